@@ -25,6 +25,7 @@ weights: .venv/.base
 		$(BIN)/python train.py model=$$model data=$$data out=runs/shipped/$$model overwrite=true && \
 		cp runs/shipped/$$model/model.safetensors torchcog/data/weights/$$model.safetensors || exit; \
 	done
+	$(BIN)/python -m torchcog.tagging.grounders.refit
 
 .venv/.base: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,5 +1,6 @@
 defaults:
   - common
+  - wordlists
   - _self_
   - model: null
 

@@ -2,7 +2,3 @@
 seed: 0
 device: auto # auto, cpu or cuda
 threads: null # all cores
-transcription: auto # auto, ipa or asjp
-classification: wals # the families of ASJP data: wals, ethnologue or glottolog
-partition: null # infomap, average or components; by default the model's own
-threshold: null # words further apart than this are not linked; by default the model's own

@@ -2,9 +2,10 @@ defaults:
   - run
   - _self_
   - model: null
+  - experiment: null
   - override hydra/sweeper: one_process
   - override hydra/job_logging: none
   - override hydra/hydra_logging: none
 
 model: null # the checkpoint's, or else online_pmi
-checkpoint: null # a run's folder; without it, the weights that ship with torchcog
+checkpoint: null # a run's folder; without it, the shipped weights or what a tagger learns from `data`

@@ -1,11 +1,14 @@
 # Settings of train.py and evaluate.py.
 defaults:
   - common
+  - wordlists
+  - corpora
   - _self_
 
 data: sample # a registry name or a path
 out: null # runs/DATE-TIME
 overwrite: false # whether to replace an earlier run in `out`
+report: null # a table of the papers' kind; see docs/settings.md
 
 # torchcog writes a run's folder itself, whole or not at all, so Hydra writes nothing.
 hydra:

@@ -1,4 +1,5 @@
 import hashlib
+import lzma
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -76,4 +77,6 @@ def test_names_resolve_under_the_data_folder(tmp_path, monkeypatch):
 def test_the_checksums_are_those_of_the_public_files(real_data):
     assert len(locate("table2")) == len(locate("cleaned")) == 16
     for source in registry.sources().values():
-        assert hashlib.sha256((real_data / source.path).read_bytes()).hexdigest() == source.sha256
+        content = (real_data / source.path).read_bytes()
+        content = lzma.decompress(content) if source.path.endswith(".xz") else content
+        assert hashlib.sha256(content).hexdigest() == source.sha256

@@ -1,4 +1,4 @@
-"""Cognate sets for languages without annotated data.
+"""Cognate sets and part-of-speech tags for languages without annotated data.
 
 Names are imported on first use, so that the command line answers before PyTorch has loaded.
 """
@@ -19,6 +19,11 @@ _EXPORTS = {
     "cognates.sounds.encoding": ["encode_words"],
     "cognates.wordlist": ["WordList"],
     "core.errors": ["UserError"],
+    "tagging.corpus": ["Corpus"],
+    "tagging.datasets": ["read_corpus"],
+    "tagging.models": ["Cipher", "CipherAvg", "Clusters", "load_tagger", "tag"],
+    "tagging.tagged": ["TaggedText"],
+    "tagging.tags": ["TAGS"],
 }
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = ["dp"]

@@ -10,7 +10,7 @@ import pytest
 import torch
 from omegaconf import OmegaConf
 
-from torchcog.cli import jobs
+from torchcog.cli.cognates import jobs
 from torchcog.cli.config import CONF
 from torchcog.cognates.models import MODELS, OnlinePMI
 
@@ -137,7 +137,7 @@ def test_an_interrupted_run_leaves_nothing(run, monkeypatch, stop):
         ("train alpha=7", "alpha=7: give a number from 0.5 to 1"),
         ("train alpha=nan", "alpha=nan: give a number"),
         ("train gap_open=-1", "gap_open=-1: give a number"),
-        ("train model=magic", "model=magic: choose one of aline, batch_phmm, batch_pmi, ldn"),
+        ("train model=magic", "model=magic: choose one of aline, batch_phmm, batch_pmi, cipher"),
         ("train device=cuda", "device=cuda: PyTorch finds no CUDA GPU"),
         ("train device=tpu", "device=tpu: choose one of"),
         ("train threads=0", "threads=0"),

@@ -14,5 +14,5 @@ def device(request, monkeypatch):
         return "cuda"
     from torchcog.dp import cuda
 
-    monkeypatch.setattr(backend, "loops_for", lambda *words: (cuda, torch.device("cpu")))
+    monkeypatch.setattr(backend, "_loops", lambda *_: (cuda, torch.device("cpu")))
     return "cpu"

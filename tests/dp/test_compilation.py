@@ -16,7 +16,7 @@ def compile_all():
     from triton.backends.compiler import GPUTarget
     from triton.compiler import ASTSource
 
-    from torchcog.dp.cuda import groups, online, overlap, pair_hmm, pairwise
+    from torchcog.dp.cuda import groups, hmm, online, overlap, pair_hmm, pairwise
 
     def build(kernel, types, options, **constants):
         signature = dict(zip(kernel.arg_names, types.split(), strict=False))
@@ -41,6 +41,8 @@ def compile_all():
     types = "*i16 *i32 *i32 *i32 *fp32 *fp32 *fp32 *i32 *i32 i32 i32 i32 i32 i32"
     for unused in ([], ["kinds", "counts"]):
         build(overlap.overlap_pairs_kernel, types, pairwise.LAUNCH, **dict.fromkeys(unused))
+    types = "*fp32 *fp32 *fp32 *fp32 *fp32 *i32 *i64 *i64 *i64 *fp32 *i64 *fp64 i32 i32 i32 i32 fp32"
+    build(hmm.count_emissions_kernel, types, hmm.LAUNCH, N_STATES=17)
 
 
 def test_every_kernel_compiles_for_sm_90():

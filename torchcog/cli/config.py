@@ -24,7 +24,8 @@ Settings = dict[str, Any]
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel has conf/ inside the package, a checkout beside it.
 CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
-PATH_KEYS = ("data", "eval", "out", "checkpoint", "matrix")
+PATH_KEYS = ("data", "eval", "out", "checkpoint", "matrix", "corpus", "parent", "parents")
+LIST_KEYS = ("corpus", "parents")
 
 
 def job_settings(script: str, arguments: list[str]) -> tuple[list[Settings], bool]:
@@ -49,9 +50,15 @@ def job_settings(script: str, arguments: list[str]) -> tuple[list[Settings], boo
     return jobs, RunMode.MULTIRUN in modes
 
 
-def cluster_settings(overrides: list[str]) -> Settings:
+def verb_settings(verb: str, overrides: list[str]) -> Settings:
     with _errors_in_one_line(), hydra.initialize_config_dir(str(CONF), version_base="1.3"):
-        return _plain(hydra.compose("cluster", [_for_hydra(override, False) for override in overrides]))
+        settings = _plain(hydra.compose(verb, [_for_hydra(override, False) for override in overrides]))
+    # A default model lends its settings, but must not contradict a checkpoint.
+    return (
+        settings
+        if any(override.startswith("model=") for override in overrides)
+        else settings | {"model": None}
+    )
 
 
 def _plain(config: DictConfig) -> Settings:
@@ -65,20 +72,28 @@ def _for_hydra(argument: str, has_lists: bool) -> str:
         raise UserError(f"{argument}: settings cannot be removed; leave it out to get the default")
     if key not in PATH_KEYS or value in ("", "null") or value.startswith(("'", '"', "choice(")):
         return argument
-    paths = value.split(",") if has_lists and key != "out" else [value]
-    return f"{key}=" + ",".join(QuotedString(path, Quote.single).with_quotes() for path in paths)
+    if key in LIST_KEYS and value.startswith("["):
+        return f"{key}=" + re.sub(r"'[^']*'|[^][,]+", lambda item: _quoted(item[0].strip(" '")), value)
+    return f"{key}=" + ",".join(map(_quoted, value.split(",") if has_lists and key != "out" else [value]))
+
+
+def _quoted(text: str) -> str:
+    return QuotedString(text, Quote.single).with_quotes()
 
 
 def _per_job(override: str) -> str:
     """Hydra tries a single value on the default model, which may lack the key; a list it leaves alone."""
     key, _, value = override.partition("=")
-    is_single = re.fullmatch(r"[\w.+-]+|'[^']*'", value)
+    is_single = re.fullmatch(r"[\w.+-]+|'[^']*'|\[[^][]*\]", value)
     return f"{key}=choice({value})" if is_single and key in _model_keys() else override
 
 
 @cache
 def _model_keys() -> set[str]:
-    return {str(key) for path in CONF.glob("model/*.yaml") for key in OmegaConf.load(path)} - {"model"}
+    return {str(key) for path in CONF.glob("model/*.yaml") for key in OmegaConf.load(path)} - {
+        "model",
+        "defaults",
+    }
 
 
 @contextmanager

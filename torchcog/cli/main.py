@@ -1,6 +1,7 @@
 """The `torchcog` command. Each verb imports what it needs, so that help and typos are answered at once."""
 
 import argparse
+import io
 import logging
 import os
 import signal
@@ -10,11 +11,14 @@ from contextlib import contextmanager
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from torchcog.core.errors import UserError
 
-SCRIPTS = {"train": "train a model, or sweep its settings", "evaluate": "score a model on coded word lists"}
+SCRIPTS = {
+    "train": "train a model, or sweep its settings",
+    "evaluate": "score a model on coded word lists or tagged text",
+}
 CLUSTER_SETTINGS = """settings:
   model=online_pmi     or batch_pmi, pmi_lang, online_phmm, batch_phmm, lexstat, sca, aline, ldn
   checkpoint=DIR       a run of `torchcog train`, in place of the shipped weights
@@ -25,6 +29,42 @@ CLUSTER_SETTINGS = """settings:
   classification=wals  or ethnologue, glottolog: the families of ASJP data
   transcription=auto   or ipa, asjp
   seed=0  device=auto|cpu|cuda  threads=N"""
+TAG_SETTINGS = """settings:
+  model=cipher_avg     or cipher, with parent=fr, parent=perplexity or parent=wals
+  checkpoint=DIR       a run of `torchcog train`, in place of learning from the text
+  corpus=PATH          more text to learn from
+  lang=CODE            the text's language, which is then not a parent
+  format=auto          or text, wrapped, tokens, slashed, conllu, columns
+  encoding=cp1252      for text that is not Unicode
+  output=auto          or conllu, slashed (word/TAG), columns
+  confidence=false     whether to write each tag's probability
+  seed=0  device=auto|cpu|cuda  threads=N
+the model's own:
+  clusterer=brown      or exchange, anchor_hmm, kmeans
+  parents=default      or all, or a list such as [default,tr,my.conllu]
+  clusters=500  restarts=70  rules=true"""
+
+
+class Verb(NamedTuple):
+    task: str
+    summary: str
+    input_name: str
+    input: str
+    output: str
+    settings: str
+
+
+VERBS = {
+    "cluster": Verb(
+        *("cognates", "find the cognate sets of a word list"),
+        *("words", "a word list", "a .tsv or .csv file", CLUSTER_SETTINGS),
+    ),
+    "tag": Verb(
+        *("tagging", "find the parts of speech in a text"),
+        *("text", "a file or folder of text", "a .conllu, .txt or .tsv file", TAG_SETTINGS),
+    ),
+}
+SCRIPT_MODULES = {"cognates": "torchcog.cli.cognates.{script}", "tagging": "torchcog.cli.tagging.jobs"}
 
 
 class Parser(argparse.ArgumentParser):
@@ -53,39 +93,43 @@ def _run(arguments: list[str]) -> None:
         _run_script(arguments[0], arguments[1:])
     else:
         options, later_settings = _parser().parse_known_args(arguments)
-        _run_cluster(options.words, options.output, options.settings + later_settings)
+        _run_verb(options.verb, options.input, options.output, options.settings + later_settings)
 
 
 def _run_script(script: str, arguments: list[str]) -> None:
     from torchcog.cli.config import job_settings
+    from torchcog.cli.tasks import split_by_task
 
     jobs, is_sweep = job_settings(script, arguments)
     if jobs:  # Hydra answers --help and --cfg itself
-        import_module(f"torchcog.cli.{script}").run(jobs, is_sweep)
+        task, jobs = split_by_task(jobs)
+        getattr(import_module(SCRIPT_MODULES[task].format(script=script)), script)(jobs, is_sweep)
 
 
-def _run_cluster(words: str, output: Path | None, overrides: list[str]) -> None:
-    from torchcog.cli.config import cluster_settings
+def _run_verb(verb: str, input: str, output: Path | None, overrides: list[str]) -> None:
+    from torchcog.cli.config import verb_settings
 
-    settings = cluster_settings(overrides)
-    import_module("torchcog.cli.cluster").run(words, output, settings)
+    settings = verb_settings(verb, overrides)
+    if output is None and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
+    import_module(f"torchcog.cli.{VERBS[verb].task}.{verb}").run(input, output, settings)
 
 
 def _parser() -> Parser:
-    parser = Parser(prog="torchcog", description="Cognate sets for languages without annotated data.")
+    about = "Cognate sets and part-of-speech tags for languages without annotated data."
+    parser = Parser(prog="torchcog", description=about)
     parser.add_argument("--version", action="version", version=version("torchcog"))
-    verbs = parser.add_subparsers(required=True, metavar="VERB")
-    cluster = verbs.add_parser(
-        "cluster",
-        help="find the cognate sets of a word list",
-        epilog=CLUSTER_SETTINGS,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    cluster.add_argument("words", help="a word list, or a registry name such as sample")
-    cluster.add_argument("-o", "--output", type=Path, help="a .tsv or .csv file (default: standard output)")
-    cluster.add_argument("settings", nargs="*", default=[], metavar="key=value")
-    for verb, summary in SCRIPTS.items():
-        verbs.add_parser(verb, help=summary)
+    verbs = parser.add_subparsers(required=True, metavar="VERB", dest="verb")
+    for name, verb in VERBS.items():
+        layout = argparse.RawDescriptionHelpFormatter
+        own = verbs.add_parser(name, help=verb.summary, epilog=verb.settings, formatter_class=layout)
+        own.add_argument(
+            "input", metavar=verb.input_name, help=f"{verb.input}, or a registry name such as sample"
+        )
+        own.add_argument("-o", "--output", type=Path, help=f"{verb.output} (default: standard output)")
+        own.add_argument("settings", nargs="*", default=[], metavar="key=value")
+    for name, summary in SCRIPTS.items():
+        verbs.add_parser(name, help=summary)
     return parser
 
 

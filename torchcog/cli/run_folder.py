@@ -1,7 +1,6 @@
 """Where a run goes. It appears only when complete, and replaces an earlier run only on request."""
 
-import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -9,10 +8,12 @@ from pathlib import Path
 from torchcog.cli.config import Settings
 from torchcog.core.checkpoint import FILE_NAME
 from torchcog.core.errors import UserError, check_flag
-from torchcog.core.files import draft_of
+from torchcog.core.files import check_writable, draft_of
 
 CONFIG, METRICS, SWEEP_TABLE, SWEEP_PLOT = "config.yaml", "metrics.json", "sweep.tsv", "sweep.png"
 REPORT_TABLE, REPORT_PLOT = "report.tsv", "report.png"
+TAG_TABLE, CONFUSION_PLOT, BROWN_PATHS, CLUSTER_TABLE = "tags.tsv", "confusion.png", "paths", "clusters.tsv"
+TAGGING_FILES = (TAG_TABLE, CONFUSION_PLOT, BROWN_PATHS, CLUSTER_TABLE)
 
 
 class RunFolder:
@@ -24,10 +25,10 @@ class RunFolder:
             )
         check_flag("overwrite", self.overwrite)
         self.path = Path(out or f"runs/{datetime.now():%Y-%m-%d-%H%M%S-%f}"[:-3]).expanduser()
-        nearest = next(path for path in (self.path, *self.path.absolute().parents) if path.exists())
-        if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-            raise UserError(f"out={self.path}: {nearest} is not a folder that can be written; choose another")
+        check_writable(self.path / CONFIG)
         self._earlier_files()
+        if "clusterer" in jobs[0] and not is_sweep:
+            self._check_not_foreign(self.path / name for name in TAGGING_FILES)
 
     @contextmanager
     def writing(self) -> Iterator[Path]:
@@ -40,6 +41,7 @@ class RunFolder:
                 return
             earlier = self._earlier_files()  # again: another run may have finished meanwhile
             new = {self.path / file.relative_to(draft): file for file in draft.rglob("*") if file.is_file()}
+            self._check_not_foreign(new)
             for target, file in new.items():
                 target.parent.mkdir(exist_ok=True)
                 file.replace(target)
@@ -48,13 +50,23 @@ class RunFolder:
                 if not any(file.parent.iterdir()):
                     file.parent.rmdir()
 
+    def _check_not_foreign(self, files: Iterable[Path]) -> None:
+        if foreign := set(filter(Path.exists, files)) - set(self._earlier_files()):
+            raise UserError(f"{min(foreign)}: is not from an earlier run, and is kept; choose another out=")
+
     def _earlier_files(self) -> list[Path]:
         folders = [self.path]
         if self.is_sweep or (self.path / SWEEP_TABLE).exists():
             folders += (folder for folder in self.path.glob("*") if folder.name.isdecimal())
         candidates = [folder / name for folder in folders for name in (FILE_NAME, CONFIG, METRICS)]
+        candidates += (folder / name for folder in filter(_holds_tagger, folders) for name in TAGGING_FILES)
         candidates += (self.path / name for name in (SWEEP_TABLE, SWEEP_PLOT, REPORT_TABLE, REPORT_PLOT))
         files = [file for file in candidates if file.exists()]
         if files and not self.overwrite:
             raise UserError(f"out={self.path}: holds an earlier run; choose another or add overwrite=true")
         return files
+
+
+def _holds_tagger(folder: Path) -> bool:
+    """Elsewhere, a file called clusters.tsv is the user's."""
+    return (folder / CONFIG).is_file() and b"\nclusterer: " in (folder / CONFIG).read_bytes()

@@ -1,24 +1,19 @@
-"""What the settings that several commands share mean."""
+"""What the settings mean that cognates and tagging share."""
 
 from dataclasses import fields
-from typing import Any
+from typing import TypeVar
 
 import torch
 
 from torchcog.cli.config import Settings
-from torchcog.cognates.clustering import check_grouping
-from torchcog.cognates.models import MODELS, CognateModel, LexStat, PMILang, load_model
-from torchcog.cognates.selection import Selection
-from torchcog.cognates.sounds.transcription import check_transcription
 from torchcog.core.device import check_device
-from torchcog.core.errors import UserError, check_choice, check_integer
+from torchcog.core.errors import UserError, check_integer
+from torchcog.core.model import Model
+
+Kind = TypeVar("Kind", bound=Model)
 
 
-def check_common(settings: Settings) -> None:
-    """Refuse bad settings before any work is done."""
-    CognateModel.partitioner(settings["partition"], settings["threshold"], settings["seed"])
-    check_grouping(settings.get("by", "world"), settings["classification"])
-    check_transcription(settings["transcription"])
+def check_hardware(settings: Settings) -> None:
     check_device(settings["device"])
     if settings["threads"] is not None:
         check_integer("threads", settings["threads"], 1, 4096)
@@ -29,53 +24,23 @@ def use_threads(threads: int | None) -> None:
         torch.set_num_threads(threads)
 
 
-def cluster_options(settings: Settings) -> dict[str, Any]:
-    keys = "threshold", "partition", "by", "classification", "seed", "device"
-    return {key: settings[key] for key in keys if key in settings}
+def names_in(key: str, settings: Settings) -> list[str]:
+    """A config file may give a list of datasets where a command line gives one."""
+    if not settings[key]:
+        raise UserError(f"{key}: is empty; give a path or a registry name")
+    return list(map(str, settings[key] if isinstance(settings[key], list) else [settings[key]]))
 
 
-def selection_of(settings: Settings) -> Selection:
-    return Selection(**_own_settings(Selection, settings))
-
-
-def new_model(settings: Settings) -> CognateModel:
-    """An untrained model, or the one that a published `matrix` gives."""
-    check_choice("model", settings.get("model"), MODELS)
-    kind = MODELS[settings["model"]]
-    if settings.get("matrix") is not None:
-        return PMILang.from_matrix(str(settings["matrix"]), **_own_settings(kind, settings))
-    return kind(**_own_settings(kind, settings))
-
-
-def stored_model(settings: Settings) -> CognateModel:
-    """The checkpoint, the matrix or the shipped weights, with the settings that need no training."""
-    if settings.get("matrix") is None:
-        model = load_model(settings["model"], settings["checkpoint"])
-    elif settings["checkpoint"] is None:
-        model = PMILang.from_matrix(
-            str(settings["matrix"]), **{key: settings[key] for key in ("gap_open", "gap_extend")}
-        )
-    else:
-        raise UserError("matrix and checkpoint both give the scores; leave one out")
-    defaults, stored = type(model)().settings, model.settings
-    given = _own_settings(type(model), settings)
-    if model.learns:
-        given.pop("seed", None)  # it is InfoMap's here
-    return model.changed(
-        **{key: value for key, value in given.items() if value not in (stored[key], defaults[key])}
-    )
-
-
-def _own_settings(kind: type, settings: Settings) -> Settings:
+def own_settings(kind: type, settings: Settings) -> Settings:
     return {field.name: settings[field.name] for field in fields(kind) if field.name in settings}
 
 
-def describe(model: CognateModel, settings: Settings) -> str:
-    if isinstance(model, LexStat):
-        return f"model {model.name}, learning sound correspondences from the input"
-    if not model.learns:
-        return f"model {model.name}"
-    if settings.get("matrix"):
-        return f"model {model.name}, weights from {settings['matrix']}"
-    weights = f"weights from {settings['checkpoint']}" if settings["checkpoint"] else "shipped weights"
-    return f"model {model.name}, {weights} ({model.trained_on})"
+def with_settings(model: Kind, settings: Settings) -> Kind:
+    """A stored model, with the settings that were changed on the command line."""
+    defaults, stored = type(model)().settings, model.settings
+    given = own_settings(type(model), settings)
+    if model.learns:
+        given.pop("seed", None)  # it is the command's here, not the training's
+    return model.changed(
+        **{key: value for key, value in given.items() if value not in (stored[key], defaults[key])}
+    )

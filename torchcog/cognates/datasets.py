@@ -7,7 +7,7 @@ from torchcog.cognates.formats.table import Protocol
 from torchcog.cognates.pairs import WordPairs
 from torchcog.cognates.wordlist import WordList
 from torchcog.core.errors import UserError
-from torchcog.core.text import DECOMPRESSORS
+from torchcog.core.text import unpacked_name
 from torchcog.data.registry import locate
 
 Data = dict[str, WordList | WordPairs]
@@ -16,7 +16,10 @@ Data = dict[str, WordList | WordPairs]
 def read_data(name: str | Path, transcription: str = "auto") -> Data:
     """The files behind a name or path, by their stems."""
     benchmark = name.partition("/")[0] if isinstance(name, str) and not Path(name).is_file() else ""
-    return {_stem(path): read_file(path, transcription, _protocol(benchmark, path)) for path in locate(name)}
+    return {
+        unpacked_name(path).stem: read_file(path, transcription, _protocol(benchmark, path))
+        for path in locate(name)
+    }
 
 
 def read_wordlist(name: str | Path, transcription: str = "auto") -> WordList:
@@ -44,10 +47,6 @@ def _only(data: Data, name: str | Path) -> WordList | WordPairs:
     if len(data) > 1:
         raise UserError(f"{name}: is {len(data)} files; name one, such as {name}/{next(iter(data))}")
     return next(iter(data.values()))
-
-
-def _stem(path: Path) -> str:
-    return Path(path.stem).stem if path.suffix.lower() in DECOMPRESSORS else path.stem
 
 
 def _protocol(benchmark: str, path: Path) -> Protocol | None:

@@ -1,7 +1,8 @@
 """Output that appears whole or not at all."""
 
+import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
@@ -23,6 +24,20 @@ def draft_of(path: Path) -> Iterator[Path]:
             shutil.rmtree(draft)
         elif draft.exists():
             draft.unlink()
+
+
+def check_writable(path: Path) -> None:
+    """To be called before the work whose result goes there."""
+    nearest = next(folder for folder in path.absolute().parents if folder.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)) and not (
+        path.is_char_device() or path.is_fifo()
+    ):
+        raise UserError(f"{path}: {nearest} is not a folder that can be written; choose another place")
+
+
+def check_not_input(output: Path, inputs: Iterable[str | Path]) -> None:
+    if output.is_file() and any(Path(path).exists() and output.samefile(path) for path in inputs):
+        raise UserError(f"{output}: is the input, which is never overwritten; name another file")
 
 
 @contextmanager

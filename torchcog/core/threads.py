@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -35,6 +36,17 @@ def threaded_map(function: Callable[[Item], Result], items: Iterable[Item]) -> I
             yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(n_threads)
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """For linear algebra, whose rounding would depend on the number of threads."""
+    n_threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
         torch.set_num_threads(n_threads)
 
 

@@ -19,25 +19,33 @@ class Source(NamedTuple):
     name: str
     path: str  # under $TORCHCOG_DATA or the cache
     upstream: str  # repository/commit/path; empty if the file cannot be downloaded
-    sha256: str
+    sha256: str  # of the upstream file; an .xz file under $TORCHCOG_DATA is a compressed copy of it
     licence: str
     credit: str
+    role: str = ""  # in a language's files, `eval` marks the one to score
 
 
 @cache
 def sources() -> dict[str, Source]:
     lines = (HERE / "sources.tsv").read_text(encoding="utf-8").splitlines()
-    return {row["name"]: Source(**row) for row in csv.DictReader(lines, delimiter="\t")}
+    return {row["name"]: Source(**row) for row in csv.DictReader(lines, delimiter="\t", restval="")}
 
 
-def locate(name: str | Path) -> list[Path]:
-    """The files behind a path or a name: one (`asjp17`, `table2/mayan`) or a collection (`table2`)."""
+def members_of(name: str | Path) -> list[Source]:
+    """The public files that a name stands for. A file of that name comes first, and gives none."""
+    if isinstance(name, Path) or Path(name).expanduser().is_file():
+        return []
+    return [source for key, source in sources().items() if f"{key}/".startswith(f"{name}/")]
+
+
+def locate(name: str | Path, sample: str = "sample.tsv") -> list[Path]:
+    """The files behind a path or a name: one (`asjp17`, `table2/mayan`) or several (`table2`, `ud/fr`)."""
     path = Path(name).expanduser()
     if isinstance(name, Path) or path.is_file():
         return [path]
     if name == "sample":
-        return [HERE / "sample.tsv"]
-    members = [source for key, source in sources().items() if name in (key, key.partition("/")[0])]
+        return [HERE / sample]
+    members = members_of(name)
     if not members and not path.suffix and not path.exists():
         public = (key.partition("/")[0] for key in sources() if not key.startswith("_"))
         names = ", ".join(["sample", *dict.fromkeys(public)])
@@ -56,7 +64,7 @@ def _fetch(source: Source) -> Path:
 
     import pooch  # slow to import, and rarely needed
 
-    path = Path(pooch.os_cache("torchcog")) / source.path
+    path = Path(pooch.os_cache("torchcog")) / source.path.removesuffix(".xz")
     if not path.is_file() or _sha256(path.read_bytes()) != source.sha256:
         url = UPSTREAM_URL + source.upstream
         log.info(f"downloading {source.name} ({source.credit}; licence: {source.licence})")

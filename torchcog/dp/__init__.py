@@ -1,6 +1,6 @@
 """Dynamic programs on padded tensors, without autograd. The tensors' device chooses the inner loops."""
 
-from torchcog.dp import pair_hmm
+from torchcog.dp import hmm, pair_hmm
 from torchcog.dp.groups import (
     GroupScores,
     SimilarPairs,
@@ -11,20 +11,24 @@ from torchcog.dp.groups import (
     close_pairs,
     similar_pairs,
 )
+from torchcog.dp.hmm import HMM
 from torchcog.dp.hmm_parameters import PairHMM
 from torchcog.dp.local import LocalScoring, local_scores
 from torchcog.dp.overlap import overlap_counts, overlap_scores
 from torchcog.dp.pairwise import Alignments, align, aligned_counts, alignment_scores, levenshtein
+from torchcog.dp.sequences import Sequences
 from torchcog.dp.words import GAP, Pairs, Scoring, Words
 
 __all__ = [
     "GAP",
+    "HMM",
     "Alignments",
     "GroupScores",
     "LocalScoring",
     "PairHMM",
     "Pairs",
     "Scoring",
+    "Sequences",
     "SimilarPairs",
     "Words",
     "align",
@@ -35,6 +39,7 @@ __all__ = [
     "all_pair_levenshtein",
     "all_pair_scores",
     "close_pairs",
+    "hmm",
     "levenshtein",
     "local_scores",
     "overlap_counts",

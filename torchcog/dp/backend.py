@@ -5,16 +5,26 @@ from importlib.util import find_spec
 from types import ModuleType
 
 import torch
+from torch import Tensor
 
 from torchcog.dp.words import Words
 
 # The GPU loops keep a traceback per lane, which grows with the square of the width.
 MAX_GPU_WIDTH = 128
+# They keep an HMM's states in registers.
+MAX_GPU_STATES = 24
 
 
 def loops_for(*words: Words) -> tuple[ModuleType, torch.device]:
     """The loops for these words, and the device on which they want their tensors."""
-    device = words[0].device
-    if device.type == "cuda" and max(w.width for w in words) <= MAX_GPU_WIDTH and find_spec("triton"):
+    return _loops(words[0].device, max(w.width for w in words) <= MAX_GPU_WIDTH)
+
+
+def hmm_loops_for(emissions: Tensor) -> tuple[ModuleType, torch.device]:
+    return _loops(emissions.device, emissions.shape[-1] <= MAX_GPU_STATES)
+
+
+def _loops(device: torch.device, fits_gpu: bool) -> tuple[ModuleType, torch.device]:
+    if device.type == "cuda" and fits_gpu and find_spec("triton"):
         return import_module("torchcog.dp.cuda"), device
     return import_module("torchcog.dp.cpu"), torch.device("cpu")

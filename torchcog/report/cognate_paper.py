@@ -8,8 +8,8 @@ import numpy as np
 
 from torchcog.cognates.models import CognateModel
 from torchcog.cognates.wordlist import WordList, number_names
+from torchcog.report.tables import Rows
 
-Rows = list[list[str]]  # the titles, then the cells
 CHOSEN = "Where a model has several jobs, this is the best for each dataset, chosen on the test labels."
 
 

@@ -1,4 +1,4 @@
-"""F-scores over two settings, like figure 2 of Rama et al. (2017)."""
+"""Scores over two settings, like figure 2 of Rama et al. (2017)."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -12,7 +12,7 @@ PANELS_PER_ROW = 6
 
 
 def draw_heat_maps(
-    settings: Mapping[str, Sequence[str]], scores: Mapping[str, np.ndarray], path: Path
+    settings: Mapping[str, Sequence[str]], scores: Mapping[str, np.ndarray], measure: str, path: Path
 ) -> None:
     """One panel per entry of `scores`. Both mappings hold a value per job; jobs in one cell are averaged."""
     from matplotlib import rc_context  # slow to import, and only sweeps need it
@@ -33,7 +33,7 @@ def draw_heat_maps(
             np.add.at(totals, (y, x), np.nan_to_num(f))
             np.add.at(counts, (y, x), ~np.isnan(f))
             means = totals / np.where(counts, counts, np.nan)
-            axes = figure.add_subplot(grid[place], title=f"{title}: B-cubed F", xlabel=x_name, ylabel=y_name)
+            axes = figure.add_subplot(grid[place], title=f"{title}: {measure}", xlabel=x_name, ylabel=y_name)
             figure.colorbar(axes.imshow(means, aspect="auto", origin="lower"))
             axes.set_xticks(range(len(x_labels)), x_labels, rotation=90 * (len(x_labels) > 6))
             axes.set_yticks(range(len(y_labels)), y_labels)

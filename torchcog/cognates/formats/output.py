@@ -8,7 +8,7 @@ from torchcog.cognates.formats.columns import title_key
 from torchcog.cognates.formats.delimited import join_rows
 from torchcog.cognates.wordlist import Table
 from torchcog.core.errors import UserError
-from torchcog.core.files import written_whole
+from torchcog.core.files import check_not_input, written_whole
 
 DELIMITER_OF_SUFFIX = {".tsv": "\t", ".csv": ",", ".txt": "\t", ".tab": "\t", ".qlc": "\t", "": "\t"}
 
@@ -31,8 +31,7 @@ def with_result(table: Table, title: str, cells: Sequence[str]) -> Table:
 def check_output(path: Path, source: str) -> None:
     if path.is_dir() or path.suffix.lower() not in DELIMITER_OF_SUFFIX:
         raise UserError(f"{path}: the result is a table; name a .tsv or .csv file")
-    if path.exists() and Path(source).exists() and path.samefile(source):
-        raise UserError(f"{path}: is the input, which is never overwritten; name another file")
+    check_not_input(path, [source])
 
 
 def write_table(table: Table, target: Path | TextIO, delimiter: str = "\t") -> None:

@@ -2,13 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-import numpy as np
-from torch import Tensor, nn
+from torch import Tensor
 
 from torchcog.cognates.datasets import read_data
 from torchcog.cognates.nodes import CPU_PAIRS_PER_SECOND, Nodes
@@ -19,18 +18,16 @@ from torchcog.cognates.sounds.asjp import ALPHABET
 from torchcog.cognates.wordlist import WordList
 from torchcog.core.checkpoint import load_checkpoint, save_checkpoint
 from torchcog.core.errors import UserError
+from torchcog.core.model import Model
 from torchcog.dp import Pairs, SimilarPairs, Words, close_pairs
 
 MODELS: dict[str, type["CognateModel"]] = {}
 
 
 @dataclass(eq=False, repr=False)
-class CognateModel(nn.Module, ABC):
-    """Distances from 0 to 1 between words. A subclass's dataclass fields are its settings."""
+class CognateModel(Model, ABC):
+    """Distances from 0 to 1 between words."""
 
-    name: ClassVar[str]
-    learns: ClassVar[bool] = True  # whether it has weights
-    scoring_settings: ClassVar[tuple[str, ...]] = ()  # those that its weights do not depend on
     reads_phones: ClassVar[bool] = False  # or else ASJP classes
     default_partitioner: ClassVar[Partitioner] = Partitioner()
     cpu_pairs_per_second: ClassVar[float] = CPU_PAIRS_PER_SECOND  # per thread, for choosing a device
@@ -38,10 +35,6 @@ class CognateModel(nn.Module, ABC):
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls):
             MODELS[cls.name] = cls
-
-    def __post_init__(self) -> None:
-        nn.Module.__init__(self)
-        self.trained_on = ""
 
     @abstractmethod
     def forward(self, a: Words, b: Words) -> Tensor:
@@ -88,23 +81,6 @@ class CognateModel(nn.Module, ABC):
         if any(weights.isnan().any() for weights in self.buffers()):
             raise UserError(f"the model is untrained; call fit(), or {type(self).__name__}.load() for ours")
 
-    @property
-    def settings(self) -> dict[str, Any]:
-        return {field.name: np.asarray(getattr(self, field.name)).item() for field in fields(self)}
-
-    def changed(self, **settings: Any) -> Self:
-        """A copy with other settings, of those that need no new training."""
-        for key, value in settings.items():
-            if self.learns and key not in self.scoring_settings:
-                raise UserError(f"{key}={value}: is set in training; run train.py and give its checkpoint=")
-        model = replace(self, **settings)
-        model.load_state_dict(self.state_dict())
-        model.trained_on = self.trained_on
-        return model
-
-    def extra_repr(self) -> str:
-        return ", ".join(f"{key}={value}" for key, value in self.settings.items())
-
     def save(self, path: str | Path) -> None:
         """Write a .safetensors file, or `model.safetensors` in a folder."""
         facts = {"model": self.name, "settings": self.settings, "trained_on": self.trained_on}
@@ -117,6 +93,8 @@ class CognateModel(nn.Module, ABC):
             return cls()
         path = str(files("torchcog.data") / "weights" / f"{cls.name}.safetensors") if path is None else path
         tensors, facts = load_checkpoint(path)
+        if facts.get("task") == "tagging":
+            raise UserError(f"{path}: holds {facts['model']}, a model of running text; give one of cognates")
         stored = MODELS.get(facts["model"])
         if stored is None or facts["alphabet"] != ALPHABET:
             raise UserError(f"{path}: holds a model that this torchcog does not know; upgrade to open it")

@@ -9,6 +9,7 @@ from torchcog.dp.cuda.groups import (
     map_calls,
     score_tiles,
 )
+from torchcog.dp.cuda.hmm import count_emissions
 from torchcog.dp.cuda.online import pmi_pass
 from torchcog.dp.cuda.overlap import overlap_pairs
 from torchcog.dp.cuda.pair_hmm import hmm_pairs, hmm_pass
@@ -19,6 +20,7 @@ __all__ = [
     "TILE_COLUMNS",
     "TILE_ROWS",
     "align_pairs",
+    "count_emissions",
     "empty_scores",
     "find_at_least",
     "hmm_pairs",

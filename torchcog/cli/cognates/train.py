@@ -2,25 +2,22 @@
 
 from collections import defaultdict
 
+from torchcog.cli.cognates.jobs import Job, Loader, check_job, score_and_store
+from torchcog.cli.cognates.settings import new_model, selection_of
 from torchcog.cli.config import Settings
-from torchcog.cli.jobs import Job, Loader, names_in, score_and_store
 from torchcog.cli.run_folder import RunFolder
-from torchcog.cli.settings import check_common, new_model, selection_of, use_threads
+from torchcog.cli.settings import names_in, use_threads
 from torchcog.cognates.wordlist import WordList
-from torchcog.core.errors import check_choice
 from torchcog.core.progress import log
-from torchcog.report.cognate_paper import REPORTS
 
 # Jobs share their examples if they agree in these, in the kind of examples and in their selection.
 BATCH_KEYS = ("data", "transcription", "threads", "device")
 
 
-def run(all_settings: list[Settings], is_sweep: bool) -> None:
+def train(all_settings: list[Settings], is_sweep: bool) -> None:
     for settings in all_settings:
-        check_common(settings)
+        check_job(settings)
         selection_of(settings)
-        if settings["report"] is not None:
-            check_choice("report", settings["report"], REPORTS)
     models = [new_model(settings) for settings in all_settings]
     folder, loader = RunFolder(all_settings, is_sweep), Loader()
 
@@ -45,7 +42,7 @@ def _train(jobs: list[Job], loader: Loader) -> None:
     """Draw the jobs' examples once, and fit the models of each kind to them together."""
     settings = jobs[0].settings
     use_threads(settings["threads"])
-    parts, source = loader.read("data", settings).values(), " and ".join(names_in(settings["data"]))
+    parts, source = loader.read("data", settings).values(), " and ".join(names_in("data", settings))
     examples = jobs[0].model.examples(parts, source, selection_of(settings), settings["device"])
     loader.announce()
     for kind in dict.fromkeys(type(job.model) for job in jobs):

@@ -1,11 +1,11 @@
 """torchcog cluster"""
 
-import io
 import sys
 from pathlib import Path
 
+from torchcog.cli.cognates.settings import check_common, cluster_options, describe, stored_model
 from torchcog.cli.config import Settings
-from torchcog.cli.settings import check_common, cluster_options, describe, stored_model, use_threads
+from torchcog.cli.settings import use_threads
 from torchcog.cognates.clustering import cluster
 from torchcog.cognates.datasets import read_wordlist
 from torchcog.cognates.formats.output import check_output
@@ -28,7 +28,5 @@ def run(words: str, output: Path | None, settings: Settings) -> None:
         log.warning(f"{len(orphans)} doculect(s) in no family are left uncoded: {some_of(orphans, 5)}")
 
     sets = cluster(wordlist, model, **cluster_options(settings))
-    if output is None and isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", newline="")
     sets.write(output or sys.stdout)
     log.info(f"{sets}; column {sets.column_title} of {output or 'the output'}")

@@ -1,0 +1,5 @@
+# Settings of the commands on running text.
+lang: null # the text's language; it picks the files of data=ud, and is never a parent
+corpus: null # more text to learn from
+format: auto # or text, wrapped, tokens, slashed, conllu, columns
+encoding: null # for text that is not Unicode

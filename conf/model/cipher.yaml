@@ -1,0 +1,7 @@
+# @package _global_
+defaults:
+  - cipher_avg
+  - _self_
+
+model: cipher
+parent: perplexity # or wals, own, a language or a tagged file

@@ -1,0 +1,97 @@
+"""What train.py and evaluate.py share: loading data once, scoring, and storing the results."""
+
+from functools import partial
+from itertools import groupby
+from typing import NamedTuple
+
+from torchcog.cli.cognates.settings import check_common, cluster_options
+from torchcog.cli.config import Settings
+from torchcog.cli.results import Result, store_results
+from torchcog.cli.run_folder import RunFolder
+from torchcog.cli.settings import names_in, use_threads
+from torchcog.cognates.clustering import cluster
+from torchcog.cognates.datasets import Data, as_wordlist, read_data
+from torchcog.cognates.metrics import BCubed
+from torchcog.cognates.models import CognateModel
+from torchcog.cognates.wordlist import WordList
+from torchcog.core.errors import UserError, check_choice
+from torchcog.core.progress import log, progress_bar
+from torchcog.core.threads import threaded_map
+from torchcog.report.cognate_paper import REPORTS, Scored
+
+Scores = dict[str, BCubed]
+
+
+class Job(NamedTuple):
+    settings: Settings
+    model: CognateModel
+    wordlists: dict[str, WordList]  # to score
+
+
+class Loader:
+    """Reads each dataset once. It says what it read only when asked, so that an error stands alone."""
+
+    def __init__(self) -> None:
+        self._read: dict[tuple[str, str], Data] = {}
+        self._n_announced = 0
+
+    def read(self, key: str, settings: Settings) -> Data:
+        found: Data = {}
+        for name in names_in(key, settings):
+            request = name, settings["transcription"]
+            if request not in self._read:
+                self._read[request] = read_data(*request)
+            if twice := found.keys() & self._read[request].keys():
+                raise UserError(f"{key}: two files are called {twice.pop()}; score them in separate runs")
+            found |= self._read[request]
+        return found
+
+    def coded(self, key: str, settings: Settings) -> dict[str, WordList]:
+        wordlists = {name: as_wordlist(data) for name, data in self.read(key, settings).items()}
+        for wordlist in wordlists.values():
+            wordlist.gold()
+        return wordlists
+
+    def announce(self) -> None:
+        for data in list(self._read.values())[self._n_announced :]:
+            log.info("\n".join(map(repr, data.values())))
+        self._n_announced = len(self._read)
+
+
+def check_job(settings: Settings) -> None:
+    check_common(settings)
+    if settings["report"] is not None:
+        check_choice("report", settings["report"], REPORTS)
+
+
+def score_and_store(jobs: list[Job], folder: RunFolder) -> None:
+    with progress_bar("scoring", len(jobs), "jobs") as bar:
+        results = []
+        for threads, alike in groupby(jobs, lambda job: job.settings["threads"]):
+            use_threads(threads)
+            for scores in threaded_map(_score, alike):
+                results.append(scores)
+                bar.update()
+    report = jobs[0].settings["report"]
+    stored = [_result(*item) for item in zip(jobs, results, strict=True)]
+    store_results(stored, folder, report and partial(REPORTS[report], _scored(jobs, results)), "cognate sets")
+
+
+def _score(job: Job) -> Scores:
+    options = cluster_options(job.settings)
+    scores = threaded_map(lambda words: cluster(words, job.model, **options).score(), job.wordlists.values())
+    return dict(zip(job.wordlists, scores, strict=True))
+
+
+def _result(job: Job, scores: Scores) -> Result:
+    used = job.model.partitioner(job.settings["partition"], job.settings["threshold"], job.settings["seed"])
+    resolved = job.settings | {"partition": used.method, "threshold": used.threshold}
+    return Result(resolved, {name: score._asdict() for name, score in scores.items()}, job.model.save)
+
+
+def _scored(jobs: list[Job], results: list[Scores]) -> list[Scored]:
+    return [
+        Scored(name, job.wordlists[name], job.model, score.f)
+        for job, scores in zip(jobs, results, strict=True)
+        for name, score in scores.items()
+    ]

@@ -1,0 +1,66 @@
+"""Storing and printing what train.py and evaluate.py found."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
+
+from omegaconf import OmegaConf
+
+from torchcog.cli.config import Settings
+from torchcog.cli.run_folder import CONFIG, METRICS, REPORT_PLOT, REPORT_TABLE, RunFolder
+from torchcog.cli.sweep import summarise_sweep
+from torchcog.core.progress import log
+from torchcog.report.tables import Rows, aligned, write_rows
+
+Scores = dict[str, dict[str, float]]  # by dataset, then by measure
+Report = Callable[[Path], tuple[Rows, str]]  # from the path for a plot to a table and a note
+
+
+class Result(NamedTuple):
+    settings: Settings
+    scores: Scores
+    save: Callable[[Path], None]  # writes the model, and whatever else the job made, into a folder
+    details: str = ""  # to print if it is the only job
+
+
+def store_results(results: list[Result], folder: RunFolder, report: Report | None, labels: str) -> None:
+    is_scored, summary = any(result.scores for result in results), None
+    with folder.writing() as draft:
+        for index, result in enumerate(results):
+            name = str(index) if folder.is_sweep else ""
+            _store(result, draft / name, folder.path / name)
+        if folder.is_sweep:
+            jobs, scores = [x.settings for x in results], [x.scores for x in results]
+            summary = summarise_sweep(jobs, list(map(_mean, scores)), scores, draft)
+        if report and is_scored:
+            rows, note = report(draft / REPORT_PLOT)
+            write_rows(rows, draft / REPORT_TABLE)
+            summary = f"{aligned(rows)}\n{note}".rstrip()
+    if is_scored:
+        print(summary or _table(results[0].scores) + results[0].details)
+    else:
+        log.info(f"nothing is scored, since the data has no {labels}; eval= names some that has")
+    log.info(f"wrote {folder.path}")
+
+
+def _store(result: Result, draft: Path, out: Path) -> None:
+    draft.mkdir(exist_ok=True)
+    result.save(draft)
+    OmegaConf.save(result.settings | {"out": str(out)}, draft / CONFIG)
+    metrics = {"mean": _mean(result.scores), "datasets": result.scores}
+    (draft / METRICS).write_text(json.dumps(metrics, indent=2) + "\n")
+
+
+def _mean(scores: Scores) -> dict[str, float]:
+    return {
+        measure: fmean(own[measure] for own in scores.values()) for measure in next(iter(scores.values()), {})
+    }
+
+
+def _table(scores: Scores) -> str:
+    rows = [*scores.items(), ("mean", _mean(scores))][: len(scores) + (len(scores) > 1)]
+    return aligned(
+        [["dataset", *rows[0][1]], *([name, *(f"{x:.4f}" for x in own.values())] for name, own in rows)]
+    )

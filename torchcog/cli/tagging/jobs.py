@@ -1,0 +1,92 @@
+"""train.py and evaluate.py on running text. Both learn from `data` unless there is a checkpoint."""
+
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from torchcog.cli.config import Settings
+from torchcog.cli.results import Result, store_results
+from torchcog.cli.run_folder import BROWN_PATHS, CLUSTER_TABLE, CONFUSION_PLOT, TAG_TABLE, RunFolder
+from torchcog.cli.settings import use_threads
+from torchcog.cli.tagging.settings import describe_stored, model_of
+from torchcog.cli.tagging.texts import Loader, Texts
+from torchcog.core.errors import check_choice
+from torchcog.core.progress import log
+from torchcog.report.confusion import draw_confusion, tag_rows
+from torchcog.report.tables import aligned, write_rows
+from torchcog.report.tagging_paper import REPORTS, Job
+from torchcog.tagging.corpus import Corpus
+from torchcog.tagging.languages import iso_code
+from torchcog.tagging.models import Clusters, Tagger
+
+
+def train(all_settings: list[Settings], is_sweep: bool) -> None:
+    _run(all_settings, is_sweep, needs_tags=False)
+
+
+def evaluate(all_settings: list[Settings], is_sweep: bool) -> None:
+    _run(all_settings, is_sweep, needs_tags=True)
+
+
+def _run(all_settings: list[Settings], is_sweep: bool, needs_tags: bool) -> None:
+    models, report = list(map(model_of, all_settings)), all_settings[0]["report"]
+    if report is not None:
+        check_choice("report", report, REPORTS)
+    folder, loader = RunFolder(all_settings, is_sweep), Loader()
+    texts = [_texts_of(settings, loader, needs_tags) for settings in all_settings]
+    loader.announce()
+
+    jobs, fitted = [], dict[str, Clusters]()
+    for settings, model, own in zip(all_settings, models, texts, strict=True):
+        use_threads(settings["threads"])
+        if model.trained_on:
+            log.info(describe_stored(model, settings))
+            _warn_of_own_tags(model, own.lang)
+        else:  # jobs that differ only in how they decode share a model
+            decoding = {key: getattr(model, key) for key in model.scoring_settings}
+            key = str({key: value for key, value in settings.items() if key not in decoding})
+            if key not in fitted:
+                fitted[key] = model.fit(Corpus.join(own.parts), own.lang, settings["device"])
+            model = fitted[key].changed(**decoding)
+        jobs.append(Job(model, own.lang, own.parts, own.scored))
+    results = [_result(*item) for item in zip(all_settings, jobs, strict=True)]
+    store_results(results, folder, None if report is None else partial(REPORTS[report], jobs), "tags")
+
+
+def _texts_of(settings: Settings, loader: Loader, needs_tags: bool) -> Texts:
+    data = scored = loader.read("data", settings)
+    if settings.get("eval") is not None:
+        scored, needs_tags = loader.read("eval", settings), True
+    for part in scored.scored.values() or scored.parts[: int(needs_tags)]:
+        part.gold()
+    return Texts(data.parts + loader.more(settings), scored.scored, data.lang or scored.lang)
+
+
+def _warn_of_own_tags(model: Clusters, lang: str | None) -> None:
+    langs = model.parent_langs.values() if isinstance(model, Tagger) else ()
+    if lang and iso_code(lang) in map(iso_code, filter(None, langs)):
+        log.warning(f"{lang} is among this model's parents, so its score is not that of an unseen language")
+
+
+def _result(settings: Settings, job: Job) -> Result:
+    model, details = job.model, ""
+    if isinstance(model, Tagger):
+        tagged = {name: model.tag(corpus) for name, corpus in job.scored.items()}
+        scores, confusions = (
+            {name: x.score() for name, x in tagged.items()},
+            [x.confusion() for x in tagged.values()],
+        )
+    else:
+        scores, confusions = {name: model.score(corpus) for name, corpus in job.scored.items()}, []
+    if confusions:
+        details = "\n\n" + aligned(tag_rows(np.sum(confusions, 0)))
+
+    def save(folder: Path) -> None:
+        model.save(folder)
+        model.write_clusters(folder / (BROWN_PATHS if model.clusterer == "brown" else CLUSTER_TABLE))
+        if confusions:
+            write_rows(tag_rows(np.sum(confusions, 0)), folder / TAG_TABLE)
+            draw_confusion(np.sum(confusions, 0), folder / CONFUSION_PLOT)
+
+    return Result(settings | {"model": model.name, "lang": job.lang} | model.settings, scores, save, details)

@@ -1,0 +1,32 @@
+"""torchcog tag"""
+
+import sys
+from pathlib import Path
+
+from torchcog.cli.config import Settings
+from torchcog.cli.settings import use_threads
+from torchcog.cli.tagging.settings import describe_stored, model_of
+from torchcog.cli.tagging.texts import Loader, language_in
+from torchcog.core.files import check_not_input, check_writable
+from torchcog.core.progress import log
+from torchcog.tagging.corpus import Corpus
+from torchcog.tagging.formats.output import choose_output
+from torchcog.tagging.models import as_tagger, tag
+
+
+def run(text: str, output: Path | None, settings: Settings) -> None:
+    tagger, loader = as_tagger(model_of(settings)), Loader()
+    use_threads(settings["threads"])
+    corpus, more = Corpus.join(loader.read("text", settings | {"text": text}).parts), loader.more(settings)
+    choose_output(corpus, output or sys.stdout, settings["output"], settings["confidence"])
+    if output:
+        check_writable(output)
+        check_not_input(output, [document.path for part in more for document in part.documents])
+    loader.announce()
+    if tagger.trained_on:
+        log.info(describe_stored(tagger, settings))
+
+    extra = Corpus.join(more) if more else None
+    tagged = tag(corpus, tagger, corpus=extra, lang=language_in(settings), device=settings["device"])
+    tagged.write(output or sys.stdout, settings["output"], settings["confidence"])
+    log.info(f"{tagged}; wrote {output or 'the output'}")

@@ -1,0 +1,67 @@
+"""A text as the clusterers see it: its vocabulary, commonest word first, and what follows what."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array
+from torch import Tensor
+
+from torchcog.core.numbering import number
+from torchcog.dp import HMM, Sequences
+from torchcog.tagging.corpus import Corpus
+from torchcog.tagging.shapes import CAPITALISED, PLAIN, shape_of
+
+
+def normalised(word: str) -> str:
+    return unicodedata.normalize("NFC", word)
+
+
+@dataclass(frozen=True, eq=False)
+class Bigrams:
+    corpus: Corpus
+    words: list[str]
+    entries: np.ndarray  # the place in `words` of each of the corpus's words
+    counts: np.ndarray  # [word]
+    table: csr_array  # [word + 1, next word + 1]; the last is the boundary between sentences
+
+    @classmethod
+    def of(cls, corpus: Corpus, rare: int = 0) -> Self:
+        """Words seen up to `rare` times are merged by their shape, unless they are plain words."""
+        own_counts = corpus.word_counts()
+        words, entries = number(list(map(normalised, corpus.words)))
+        for index in np.flatnonzero(np.bincount(entries, own_counts) <= rare).tolist():
+            if (shape := shape_of(words[index])) not in (PLAIN, CAPITALISED):
+                words[index] = shape
+        words, merged = number(words)
+        counts = np.bincount(merged[entries], own_counts).astype(np.int64)
+        order = np.argsort(-counts, kind="stable")
+        entries = np.argsort(order).astype(np.int32)[merged[entries]]
+        table = count_bigrams(corpus.blocks(entries[corpus.tokens]), len(words))
+        return cls(corpus, [words[index] for index in order], entries, counts[order], table)
+
+    def between(self, clusters: np.ndarray) -> np.ndarray:
+        """The same table for these clusters [word]."""
+        n = clusters.max() + 2
+        pairs, of_word = self.table.tocoo(), np.append(clusters, n - 1)
+        cells = of_word[pairs.row] * n + of_word[pairs.col]
+        return np.bincount(cells, pairs.data, n * n).astype(np.int64).reshape(n, n)
+
+
+def count_bigrams(blocks: Iterable[Sequences], n_symbols: int) -> csr_array:
+    """[symbol + 1, next symbol + 1], with the boundary between sequences last."""
+    table = csr_array((n_symbols + 1, n_symbols + 1), dtype=np.int64)
+    for block in blocks:
+        stream = np.insert(block.symbols.numpy(), block.starts.numpy(), n_symbols)
+        table += csr_array((np.ones(len(stream) - 1, np.int64), (stream[:-1], stream[1:])), table.shape)
+    return table
+
+
+def bigram_hmm(counts: Tensor, smoothing: float, emissions: Tensor) -> HMM:
+    """The HMM whose states follow each other as in `counts`, with `smoothing` added to each."""
+    smoothed = counts.double() + smoothing
+    smoothed[..., -1, -1] = 0  # no sentence is empty
+    moves = (smoothed / smoothed.sum(-1, keepdim=True)).float()
+    return HMM(moves[..., -1, :-1], moves[..., :-1, :-1], moves[..., :-1, -1], emissions)

@@ -1,0 +1,144 @@
+"""The exchange algorithm (Martin, Liermann and Ney 1998), with the objective and the start of MarLiN.
+
+Each word in turn moves to the cluster that makes a class-bigram model likeliest. Side 0 of an array is about
+a word and those after it, side 1 about those before it.
+"""
+
+import numpy as np
+from scipy.sparse import vstack
+
+from torchcog.core.jit import compiled
+from torchcog.tagging.bigrams import Bigrams
+from torchcog.tagging.clusterers.entropy import n_log_n, n_log_n_table
+
+Array = np.ndarray
+MAX_PASSES = 30
+MIN_GAIN_PER_TOKEN = 1e-4  # of a pass, in nats
+MIN_GAIN_PER_MOVE = 1e-3  # above the rounding of the scores, so that words do not swap for ever
+
+
+def exchange(bigrams: Bigrams, n_clusters: int) -> Array:
+    """The cluster of each word. The commonest words start alone, and all others together."""
+    return exchanged(bigrams, np.minimum(np.arange(len(bigrams.words)), n_clusters - 1))
+
+
+def exchanged(bigrams: Bigrams, clusters: Array) -> Array:
+    """Improve these clusters, until a pass over the words gains next to nothing."""
+    between, table = bigrams.between(clusters), n_log_n_table()
+    clusters, sizes = np.append(clusters, len(between) - 1), between.sum(1)
+    cells = np.array([between.T, between], order="C")  # [side, the neighbour's cluster, the word's]
+    gains_of_one = ((cells + 1) * np.log(cells + 1) - cells * np.log(np.maximum(cells, 1))).astype(np.float32)
+    both = vstack([bigrams.table, bigrams.table.T], format="csr")
+    neighbours = both.indptr.astype(np.int64), both.indices.astype(np.int32), both.data
+    for _ in range(MAX_PASSES):
+        gain = _exchange_pass(*neighbours, bigrams.counts, clusters, sizes, cells, gains_of_one, table)
+        if gain < MIN_GAIN_PER_TOKEN * bigrams.counts.sum():
+            break
+    return clusters[:-1]
+
+
+@compiled
+def _exchange_pass(
+    rows: Array,
+    neighbours: Array,
+    bigram_counts: Array,
+    word_counts: Array,
+    clusters: Array,
+    sizes: Array,
+    cells: Array,
+    gains_of_one: Array,
+    table: Array,
+) -> float:
+    n = len(sizes) - 1  # the boundary is the last cluster, and stays alone
+    links, linked, n_linked = (
+        np.zeros((2, n + 1), np.int64),
+        np.zeros((2, n + 2), np.int64),
+        np.zeros(2, np.int64),
+    )
+    scores, total_gain = np.zeros(n), 0.0
+    for word, count in enumerate(word_counts):
+        own, repeats = clusters[word], 0
+        if sizes[own] == count:
+            continue  # merging two clusters never gains
+        for side in range(2):
+            row = side * len(clusters) + word
+            for entry in range(rows[row], rows[row + 1]):
+                if neighbours[entry] == word:
+                    repeats = bigram_counts[entry]
+                    continue
+                cluster = clusters[neighbours[entry]]
+                linked[side, n_linked[side]] = cluster
+                n_linked[side] += links[side, cluster] == 0
+                links[side, cluster] += bigram_counts[entry]
+
+        sizes[own] -= count
+        _shift(own, -1, links, linked, n_linked, repeats, cells, gains_of_one, table)
+        _score(count, links, linked, n_linked, repeats, sizes, cells, gains_of_one, table, scores)
+        best = own
+        for cluster in range(n):
+            if scores[cluster] > scores[best] + MIN_GAIN_PER_MOVE:
+                best = cluster
+        total_gain += scores[best] - scores[own]
+        clusters[word] = best
+        sizes[best] += count
+        _shift(best, 1, links, linked, n_linked, repeats, cells, gains_of_one, table)
+        links[:], n_linked[:] = 0, 0
+    return total_gain
+
+
+@compiled
+def _shift(
+    cluster: int,
+    sign: int,
+    links: Array,
+    linked: Array,
+    n_linked: Array,
+    repeats: int,
+    cells: Array,
+    gains_of_one: Array,
+    table: Array,
+) -> None:
+    """Add a word's bigrams to a cluster, or take them away."""
+    for side in range(2):
+        for index in range(n_linked[side] + side):  # once more, for the word beside itself
+            other = linked[side, index] if index < n_linked[side] else cluster
+            cell = cells[side, other, cluster] + sign * (
+                links[side, other] if index < n_linked[side] else repeats
+            )
+            gain = n_log_n(table, cell + 1) - n_log_n(table, cell)
+            cells[side, other, cluster] = cells[1 - side, cluster, other] = cell
+            gains_of_one[side, other, cluster] = gains_of_one[1 - side, cluster, other] = gain
+
+
+@compiled
+def _score(
+    count: int,
+    links: Array,
+    linked: Array,
+    n_linked: Array,
+    repeats: int,
+    sizes: Array,
+    cells: Array,
+    gains_of_one: Array,
+    table: Array,
+    scores: Array,
+) -> None:
+    """What the log-likelihood gains if a word that is in no cluster joins each."""
+    for cluster in range(len(scores)):
+        scores[cluster] = 2 * (n_log_n(table, sizes[cluster]) - n_log_n(table, sizes[cluster] + count))
+    for side in range(2):
+        for other in linked[side, : n_linked[side]]:
+            added, row, gains = links[side, other], cells[side, other], gains_of_one[side, other]
+            if added == 1:  # as most links are; this loop is vectorised
+                for cluster in range(len(scores)):
+                    scores[cluster] += gains[cluster]
+            else:
+                for cluster in range(len(scores)):
+                    scores[cluster] += n_log_n(table, row[cluster] + added) - n_log_n(table, row[cluster])
+    # A cluster's cell with itself takes the links of both sides at once.
+    for index in range(len(scores) if repeats else n_linked[0]):
+        cluster = index if repeats else linked[0, index]
+        if cluster < len(scores):
+            cell, after, before = cells[0, cluster, cluster], links[0, cluster], links[1, cluster]
+            scores[cluster] += n_log_n(table, cell + after + before + repeats) + n_log_n(table, cell)
+            scores[cluster] -= n_log_n(table, cell + after) + n_log_n(table, cell + before)

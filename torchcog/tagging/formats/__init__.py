@@ -1,0 +1,1 @@
+"""Running text, tokenised text, CoNLL-U and columns, in and out."""

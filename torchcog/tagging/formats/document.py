@@ -1,0 +1,47 @@
+"""One file of a corpus. Only its words' numbers are kept in memory, so writing reads it again."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from torchcog.core.errors import UserError, check_choice
+from torchcog.core.text import check_encoding, stream_lines, unpacked_name
+from torchcog.tagging.formats.columns import SAMPLE_LINES
+from torchcog.tagging.formats.detection import READERS, detect_format
+from torchcog.tagging.formats.sentence import LineError, Sentence
+
+
+def check_reading(format: object, encoding: object) -> None:
+    check_choice("format", format, ("auto", *READERS))
+    check_encoding(encoding)
+
+
+class Document:
+    def __init__(self, path: Path, format: str = "auto", encoding: str | None = None) -> None:
+        check_reading(format, encoding)
+        self.path, self.name, self._place, self._encoding = (
+            path,
+            unpacked_name(path).stem,
+            path.absolute(),
+            encoding,
+        )
+        # A pipe can be read only once.
+        self._piped = None if path.is_file() else list(stream_lines(path, encoding))
+        self._version = self._current_version()
+        sample = list(islice(self._lines(), SAMPLE_LINES))
+        self.format = detect_format(path, sample) if format == "auto" else format
+
+    def sentences(self) -> Iterator[Sentence]:
+        if self._current_version() != self._version:
+            raise UserError(f"{self.path}: has changed since it was read; tag it again")
+        try:
+            yield from READERS[self.format](self._lines())
+        except LineError as error:
+            raise UserError(f"{self.path}, line {error.args[0]}: {error.args[1]}") from None
+
+    def _lines(self) -> Iterable[str]:
+        path = self.path if self.path.absolute() == self._place else self._place
+        return stream_lines(path, self._encoding) if self._piped is None else self._piped
+
+    def _current_version(self) -> tuple[int, int] | None:
+        return (self._place.stat().st_size, self._place.stat().st_mtime_ns) if self._place.is_file() else None

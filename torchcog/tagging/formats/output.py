@@ -1,0 +1,89 @@
+"""Writing tagged text."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+
+from torchcog.core.errors import UserError, check_choice, check_flag
+from torchcog.core.files import check_not_input, written_whole
+from torchcog.core.text import COMPRESSORS, unpacked_name
+from torchcog.tagging.corpus import Corpus
+from torchcog.tagging.formats import columns, conllu
+from torchcog.tagging.formats.sentence import Sentence
+from torchcog.tagging.tags import TAGS
+
+OUTPUTS = ("auto", "conllu", "slashed", "columns")
+COLUMN_SUFFIXES = (".tsv", ".tab", ".conll", ".bio", ".iob")
+OTHER_KINDS = (".zip", ".csv", ".xlsx", ".docx", ".json", ".xml", ".html", ".pdf")
+_TAG_NAMES = np.array(TAGS, object)
+
+
+def choose_output(corpus: Corpus, target: Path | TextIO, output: str, confidence: bool) -> str:
+    """The format in which to write. Refuses what cannot be written, before any work is done."""
+    check_choice("output", output, OUTPUTS)
+    check_flag("confidence", confidence)
+    suffix, formats = "", {document.format for document in corpus.documents}
+    if isinstance(target, Path):
+        suffix = unpacked_name(target).suffix.lower()
+        if target.is_dir() or target.suffix.lower() in OTHER_KINDS:
+            raise UserError(f"{target}: the result is a text; name a .conllu, .txt or .tsv file")
+        check_not_input(target, [document.path for document in corpus.documents])
+    if output == "auto":
+        is_table = suffix in COLUMN_SUFFIXES or (suffix == ".txt" and formats == {"columns"})
+        output = "columns" if is_table else "slashed" if suffix == ".txt" else "conllu"
+    if output == "slashed" and confidence:
+        raise UserError("confidence=true: word/TAG has no place for it; write .conllu or .tsv")
+    return output
+
+
+def write_tagged(
+    corpus: Corpus, tags: np.ndarray, confidences: np.ndarray | None, target: Path | TextIO, output: str
+) -> None:
+    if not isinstance(target, Path):
+        target.writelines("\n".join([*lines, ""]) for lines in _blocks(corpus, tags, confidences, output))
+        return
+    opener = COMPRESSORS.get(target.suffix.lower(), open)
+    with written_whole(target) as draft, opener(draft, "wt", encoding="utf-8", newline="") as file:
+        write_tagged(corpus, tags, confidences, file, output)
+
+
+def _blocks(
+    corpus: Corpus, tags: np.ndarray, confidences: np.ndarray | None, output: str
+) -> Iterator[list[str]]:
+    """The lines of each sentence."""
+    start = number = 0
+    is_open = False  # after a file whose last blank line is missing
+    for name, format, sentences in _documents(corpus):
+        if is_open:
+            yield [""]
+        if output == "conllu" != format and len(corpus.documents) > 1:
+            yield [f"# newdoc id = {' '.join(name.split())}"]
+        for sentence in sentences:
+            if not sentence.words and format != output:
+                continue
+            tokens = slice(start, start + len(sentence.words))
+            start, number = tokens.stop, number + bool(sentence.words)
+            names = _TAG_NAMES[tags[tokens]].tolist()
+            figures = [] if confidences is None else [f"{x:.3f}" for x in confidences[tokens].tolist()]
+            if output == "slashed":  # a space within a word would part it
+                lines = [
+                    " ".join(
+                        f"{'_'.join(x.split())}/{tag}" for x, tag in zip(sentence.words, names, strict=True)
+                    )
+                ]
+            elif output == "columns":
+                own = sentence if format == "columns" else sentence._replace(lines=())
+                lines = columns.extended(own, [names, figures] if figures else [names])
+            elif format == "conllu":
+                lines = conllu.filled(sentence, names, figures)
+            else:
+                lines = conllu.composed(sentence, number, names, figures)
+            is_open = output != "slashed" and bool(lines[-1].strip())
+            yield lines
+
+
+def _documents(corpus: Corpus) -> list[tuple[str, str, Iterable[Sentence]]]:
+    found = [(document.path.name, document.format, document.sentences()) for document in corpus.documents]
+    return [*found] or [("", "tokens", (Sentence(0, words) for words in corpus))]

@@ -1,0 +1,1 @@
+"""From word clusters to tags, with what other languages show."""

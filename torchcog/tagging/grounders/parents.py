@@ -1,0 +1,89 @@
+"""Parent languages, of which only the order of tags is known."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from torchcog.core.checkpoint import load_checkpoint
+from torchcog.core.errors import UserError
+from torchcog.data.registry import HERE, members_of
+from torchcog.tagging.bigrams import count_bigrams
+from torchcog.tagging.corpus import Corpus
+from torchcog.tagging.datasets import read_corpus
+from torchcog.tagging.languages import iso_code, language_of_file
+from torchcog.tagging.tags import TAGS, UNTAGGED
+
+SHIPPED = HERE / "weights" / "parents.safetensors"
+PAPER = ("en", "de", "fr", "it", "es", "ja", "cs", "ru", "ar", "sw")
+# The licence of the Swahili corpus keeps it out of the package. Wolof is of the same family.
+DEFAULT = (*PAPER[:-1], "wo")
+
+
+class Parent(NamedTuple):
+    name: str
+    lang: str | None
+    counts: Tensor  # [tag + 1, next tag + 1], with the sentence boundary last
+    files: frozenset[Path] = frozenset()
+
+
+@cache
+def shipped_counts() -> dict[str, Tensor]:
+    return load_checkpoint(SHIPPED)[0]
+
+
+def count_tag_bigrams(corpus: Corpus) -> Tensor:
+    """Bigrams with an untagged token are left out."""
+    n, gold = len(TAGS), corpus.gold()
+    counts = count_bigrams(corpus.blocks(np.where(gold == UNTAGGED, n, gold)), n + 1).toarray()
+    return torch.from_numpy(np.delete(np.delete(counts, n, 0), n, 1))
+
+
+def read_parents(names: Sequence[str]) -> list[Parent]:
+    """From shipped languages, sets of them, registry names and tagged files."""
+    sets = {"default": DEFAULT, "all": sorted(shipped_counts()), "paper": [f"ud/{lang}" for lang in PAPER]}
+    parents: dict[str, Parent] = {}
+    for name in dict.fromkeys(member for given in names for member in sets.get(given, [given])):
+        parent = _read_parent(name)
+        key = name if parent.name in parents else parent.name
+        parents[key] = parent._replace(name=key)
+    return list(parents.values())
+
+
+def unrelated_to(corpus: Corpus, lang: str | None, parents: list[Parent]) -> list[Parent]:
+    """The parents that would show none of the text's own tags."""
+    files = _files_of(corpus)
+    kept = [
+        parent
+        for parent in parents
+        if not parent.files & files and not (lang and parent.lang and iso_code(lang) == iso_code(parent.lang))
+    ]
+    if not kept:
+        raise UserError(
+            f"{parents[0].name}: is the text's own language, whose tags are not used; name another parent, "
+            "or model=cipher parent=own for an upper bound"
+        )
+    return kept
+
+
+def _read_parent(name: str) -> Parent:
+    for lang, counts in shipped_counts().items():
+        if iso_code(name) == iso_code(lang):
+            return Parent(lang, lang, counts)
+    if not members_of(name) and not Path(name).expanduser().exists():
+        choices = ", ".join(sorted(shipped_counts()))
+        raise UserError(
+            f"{name}: no such parent; give a tagged file, ud/LANG, default, all, paper, or {choices}"
+        )
+    corpus = read_corpus(name)
+    langs = {language_of_file(document.name) for document in corpus.documents}
+    own_lang = langs.pop() if len(langs) == 1 else None
+    return Parent(Path(name).name, own_lang, count_tag_bigrams(corpus), _files_of(corpus))
+
+
+def _files_of(corpus: Corpus) -> frozenset[Path]:
+    return frozenset(document.path.resolve() for document in corpus.documents)

@@ -1,0 +1,21 @@
+"""What the paper's authors do after decoding, since a word's characters settle some tags."""
+
+import numpy as np
+
+from torchcog.tagging.corpus import Corpus
+from torchcog.tagging.shapes import NUMERAL, PUNCTUATION, SYMBOLS, shape_of
+from torchcog.tagging.tags import TAG_NUMBERS
+
+NUM, PUNCT, X = (TAG_NUMBERS[tag] for tag in ("NUM", "PUNCT", "X"))
+
+
+def apply_rules(corpus: Corpus, tags: np.ndarray, confidences: np.ndarray) -> None:
+    """Numerals become NUM and punctuation PUNCT, for sure. Any other PUNCT becomes X, for want of a tag."""
+    shapes = np.array(list(map(shape_of, corpus.words)))
+    rules = [
+        ((shapes != SYMBOLS)[corpus.tokens] & (tags == PUNCT), X, 0),  # symbols such as | can be punctuation
+        ((shapes == NUMERAL)[corpus.tokens], NUM, 1),
+        ((shapes == PUNCTUATION)[corpus.tokens], PUNCT, 1),
+    ]
+    for tokens, tag, confidence in rules:
+        tags[tokens], confidences[tokens] = tag, confidence

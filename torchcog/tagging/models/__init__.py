@@ -1,0 +1,47 @@
+"""Models of running text, by the names that `model=` takes."""
+
+from pathlib import Path
+
+from torchcog.core.errors import UserError, check_choice
+from torchcog.tagging.corpus import Corpus
+from torchcog.tagging.datasets import Text, as_corpus
+from torchcog.tagging.models.cipher import Cipher, CipherAvg, Tagger
+from torchcog.tagging.models.clusters import MODELS, Clusters
+from torchcog.tagging.tagged import TaggedText
+
+__all__ = ["MODELS", "Cipher", "CipherAvg", "Clusters", "Tagger", "load_tagger", "tag"]
+
+TAGGERS = {name: kind for name, kind in MODELS.items() if issubclass(kind, Tagger)}
+DEFAULT_MODEL = CipherAvg
+
+
+def as_tagger(model: object) -> Tagger:
+    if not isinstance(model, Tagger):
+        name = getattr(model, "name", model)
+        raise UserError(f"model={name}: gives no tags; choose one of {', '.join(TAGGERS)}")
+    return model
+
+
+def load_tagger(checkpoint: str | Path) -> Tagger:
+    return as_tagger(Clusters.load(checkpoint))
+
+
+def tag(
+    text: Text,
+    model: str | Tagger = DEFAULT_MODEL.name,
+    *,
+    corpus: Text | None = None,
+    lang: str | None = None,
+    device: str = "auto",
+) -> TaggedText:
+    """Tag a corpus, a file or lists of words. An untrained model first learns from it, and from `corpus`."""
+    if isinstance(model, str):
+        check_choice("model", model, TAGGERS)
+    tagger, text = TAGGERS[model]() if isinstance(model, str) else as_tagger(model), as_corpus(text)
+    if not tagger.trained_on:
+        tagger = tagger.changed().fit(
+            Corpus.join([text] if corpus is None else [text, as_corpus(corpus)]), lang, device
+        )
+    elif corpus is not None:
+        raise UserError("corpus: a trained tagger learns no more; leave out the corpus, or the checkpoint")
+    return tagger.tag(text)

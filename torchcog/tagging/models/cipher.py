@@ -1,0 +1,170 @@
+"""The cipher grounder (Cardenas, Lin, Ji and May 2019): clusters are a cipher of tags."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from torchcog.core.errors import UserError, check_flag, check_integer, check_number
+from torchcog.core.progress import log
+from torchcog.dp import hmm
+from torchcog.tagging.bigrams import bigram_hmm
+from torchcog.tagging.corpus import Corpus
+from torchcog.tagging.datasets import Text, as_corpus
+from torchcog.tagging.grounders.decipherment import Search, decipher, sample_sentences
+from torchcog.tagging.grounders.parents import Parent, count_tag_bigrams, read_parents, unrelated_to
+from torchcog.tagging.grounders.rules import apply_rules
+from torchcog.tagging.grounders.typology import is_in_wals, similarity
+from torchcog.tagging.models.clusters import Clusters, State
+from torchcog.tagging.tagged import TaggedText
+from torchcog.tagging.tags import TAGS
+
+BUFFERS = ("tables", "tag_counts", "perplexities")
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Tagger(Clusters):
+    """Keeps a cipher table for each of `parent_names`. A subclass says which to learn and which to use."""
+
+    scoring_settings = ("rules",)
+
+    rare: int = 3
+    parents: str | Sequence[str] = "default"
+    restarts: int = 70
+    iterations: int = 500
+    tolerance: float = 1e-6
+    prune: bool = True
+    max_tokens: int = 200_000
+    smoothing: float = 1.0
+    rules: bool = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        names = self._parents_given()
+        if not names or not all(isinstance(name, str | PathLike) and name for name in names):
+            raise UserError(
+                f"parents={self.parents}: give languages or tagged files, as in [default,my.conllu]"
+            )
+        self.parents = self.parents if isinstance(self.parents, str) else list(map(str, names))
+        check_integer("restarts", self.restarts, 1, 1000)
+        check_integer("iterations", self.iterations, 1)
+        check_number("tolerance", self.tolerance, 0, 1)
+        check_flag("prune", self.prune)
+        check_integer("max_tokens", self.max_tokens, 1)
+        check_number("smoothing", self.smoothing, 1e-3, 1e6)
+        check_flag("rules", self.rules)
+        self.tables: Tensor  # [parent, cluster, tag] P(cluster | tag)
+        self.tag_counts: Tensor  # [parent, tag + 1, next tag + 1]
+        self.perplexities: Tensor  # [parent] of the clusters, per token
+
+    def _parents_given(self) -> list[Any]:
+        return list(self.parents) if isinstance(self.parents, list | tuple) else [self.parents]
+
+    def parents_to_learn(self, corpus: Corpus, lang: str | None) -> list[Parent]:
+        return unrelated_to(corpus, lang, read_parents(self._parents_given()))
+
+    @abstractmethod
+    def parents_to_use(self) -> list[str]: ...
+
+    def learn(self, corpus: Corpus, lang: str | None, device: str) -> None:
+        parents = self.parents_to_learn(corpus, lang)
+        names = ", ".join(parent.name for parent in parents)
+        log.info(f"model {self.name}, learning from the input, with the tag order of {names}")
+        super().learn(corpus, lang, device)
+        text = sample_sentences(self.word_clusters.assign(corpus), corpus.starts, self.max_tokens, self.seed)
+        search = Search(self.restarts, self.iterations, self.tolerance, self.prune, self.seed)
+        counts = {parent.name: parent.counts for parent in parents}
+        tables, perplexities = decipher(text, len(self.word_clusters), counts, self.smoothing, search, device)
+        self._keep({x.name: x.lang for x in parents}, tables, torch.stack([*counts.values()]), perplexities)
+
+    def _keep(self, parent_langs: dict[str, str | None], *buffers: Tensor) -> None:
+        self.parent_langs, self.parent_names = parent_langs, list(parent_langs)
+        for name, buffer in zip(BUFFERS, buffers, strict=True):
+            self.register_buffer(name, buffer)
+
+    def forward(self, text: Text) -> Tensor:
+        """[token]: its tag's place in TAGS."""
+        return torch.from_numpy(self.tag(text).tags).long()
+
+    def tag(self, text: Text, parents: Sequence[str] | None = None) -> TaggedText:
+        """Decode with the mean of the parents' tables, under the model of all their tags together."""
+        corpus = as_corpus(text)
+        clusters = self.assign(corpus)
+        used = [self.parent_names.index(name) for name in parents or self.parents_to_use()]
+        model = bigram_hmm(
+            self.tag_counts[used].cpu().sum(0), self.smoothing, self.tables[used].cpu().mean(0)
+        )
+        tags, confidences, start = np.empty(len(clusters), np.int8), np.empty(len(clusters), np.float32), 0
+        for block in corpus.blocks(clusters):
+            tokens, path = slice(start, start + len(block.symbols)), hmm.viterbi(model, block)
+            tags[tokens], start = path.numpy(), tokens.stop
+            confidences[tokens] = (
+                hmm.posteriors(model, block).gather(1, path[:, None]).clamp(max=1).flatten().numpy()
+            )
+        if self.rules:
+            apply_rules(corpus, tags, confidences)
+        return TaggedText(corpus, tags, confidences, clusters)
+
+    def score(self, text: Text) -> dict[str, float]:
+        return self.tag(text).score()
+
+    def state(self) -> State:
+        tensors, facts = super().state()
+        return tensors | self.state_dict(), facts | {"tags": TAGS, "parents": list(self.parent_langs.items())}
+
+    def restore(self, tensors: dict[str, Tensor], facts: dict[str, Any]) -> None:
+        super().restore({name: x for name, x in tensors.items() if name not in BUFFERS}, facts)
+        self._keep(dict(facts["parents"]), *(tensors[name] for name in BUFFERS))
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class CipherAvg(Tagger):
+    """Uses every parent."""
+
+    name = "cipher_avg"
+
+    def parents_to_use(self) -> list[str]:
+        return self.parent_names
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Cipher(Tagger):
+    """Uses one parent: named, of the lowest `perplexity`, nearest in `wals`, or the text's `own` tags."""
+
+    name = "cipher"
+
+    parent: str = "perplexity"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not isinstance(self.parent, str | PathLike) or not self.parent:
+            raise UserError(
+                f"parent={self.parent}: give one language or tagged file, perplexity, wals or own"
+            )
+        self.parent = str(self.parent)
+
+    def parents_to_learn(self, corpus: Corpus, lang: str | None) -> list[Parent]:
+        if self.parent == "own":
+            counts = count_tag_bigrams(corpus)
+            log.warning("parent=own learns from the text's own tags, so its score is only an upper bound")
+            return [Parent("own", lang, counts)]
+        if self.parent not in ("perplexity", "wals"):
+            return unrelated_to(corpus, lang, read_parents([self.parent]))
+        parents = super().parents_to_learn(corpus, lang)
+        if self.parent == "perplexity":
+            return parents
+        if not (described := [parent for parent in parents if is_in_wals(parent.lang)]):
+            raise UserError("parent=wals: WALS describes none of the parents; add a shipped one to parents=")
+        return [max(described, key=lambda parent: similarity(lang, parent.lang))]
+
+    def learn(self, corpus: Corpus, lang: str | None, device: str) -> None:
+        super().learn(corpus, lang, device)
+        log.info(f"the parent is {self.parents_to_use()[0]}, with perplexity {self.perplexities.min():.2f}")
+
+    def parents_to_use(self) -> list[str]:
+        return [self.parent_names[int(self.perplexities.argmin())]]

@@ -1,0 +1,54 @@
+"""A text with its tags."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+
+from torchcog.tagging import metrics
+from torchcog.tagging.corpus import Corpus
+from torchcog.tagging.formats.output import choose_output, write_tagged
+from torchcog.tagging.tags import TAGS
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TaggedText:
+    """A sequence of sentences, each a list of (word, tag). The arrays have an item for each token."""
+
+    corpus: Corpus
+    tags: np.ndarray  # places in TAGS
+    confidences: np.ndarray
+    clusters: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.corpus)
+
+    def __getitem__(self, sentence: int) -> list[tuple[str, str]]:
+        index = range(len(self))[sentence]
+        tokens = slice(*self.corpus.starts[index : index + 2])
+        pairs = zip(self.corpus.tokens[tokens].tolist(), self.tags[tokens].tolist(), strict=True)
+        return [(self.corpus.words[word], TAGS[tag]) for word, tag in pairs]
+
+    def __iter__(self) -> Iterator[list[tuple[str, str]]]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __repr__(self) -> str:
+        return f"{len(self.tags):,} tagged tokens in {len(self):,} sentences"
+
+    def write(self, target: str | Path | TextIO, output: str = "auto", confidence: bool = False) -> None:
+        """Write `conllu`, `slashed` (word/TAG) or `columns`; by default what the file's suffix suggests."""
+        target = Path(target).expanduser() if isinstance(target, str | Path) else target
+        output = choose_output(self.corpus, target, output, confidence)
+        write_tagged(self.corpus, self.tags, self.confidences if confidence else None, target, output)
+
+    def confusion(self) -> np.ndarray:
+        """[gold tag, given tag]: tokens."""
+        return metrics.contingency(self.corpus.gold(), self.tags)
+
+    def score(self) -> dict[str, float]:
+        """The accuracy of the tags, and the many-to-one and one-to-one scores of the clusters under them."""
+        return {"accuracy": metrics.accuracy(self.confusion())} | metrics.purity(
+            self.corpus.gold(), self.clusters
+        )

@@ -1,0 +1,98 @@
+"""The clusters of a vocabulary, and of the tokens of any text."""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import torch
+from scipy.sparse import csr_array, vstack
+from torch import Tensor
+
+from torchcog.core.numbering import number
+from torchcog.dp import hmm
+from torchcog.tagging.bigrams import bigram_hmm, normalised
+from torchcog.tagging.corpus import Corpus
+from torchcog.tagging.shapes import shape_of
+
+# An unknown word is like the known ones that share its shape and its longest ending that enough of them have.
+MAX_ENDING = 3
+MIN_ALIKE = 5
+MAX_GUESSES = 24  # clusters that it may be in
+SMOOTHING = 0.1  # of the clusters' bigram counts
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class WordClusters:
+    words: list[str]  # the commonest first
+    counts: np.ndarray  # [word]
+    membership: csr_array  # [word, cluster] P(cluster | word); only an anchor HMM gives a word several
+    between: np.ndarray  # [cluster + 1, next cluster + 1] bigram counts, with the boundary last
+
+    def __len__(self) -> int:
+        return self.membership.shape[1]
+
+    def assign(self, corpus: Corpus) -> np.ndarray:
+        """[token]: its cluster. Where its word leaves a choice, the clusters around it decide."""
+        membership = self._membership_of(corpus.words)
+        if membership.nnz == len(corpus.words):
+            return membership.indices.astype(np.int16)[corpus.tokens]
+        entries = membership.tocoo()
+        weights = entries.data / (self.counts @ self.membership)[entries.col]  # P(word | cluster) / P(word)
+        emissions = torch.sparse_coo_tensor(
+            torch.tensor(np.array(entries.coords)), weights, entries.shape, check_invariants=True
+        )
+        model = bigram_hmm(torch.from_numpy(self.between), SMOOTHING, emissions.coalesce())
+        return np.concatenate([hmm.viterbi(model, block).short() for block in corpus.blocks(corpus.tokens)])
+
+    def _membership_of(self, words: list[str]) -> csr_array:
+        place = {word: index for index, word in enumerate(self.words)}
+        keys = [word if word in place else _stand_in(normalised(word), place) for word in words]
+        unknown = [key for key in dict.fromkeys(keys) if key not in place]
+        if not unknown:
+            return self.membership[[place[key] for key in keys]]
+        guesses, rows = self._guess(unknown)
+        place |= zip(unknown, (len(self.words) + rows).tolist(), strict=True)
+        return vstack([self.membership, guesses], format="csr")[[place[key] for key in keys]]
+
+    def _guess(self, unknown: list[str]) -> tuple[csr_array, np.ndarray]:
+        """Rows of P(cluster | likeness), and each word's row. A known word counts once, however common."""
+        alike = defaultdict(list)
+        for index, word in enumerate(self.words):
+            for likeness in _likenesses(word):
+                alike[likeness].append(index)
+        likenesses, rows = number(
+            [next((x for x in _likenesses(word) if len(alike[x]) >= MIN_ALIKE), ()) for word in unknown]
+        )
+        guesses = np.array([self.membership[alike[likeness]].mean(0) for likeness in likenesses])
+        np.put_along_axis(guesses, np.argsort(-guesses, kind="stable")[:, MAX_GUESSES:], 0, 1)
+        return csr_array(guesses), rows
+
+    def to_tensors(self) -> dict[str, Tensor]:
+        entries = self.membership.tocoo()
+        arrays = {
+            "words": np.frombuffer(json.dumps(self.words).encode(), np.uint8),
+            "word_counts": self.counts,
+            "member_places": np.array(entries.coords, np.int32),
+            "member_weights": entries.data,
+            "cluster_bigrams": self.between,
+        }
+        return {name: torch.tensor(array) for name, array in arrays.items()}
+
+    @classmethod
+    def from_tensors(cls, tensors: dict[str, Tensor]) -> Self:
+        arrays = {name: tensor.numpy() for name, tensor in tensors.items()}
+        words, between = json.loads(arrays["words"].tobytes()), arrays["cluster_bigrams"]
+        entries = arrays["member_weights"], tuple(arrays["member_places"])
+        return cls(words, arrays["word_counts"], csr_array(entries, (len(words), len(between) - 1)), between)
+
+
+def _stand_in(word: str, known: dict[str, int]) -> str:
+    return next((key for key in (word, shape_of(word), word.lower()) if key in known), word)
+
+
+def _likenesses(word: str) -> list[tuple[str, ...]]:
+    """From the closest to the one that all words share."""
+    shape = shape_of(word)
+    return [*((shape, word[-n:]) for n in range(min(MAX_ENDING, len(word) - 1), 0, -1)), (shape,), ()]
