@@ -3,8 +3,10 @@ from pathlib import Path
 
 import pytest
 import torch
+from toy_texts import toy, zipf  # noqa: F401
 
 import torchcog
+from torchcog.dp import backend
 
 if "TORCHCOG_DATA" in os.environ:  # tests change the working directory
     os.environ["TORCHCOG_DATA"] = str(Path(os.environ["TORCHCOG_DATA"]).resolve())
@@ -52,3 +54,17 @@ def table(write):
         return torchcog.read_wordlist(write("\n".join(rows).replace("|", "\t") + "\n"), **options)
 
     return table
+
+
+@pytest.fixture(params=["numba", "triton"])
+def device(request, monkeypatch):
+    """Runs a test on each back end. Without a GPU, Triton's interpreter runs the kernels on CPU tensors."""
+    if request.param == "numba":
+        return "cpu"
+    pytest.importorskip("triton")
+    if torch.cuda.is_available():
+        return "cuda"
+    from torchcog.dp import cuda
+
+    monkeypatch.setattr(backend, "_loops", lambda *_: (cuda, torch.device("cpu")))
+    return "cpu"

@@ -86,8 +86,13 @@ def test_decoding_agrees_with_torch_struct(n_states):
     model = run_of(random_runs(1, n_states, 9), 0)
     sentences = [np.random.default_rng(n).integers(9, size=n).tolist() for n in (2, 40, 7, 19, 3)]
     chains, text = [chain_of(model, x) for x in sentences], Sequences.of(sentences)
-    assert np.allclose(hmm.posteriors(model, text), torch.cat([states_of(x.marginals) for x in chains]), atol=1e-5)
-    assert hmm.viterbi(model, text).tolist() == torch.cat([states_of(x.argmax) for x in chains]).argmax(1).tolist()
+    assert np.allclose(
+        hmm.posteriors(model, text), torch.cat([states_of(x.marginals) for x in chains]), atol=1e-5
+    )
+    assert (
+        hmm.viterbi(model, text).tolist()
+        == torch.cat([states_of(x.argmax) for x in chains]).argmax(1).tolist()
+    )
 
 
 @pytest.mark.filterwarnings("ignore:.*arg_constraints")
@@ -95,7 +100,9 @@ def test_counts_of_17_states_agree_with_torch_struct(device):
     runs, sentences = random_runs(2, 17), [x for x in SHORT[:4] if len(x) > 1]
     found = hmm.expected_counts(on(device, runs), Sequences.of(sentences))
     chains = [chain_of(run_of(runs, 1), x) for x in sentences]
-    counts = np.eye(4)[np.concatenate(sentences)].T @ torch.cat([states_of(x.marginals) for x in chains]).numpy()
+    counts = (
+        np.eye(4)[np.concatenate(sentences)].T @ torch.cat([states_of(x.marginals) for x in chains]).numpy()
+    )
     assert np.allclose(found.counts[1].cpu(), counts, atol=1e-5)
     assert float(found.log_likelihood[1]) == pytest.approx(sum(x.partition.item() for x in chains), abs=1e-4)
 
@@ -162,7 +169,10 @@ def test_what_the_loops_do_not_check_is_refused():
         (lambda: hmm.expected_counts(runs, Sequences.of([[4]])), "below 4"),
         (lambda: hmm.expected_counts(model, Sequences.of([[1]])), "shapes"),
         (lambda: hmm.posteriors(model._replace(end=torch.ones(2)), Sequences.of([[1]])), "shapes"),
-        (lambda: hmm.viterbi(model._replace(emissions=torch.zeros(4, 3)), Sequences.of([[1]])), "no state emits"),
+        (
+            lambda: hmm.viterbi(model._replace(emissions=torch.zeros(4, 3)), Sequences.of([[1]])),
+            "no state emits",
+        ),
     ]:
         with pytest.raises(ValueError, match=message):
             work()

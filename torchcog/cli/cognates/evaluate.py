@@ -4,15 +4,12 @@ from torchcog.cli.cognates.jobs import Job, Loader, check_job, score_and_store
 from torchcog.cli.cognates.settings import describe, stored_model
 from torchcog.cli.config import Settings
 from torchcog.cli.run_folder import RunFolder
-from torchcog.core.errors import UserError
 from torchcog.core.progress import log
 
 
 def evaluate(all_settings: list[Settings], is_sweep: bool) -> None:
     for settings in all_settings:
         check_job(settings)
-        if settings.get("eval") is not None:
-            raise UserError("this experiment trains its models; run it with train.py")
     folder, loader = RunFolder(all_settings, is_sweep), Loader()
     jobs = []
     for settings in all_settings:

@@ -35,6 +35,8 @@ def _run(all_settings: list[Settings], is_sweep: bool, needs_tags: bool) -> None
         check_choice("report", report, REPORTS)
     folder, loader = RunFolder(all_settings, is_sweep), Loader()
     texts = [_texts_of(settings, loader, needs_tags) for settings in all_settings]
+    for model, own in zip(models, texts, strict=True):
+        model.check_can_learn(Corpus.join(own.parts), own.lang)
     loader.announce()
 
     jobs, fitted = [], dict[str, Clusters]()

@@ -7,21 +7,27 @@ from torchcog.cli.config import Settings
 from torchcog.cli.settings import use_threads
 from torchcog.cli.tagging.settings import describe_stored, model_of
 from torchcog.cli.tagging.texts import Loader, language_in
+from torchcog.core.errors import UserError
 from torchcog.core.files import check_not_input, check_writable
 from torchcog.core.progress import log
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.formats.output import choose_output
-from torchcog.tagging.models import as_tagger, tag
+from torchcog.tagging.models import as_tagger, load_tagger, tag
 
 
 def run(text: str, output: Path | None, settings: Settings) -> None:
-    tagger, loader = as_tagger(model_of(settings)), Loader()
+    tagger, loader = as_tagger(model_of(settings, load_tagger)), Loader()
     use_threads(settings["threads"])
     corpus, more = Corpus.join(loader.read("text", settings | {"text": text}).parts), loader.more(settings)
     choose_output(corpus, output or sys.stdout, settings["output"], settings["confidence"])
     if output:
         check_writable(output)
+        if Path(text).expanduser().resolve() in output.resolve().parents:
+            raise UserError(
+                f"{output}: is in the folder {text}, and would be read as input next time; put it elsewhere"
+            )
         check_not_input(output, [document.path for part in more for document in part.documents])
+    tagger.check_can_learn(corpus, language_in(settings))
     loader.announce()
     if tagger.trained_on:
         log.info(describe_stored(tagger, settings))

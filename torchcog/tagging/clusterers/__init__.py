@@ -4,10 +4,7 @@ import numpy as np
 from scipy.sparse import eye_array
 
 from torchcog.tagging.bigrams import Bigrams
-from torchcog.tagging.clusterers.anchor_hmm import anchor_hmm
-from torchcog.tagging.clusterers.brown import brown
-from torchcog.tagging.clusterers.exchange import exchange
-from torchcog.tagging.clusterers.kmeans import kmeans
+from torchcog.tagging.clusterers import anchor_hmm, brown, exchange, kmeans
 from torchcog.tagging.word_clusters import WordClusters
 
 CLUSTERERS = ("brown", "exchange", "anchor_hmm", "kmeans")
@@ -18,11 +15,11 @@ def cluster_words(bigrams: Bigrams, clusterer: str, n_clusters: int, seed: int) 
     if len(bigrams.words) <= n_clusters:
         clusters = np.arange(len(bigrams.words))
     elif clusterer == "anchor_hmm":
-        membership, between = anchor_hmm(bigrams, n_clusters, seed)
+        membership, between = anchor_hmm.fit(bigrams, n_clusters, seed)
         return WordClusters(bigrams.words, bigrams.counts, membership, between)
     elif clusterer == "kmeans":
-        clusters = kmeans(bigrams, n_clusters, seed)
+        clusters = kmeans.fit(bigrams, n_clusters, seed)
     else:
-        clusters = {"brown": brown, "exchange": exchange}[clusterer](bigrams, n_clusters)
+        clusters = {"brown": brown, "exchange": exchange}[clusterer].fit(bigrams, n_clusters)
     membership = eye_array(clusters.max() + 1, dtype=np.float32, format="csr")[clusters]
     return WordClusters(bigrams.words, bigrams.counts, membership, bigrams.between(clusters))

@@ -24,7 +24,7 @@ EM_STEPS = 10
 WORDS_PER_BLOCK = 2048
 
 
-def anchor_hmm(bigrams: Bigrams, n_states: int, seed: int) -> tuple[csr_array, Array]:
+def fit(bigrams: Bigrams, n_states: int, seed: int) -> tuple[csr_array, Array]:
     """P(state | word), and the expected bigram counts of the states, with the boundary last."""
     with one_thread():
         points = _context_points(bigrams, n_states, seed)

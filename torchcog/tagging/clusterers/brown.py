@@ -33,7 +33,7 @@ class Window(NamedTuple):
     table: Array
 
 
-def brown(bigrams: Bigrams, n_clusters: int) -> Array:
+def fit(bigrams: Bigrams, n_clusters: int) -> Array:
     """The cluster of each word."""
     n_words = len(bigrams.words)
     window = _empty_window(n_clusters + 1, int(bigrams.table[[n_words]].sum()))

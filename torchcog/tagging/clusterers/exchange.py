@@ -17,13 +17,9 @@ MIN_GAIN_PER_TOKEN = 1e-4  # of a pass, in nats
 MIN_GAIN_PER_MOVE = 1e-3  # above the rounding of the scores, so that words do not swap for ever
 
 
-def exchange(bigrams: Bigrams, n_clusters: int) -> Array:
+def fit(bigrams: Bigrams, n_clusters: int) -> Array:
     """The cluster of each word. The commonest words start alone, and all others together."""
-    return exchanged(bigrams, np.minimum(np.arange(len(bigrams.words)), n_clusters - 1))
-
-
-def exchanged(bigrams: Bigrams, clusters: Array) -> Array:
-    """Improve these clusters, until a pass over the words gains next to nothing."""
+    clusters = np.minimum(np.arange(len(bigrams.words)), n_clusters - 1)
     between, table = bigrams.between(clusters), n_log_n_table()
     clusters, sizes = np.append(clusters, len(between) - 1), between.sum(1)
     cells = np.array([between.T, between], order="C")  # [side, the neighbour's cluster, the word's]

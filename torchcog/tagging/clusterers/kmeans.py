@@ -21,7 +21,7 @@ MAX_STEPS = 30
 WORDS_PER_BLOCK = 8192
 
 
-def kmeans(bigrams: Bigrams, n_clusters: int, seed: int) -> np.ndarray:
+def fit(bigrams: Bigrams, n_clusters: int, seed: int) -> np.ndarray:
     """The cluster of each word."""
     with one_thread():
         return cluster_vectors(

@@ -2,7 +2,8 @@
 
 import math
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from torch import Tensor
 
 from torchcog.core.device import choose_device
 from torchcog.core.progress import progress_bar
+from torchcog.core.threads import threaded_map
 from torchcog.dp import HMM, Sequences, hmm
 from torchcog.dp.triangles import enumerate_repeats, running_total
 from torchcog.tagging.bigrams import bigram_hmm
@@ -21,6 +23,7 @@ PSEUDOCOUNT = 1e-7
 # After each of these iterations, only the likelier half of a parent's restarts goes on.
 HALVINGS = (20, 40, 60, 100, 150, 250)
 MAX_PIECE = 500  # tokens; a longer sentence is cut for EM, where it would hold up all others
+RUNS_PER_THREAD = 16
 CPU_TOKENS_PER_SECOND = 30e6  # per thread and run, for choosing a device
 
 
@@ -74,11 +77,11 @@ def decipher(
     active, n_kept = torch.arange(len(fits), device=where), search.restarts
     with progress_bar("deciphering", len(parents) * _work(search), "iterations") as bar:
         for iteration in range(1, search.iterations + 1):
-            expected = hmm.expected_counts(HMM(*(weights[active] for weights in runs)), text)
-            runs.emissions[active] = _normalised(expected.counts + PSEUDOCOUNT)
-            gains = expected.log_likelihood / n_tokens - fits[active]
-            fits[active] = expected.log_likelihood / n_tokens
-            goes_on = gains >= search.tolerance
+            new_fits = (
+                torch.cat(list(threaded_map(partial(_em_step, runs, text), _batches(active)))) / n_tokens
+            )
+            goes_on = new_fits - fits[active] >= search.tolerance
+            fits[active] = new_fits
             bar.update(len(parents) * n_kept)
             if search.prune and iteration in HALVINGS:
                 n_kept = -(-n_kept // 2)
@@ -89,6 +92,20 @@ def decipher(
     best_fits, best = fits.view(shape).max(1)
     tables = runs.emissions.unflatten(0, shape)[torch.arange(len(parents), device=where), best]
     return Deciphered(tables.cpu(), (-best_fits).exp().cpu())
+
+
+def _em_step(runs: HMM, text: Sequences, chosen: Tensor) -> Tensor:
+    """Update the chosen runs' tables. Returns their log-likelihoods before that."""
+    expected = hmm.expected_counts(HMM(*(weights.index_select(0, chosen) for weights in runs)), text)
+    runs.emissions.index_copy_(0, chosen, _normalised(expected.counts.add_(PSEUDOCOUNT)))
+    return expected.log_likelihood
+
+
+def _batches(active: Tensor) -> Sequence[Tensor]:
+    """A GPU takes all runs at once, and each CPU thread as many as its cache holds."""
+    n_threads = torch.get_num_threads()
+    n_batches = 1 if active.is_cuda else n_threads * math.ceil(len(active) / (n_threads * RUNS_PER_THREAD))
+    return active.tensor_split(min(n_batches, len(active)))
 
 
 def _work(search: Search) -> int:
@@ -105,4 +122,4 @@ def _random_tables(parent: str, n_clusters: int, search: Search) -> Tensor:
 
 
 def _normalised(counts: Tensor) -> Tensor:
-    return (counts / counts.sum(-2, keepdim=True)).float()
+    return counts.div_(counts.sum(-2, keepdim=True)).float()

@@ -79,10 +79,17 @@ def _read_parent(name: str) -> Parent:
         raise UserError(
             f"{name}: no such parent; give a tagged file, ud/LANG, default, all, paper, or {choices}"
         )
+    return _public_parent(name) if members_of(name) else _counted_parent(name)
+
+
+def _counted_parent(name: str) -> Parent:
     corpus = read_corpus(name)
     langs = {language_of_file(document.name) for document in corpus.documents}
     own_lang = langs.pop() if len(langs) == 1 else None
     return Parent(Path(name).name, own_lang, count_tag_bigrams(corpus), _files_of(corpus))
+
+
+_public_parent = cache(_counted_parent)  # unlike a user's file, it does not change
 
 
 def _files_of(corpus: Corpus) -> frozenset[Path]:

@@ -15,11 +15,17 @@ FREE_LICENCE = re.compile(r"CC0|CC BY(-SA)? \d")
 MIN_TOKENS = 10_000
 
 
-def refit() -> None:
+def free_sources() -> dict[str, list[Source]]:
+    """By language, the files whose licences let weights be shipped."""
     files: dict[str, list[Source]] = defaultdict(list)
     for source in members_of("ud"):
         if FREE_LICENCE.match(source.licence):
             files[source.name.split("/")[1]].append(source)
+    return files
+
+
+def refit() -> None:
+    files = free_sources()
     corpora = {lang: Corpus.join([read_corpus(x.name) for x in own]) for lang, own in files.items()}
     counts = {
         lang: parents.count_tag_bigrams(x) for lang, x in corpora.items() if len(x.tokens) >= MIN_TOKENS

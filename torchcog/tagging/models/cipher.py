@@ -68,6 +68,10 @@ class Tagger(Clusters):
     def parents_to_learn(self, corpus: Corpus, lang: str | None) -> list[Parent]:
         return unrelated_to(corpus, lang, read_parents(self._parents_given()))
 
+    def check_can_learn(self, corpus: Corpus, lang: str | None) -> None:
+        if not self.trained_on:
+            self.parents_to_learn(corpus, lang)
+
     @abstractmethod
     def parents_to_use(self) -> list[str]: ...
 
@@ -150,9 +154,7 @@ class Cipher(Tagger):
 
     def parents_to_learn(self, corpus: Corpus, lang: str | None) -> list[Parent]:
         if self.parent == "own":
-            counts = count_tag_bigrams(corpus)
-            log.warning("parent=own learns from the text's own tags, so its score is only an upper bound")
-            return [Parent("own", lang, counts)]
+            return [Parent("own", lang, count_tag_bigrams(corpus))]
         if self.parent not in ("perplexity", "wals"):
             return unrelated_to(corpus, lang, read_parents([self.parent]))
         parents = super().parents_to_learn(corpus, lang)
@@ -164,6 +166,8 @@ class Cipher(Tagger):
 
     def learn(self, corpus: Corpus, lang: str | None, device: str) -> None:
         super().learn(corpus, lang, device)
+        if self.parent == "own":
+            log.warning("parent=own learns from the text's own tags, so its score is only an upper bound")
         log.info(f"the parent is {self.parents_to_use()[0]}, with perplexity {self.perplexities.min():.2f}")
 
     def parents_to_use(self) -> list[str]:

@@ -57,6 +57,9 @@ class Clusters(Model):
         self.trained_on = f"{len(corpus.tokens):,} tokens of {corpus.source}"
         return self
 
+    def check_can_learn(self, corpus: Corpus, lang: str | None) -> None:
+        """Raise what `fit` would, without its work."""
+
     def learn(self, corpus: Corpus, lang: str | None, device: str) -> None:
         found = cluster_words(Bigrams.of(corpus, self.rare), self.clusterer, self.clusters, self.seed)
         self.word_clusters = found
