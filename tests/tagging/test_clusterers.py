@@ -139,6 +139,11 @@ def test_unknown_words_go_by_case_ending_shape_and_context(toy):
     assert model([["Ka", "xxx", "newa", "newet", "."], ["1999"]]).equal(known)
 
 
+def test_either_apostrophe_finds_a_known_word():
+    model = Clusters().fit([["a", "ng'ombe", "n’a"]])
+    assert model([["n'a", "ng’ombe"]]).tolist() == [2, 1]
+
+
 def test_paths_are_in_wcluster_s_format(toy, tmp_path):
     Clusters(clusters=5).fit(toy()).write_clusters(tmp_path / "paths")
     rows = [line.split("\t") for line in (tmp_path / "paths").read_text().splitlines()]

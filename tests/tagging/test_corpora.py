@@ -37,6 +37,7 @@ FORMS = {
     "word tag": ("columns", rows(lambda i, word, tag: f"{word} {tag}")),
     "tabs": ("columns", rows(lambda i, word, tag: f"{word}\tlemma\t{tag}\tO")),
     "titles": ("columns", "Word\tTag\n" + rows(lambda i, word, tag: f"{word}\t{tag}")),
+    "tag first": ("columns", "# Source: me\n" + rows(lambda i, word, tag: f"{tag} {word}")),
     "numbered": ("columns", "# sent_id = 1\n" + rows(lambda i, word, tag: f"{i}\t{word}\t{tag}")),
     "bio": (
         "columns",
@@ -115,6 +116,7 @@ def test_a_pipe_is_read_once(tmp_path):
         ("ภาษา\u200bไทย\u200bง่าย\u200bมาก", "ภาษา ไทย ง่าย มาก"),
         ("Mr. Ali can't pay 3,000.50 .", "Mr. Ali can't pay 3,000.50 ."),
         ("Hello", "Hello"),
+        ("Yes\nNo\n\n", "Yes|No"),
         ("HELLO THERE", "HELLO THERE"),
     ],
 )
@@ -186,6 +188,11 @@ WORD = "\ta\t_\tX" + "\t_" * 6 + "\n"
         (f"1{WORD}x{WORD}", "x.conllu", "line 2: 'x' is not the ID"),
         (f"1{WORD}1{WORD}", "x.conllu", "line 2: a sentence starts"),
         (f"1{WORD}".replace("a", ""), "x.conllu", "line 1: has no FORM"),
+        ("a,DET\nb,NOUN\n", "x.txt", "has commas, semicolons or quotes"),
+        ('"a"\t"O"\n"b"\t"B-PER"\n', "x.txt", "has commas, semicolons or quotes"),
+        ("1\tAli ana paka.\n2\tPaka analala sasa.\n", "x.txt", "has whole sentences in a column"),
+        ("1\t我爱北京天安门。\n2\t今天天气很好。\n", "x.txt", "give tokenised input"),
+        ("<p>Yes.</p>", "x.html", "is not plain text"),
         ("a\tX\nb\tX\n\tX\n", "x.tsv", "line 3: has no word"),
         ("a/X " * 9 + "\nb", "x.txt", "line 2: 'b' is not word/TAG"),
     ],

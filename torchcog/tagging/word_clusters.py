@@ -89,7 +89,8 @@ class WordClusters:
 
 
 def _stand_in(word: str, known: dict[str, int]) -> str:
-    return next((key for key in (word, shape_of(word), word.lower()) if key in known), word)
+    keys = word, word.replace("’", "'"), word.replace("'", "’"), shape_of(word), word.lower()
+    return next((key for key in keys if key in known), word)
 
 
 def _likenesses(word: str) -> list[tuple[str, ...]]:

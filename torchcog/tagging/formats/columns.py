@@ -1,4 +1,4 @@
-"""A word a line, with any labels after it, and a blank line after each sentence."""
+"""A word a line, with any labels beside it, and a blank line after each sentence."""
 
 import re
 from collections import Counter
@@ -10,7 +10,7 @@ from torchcog.tagging.formats.sentence import LineError, Sentence
 from torchcog.tagging.tags import TAG_NUMBERS, TAGS
 
 SAMPLE_LINES = 2000
-NOT_A_WORD = re.compile(r"-DOCSTART-|# ?[\w. ]+ = |\s*$")  # `# O` is the word #
+NOT_A_WORD = re.compile(r"-DOCSTART-|# ?\w[\w. ]*( =|:) |\s*$")  # but `# O` is the word #
 TITLES = {"word", "words", "token", "tokens", "form"}
 BIO_LABEL = re.compile(r"O|[BIESLU]-\S+")
 LABEL = re.compile(r"[A-Z][A-Z0-9$_:+|-]*")
@@ -24,38 +24,52 @@ class Layout(NamedTuple):
 
     @classmethod
     def of(cls, sample: Sequence[str]) -> Self:
-        lines = [line for line in sample if not NOT_A_WORD.match(line)] or ["_"]
-        separator = "\t" if 2 * sum("\t" in line.strip() for line in lines) > len(lines) else " "
-        width = Counter(len(_split(line, separator)) for line in lines).most_common(1)[0][0]
-        columns = list(
-            zip(*(row for line in lines if len(row := _split(line, separator)) == width), strict=True)
+        lines = word_lines(sample) or ["_"]
+        separator = "\t" if most("\t" in line.strip() for line in lines) else " "
+        rows = [_split(line, separator) for line in lines]
+        width = Counter(map(len, rows)).most_common(1)[0][0]
+        columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
+        with_tags = [i for i, column in enumerate(columns) if width > 1 and most(x in TAGS for x in column)]
+        others = [i for i in range(width) if i not in with_tags] or [0]
+        is_numbered = others[1:] and len(rows) > 1 and "".join(columns[others[0]][1:]).isdecimal()
+        word_column = (
+            others[1] if is_numbered and not most(map(is_known_label, columns[others[1]])) else others[0]
         )
-        is_numbered = width > 1 and len(lines) > 1 and "".join(columns[0][1:]).isdecimal()
-        word_column = int(is_numbered and not all(map(LABEL.fullmatch, columns[1])))
-        with_tags = [i for i in range(word_column + 1, width) if _most(cell in TAGS for cell in columns[i])]
-        return cls(separator, width, word_column, with_tags[0] if with_tags else None)
+        return cls(separator, width, word_column, next((i for i in with_tags if i != word_column), None))
+
+
+def word_lines(lines: Iterable[str]) -> list[str]:
+    return [line for line in lines if not NOT_A_WORD.match(line)]
+
+
+def most(findings: Iterable[object]) -> bool:
+    found = list(map(bool, findings))
+    return 2 * sum(found) > len(found)
+
+
+def is_known_label(cell: str) -> bool:
+    return cell in TAG_NUMBERS or BIO_LABEL.fullmatch(cell) is not None
 
 
 def _split(line: str, separator: str) -> list[str]:
     return [cell.strip(" ") for cell in line.rstrip("\t ").split("\t")] if separator == "\t" else line.split()
 
 
-def _most(findings: Iterable[object]) -> bool:
-    found = list(map(bool, findings))
-    return 2 * sum(found) > len(found)
-
-
 def looks_like_columns(sample: Sequence[str]) -> bool:
     layout = Layout.of(sample)
-    rows = [_split(line, layout.separator) for line in sample if not NOT_A_WORD.match(line)]
+    rows = [_split(line, layout.separator) for line in word_lines(sample)]
     if 10 * sum(len(row) == layout.width for row in rows) < 8 * len(rows):
         return False
-    if layout.width == 1:  # one-word sentences are rarer than a word a line
-        return len(rows) > 1
+    if layout.width == 1:  # one-word sentences, unless something else marks where a sentence ends
+        return not all(line.strip(" \t.!?") for line in "\n".join(sample).strip().split("\n"))
     last = [row[-1] for row in rows]
-    is_labelled = _most(cell in TAG_NUMBERS or BIO_LABEL.fullmatch(cell) for cell in last)
-    has_other_labels = len(rows) > 10 and _most(map(LABEL.fullmatch, last)) and 2 * len(set(last)) < len(rows)
-    return is_labelled or has_other_labels or layout.tag_column is not None or layout.separator == "\t"
+    has_own_labels = len(rows) > 10 and most(map(LABEL.fullmatch, last)) and 2 * len(set(last)) < len(rows)
+    return (
+        most(map(is_known_label, last))
+        or has_own_labels
+        or layout.tag_column is not None
+        or layout.separator == "\t"
+    )
 
 
 def read_columns(lines: Iterable[str]) -> Iterator[Sentence]:
@@ -63,19 +77,20 @@ def read_columns(lines: Iterable[str]) -> Iterator[Sentence]:
     sample = list(islice(lines, SAMPLE_LINES))
     separator, width, word_column, tag_column = Layout.of(sample)
     start, words, tags, block, rows = 1, list[str](), list[str](), list[str](), list[int]()
+    is_first = True
     for number, line in enumerate(chain(sample, lines), 1):
         if not NOT_A_WORD.match(line):
             cells = _split(line, separator)
             if separator == " " and len(cells) > width:  # a word with a space in it
                 word = slice(word_column, word_column + 1 + len(cells) - width)
                 cells[word] = [" ".join(cells[word])]
-            if len(cells) <= word_column or not cells[word_column]:
+            if len(cells) <= word_column or not cells[word_column].strip():
                 raise LineError(number, f"has no word in column {word_column + 1}; give it one, or remove it")
-            tag = cells[tag_column] if tag_column is not None and tag_column < len(cells) else "_"
-            if number > 1 or width == 1 or cells[word_column].lower() not in TITLES or not _are_titles(cells):
+            if not (is_first and _are_titles(cells, word_column)):
                 words.append(cells[word_column])
-                tags.append(tag or "_")
+                tags.append((tag_column is not None and tag_column < len(cells) and cells[tag_column]) or "_")
                 rows.append(len(block))
+            is_first = False
         block.append(line)
         if not line.strip():
             yield Sentence(start, words, tags, block, rows)
@@ -84,8 +99,8 @@ def read_columns(lines: Iterable[str]) -> Iterator[Sentence]:
         yield Sentence(start, words, tags, block, rows)
 
 
-def _are_titles(cells: list[str]) -> bool:
-    return not any(cell in TAG_NUMBERS or BIO_LABEL.fullmatch(cell) for cell in cells)
+def _are_titles(cells: list[str], word_column: int) -> bool:
+    return len(cells) > 1 and cells[word_column].lower() in TITLES and not any(map(is_known_label, cells))
 
 
 def extended(sentence: Sentence, columns: Sequence[Sequence[str]]) -> list[str]:

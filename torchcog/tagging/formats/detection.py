@@ -8,7 +8,14 @@ import regex
 
 from torchcog.core.errors import UserError
 from torchcog.core.text import unpacked_name
-from torchcog.tagging.formats.columns import looks_like_columns, read_columns
+from torchcog.tagging.formats.columns import (
+    Layout,
+    is_known_label,
+    looks_like_columns,
+    most,
+    read_columns,
+    word_lines,
+)
 from torchcog.tagging.formats.conllu import read_conllu
 from torchcog.tagging.formats.running_text import (
     read_slashed,
@@ -30,13 +37,16 @@ READERS: dict[str, Callable[[Iterable[str]], Iterator[Sentence]]] = {
 }
 SAMPLE_CHARACTERS = 200_000
 
+MARKUP_SUFFIXES = (".csv", ".json", ".jsonl", ".xml", ".html", ".htm", ".rtf", ".eaf", ".flextext")
+LAST_CSV_CELL = regex.compile(r"""(?:[,;]"?|\t")([\w-]+)"?[,;]*$""")
+SENTENCE_IN_A_COLUMN = regex.compile(r"(^|\t) *[^\t ]+( +[^\t ]+){2}")
 CONLLU_LINE = regex.compile(r"\d+([-.]\d+)?(\t[^\t]*){9}")
 # Left out: the marks that French sets off with a space, and those that end abbreviations.
 ATTACHED_MARK = regex.compile(
     r"\w[[\p{Terminal_Punctuation}\p{Pe}]--[.!?:;]](?!\d)|\w[.!?]\W?$", regex.V1 | regex.M
 )
 ATTACHED_STOP = regex.compile(r"\w[.!?:;]\s")
-DETACHED_MARK = regex.compile(r"(?<!\S)[[\p{Terminal_Punctuation}\p{Pe}]--[:;]](?!\S)", regex.V1)
+DETACHED_MARK = regex.compile(r"(?<!\S)[[\p{Terminal_Punctuation}\p{Pe}]--[!?:;]](?!\S)", regex.V1)
 SENTENCE_END = regex.compile(r"(?r)\p{Sentence_Terminal}\W*$")
 # Scripts that are written without spaces, each with more letters than its words have on average.
 SPACELESS_SCRIPTS = (
@@ -57,13 +67,28 @@ def detect_format(path: Path, sample: Sequence[str]) -> str:
     ):
         return "slashed"
     is_table = looks_like_columns(sample)
-    if is_table and len(chunks) > len(lines):
-        return "columns"
+    _check_plain(path, word_lines(sample), is_table)
     _check_spacing(path, chunks)
+    if is_table and Layout.of(sample).width > 1:
+        return "columns"
     attached, stops, detached = (len(x.findall(text)) for x in (ATTACHED_MARK, ATTACHED_STOP, DETACHED_MARK))
     if 4 * attached <= detached and attached + stops <= detached:
         return "columns" if is_table else "tokens"
     return "wrapped" if _is_wrapped(sample) else "text"
+
+
+def _check_plain(path: Path, lines: list[str], is_table: bool) -> None:
+    """Markup and cells would otherwise be tagged as if they were words."""
+    last_cells = (found and is_known_label(found[1]) for found in map(LAST_CSV_CELL.search, lines))
+    if unpacked_name(path).suffix.lower() in MARKUP_SUFFIXES:
+        problem = "is not plain text; save its text alone, or a word a line with tabs between any columns"
+    elif most(last_cells):
+        problem = "has commas, semicolons or quotes between its columns; save it with tabs alone"
+    elif is_table and most(SENTENCE_IN_A_COLUMN.search(line) and "\t" in line for line in lines):
+        problem = "has whole sentences in a column; save that column alone, as `cut -f` does"
+    else:
+        return
+    raise UserError(f"{path}: {problem} (format= reads it as it is)")
 
 
 def _check_spacing(path: Path, chunks: list[str]) -> None:

@@ -21,7 +21,7 @@ from torchcog.tagging.tags import TAGS
 # Added to every expected count: it leaves no text impossible, and keeps clear of slow subnormal floats.
 PSEUDOCOUNT = 1e-7
 # After each of these iterations, only the likelier half of a parent's restarts goes on.
-HALVINGS = (20, 40, 60, 100, 150, 250)
+HALVINGS = (30, 60, 90, 120, 160, 220)
 MAX_PIECE = 500  # tokens; a longer sentence is cut for EM, where it would hold up all others
 RUNS_PER_THREAD = 16
 CPU_TOKENS_PER_SECOND = 30e6  # per thread and run, for choosing a device
