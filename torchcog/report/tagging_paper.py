@@ -7,7 +7,6 @@ from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import pearsonr, zscore
 
 from torchcog.report.supervised import udpipe_tags
 from torchcog.report.tables import Rows
@@ -88,6 +87,8 @@ def nouns(jobs: list[Job], _: Path) -> tuple[Rows, str]:
 
 def correlations(jobs: list[Job], _: Path) -> tuple[Rows, str]:
     """Section 5.1: does a parent's perplexity, or its likeness in WALS, foretell its accuracy?"""
+    from scipy.stats import pearsonr, zscore  # slow to import
+
     points: dict[tuple[str, str], list[tuple[float, float]]] = defaultdict(list)
     for job, model in _taggers(jobs):
         scores = _accuracy_by_parent(model, job.scored_text)

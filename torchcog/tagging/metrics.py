@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from torchcog.tagging.tags import TAGS, UNTAGGED
 
@@ -32,6 +31,8 @@ def many_to_one(table: np.ndarray) -> float:
 
 def one_to_one(table: np.ndarray) -> float:
     """The same if no two labels could stand for one tag, under the best assignment."""
+    from scipy.optimize import linear_sum_assignment  # slow to import
+
     return float(table[linear_sum_assignment(table, maximize=True)].sum() / table.sum())
 
 
