@@ -44,6 +44,12 @@ def test_the_awkward_conllu_files_keep_all_but_their_tags(run, cases, name):
     assert without_tags(run("tag", str(path), *QUICK.split()).out) == without_tags(path.read_text("utf-8"))
 
 
+def test_a_folder_comes_before_a_registry_name(run, toy):
+    Path("sample/more").mkdir(parents=True)
+    toy("sample/toy.txt", n=2), toy("sample/more/toy.txt", n=3)
+    assert run(f"tag sample output=slashed {QUICK}").out.count("\n") == 5
+
+
 def test_own_parents_and_more_text(run, toy, write):
     toy("my (parent).txt", seed=1), toy("more, é.txt"), write("ka tapa runet .", "in.txt")
     more = "parents=[my (parent).txt]", "corpus=more, é.txt"

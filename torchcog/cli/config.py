@@ -56,11 +56,8 @@ def verb_settings(verb: str, overrides: list[str]) -> Settings:
     with _errors_in_one_line(), hydra.initialize_config_dir(str(CONF), version_base="1.3"):
         settings = _plain(hydra.compose(verb, [_for_hydra(override, False) for override in overrides]))
     # A default model lends its settings, but must not contradict a checkpoint.
-    return (
-        settings
-        if any(override.startswith("model=") for override in overrides)
-        else settings | {"model": None}
-    )
+    is_named = any(override.startswith("model=") for override in overrides)
+    return settings if is_named else settings | {"model": None}
 
 
 def _plain(config: DictConfig) -> Settings:
@@ -75,7 +72,7 @@ def _for_hydra(argument: str, has_lists: bool) -> str:
     if key not in PATH_KEYS or value in ("", "null") or value.startswith(("'", '"', "choice(")):
         return argument
     if key in LIST_KEYS and value.startswith("["):
-        return f"{key}=" + re.sub(r"'[^']*'|[^][,]+", lambda item: _quoted(item[0].strip(" '")), value)
+        return f"{key}=" + re.sub(r"'[^']*'|[^][,]+", lambda item: _quoted(item[0].strip(" '\"")), value)
     return f"{key}=" + ",".join(map(_quoted, value.split(",") if has_lists and key != "out" else [value]))
 
 
@@ -92,10 +89,8 @@ def _per_job(override: str) -> str:
 
 @cache
 def _model_keys() -> set[str]:
-    return {str(key) for path in CONF.glob("model/*.yaml") for key in OmegaConf.load(path)} - {
-        "model",
-        "defaults",
-    }
+    keys = {str(key) for path in CONF.glob("model/*.yaml") for key in OmegaConf.load(path)}
+    return keys - {"model", "defaults"}
 
 
 @contextmanager

@@ -47,5 +47,6 @@ def written_whole(path: Path) -> Iterator[Path]:
         yield path
         return
     with draft_of(path.resolve()) as draft:
-        yield draft
-        draft.replace(path.resolve())
+        draft.mkdir()
+        yield draft / path.name  # under its own name, which gzip records
+        (draft / path.name).replace(path.resolve())

@@ -1,14 +1,17 @@
 """Corpora from files, folders and registry names."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from torchcog.core.errors import UserError
-from torchcog.data.registry import locate
+from torchcog.data.registry import HERE, locate
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.formats.document import Document
 
 Text = Corpus | str | Path | Iterable[Sequence[str]]
+SAMPLE = HERE / "sample.txt"
+TREEBANK_FILE = re.compile(r"([a-z]{2,3})_(\w+-ud|masakhapos)-")
 
 
 def read_corpus(name: str | Path, format: str = "auto", encoding: str | None = None) -> Corpus:
@@ -25,13 +28,19 @@ def read_parts(name: str | Path, format: str = "auto", encoding: str | None = No
 
 
 def files_of(name: str | Path) -> list[Path]:
-    path = locate(name, sample="sample.txt")
-    if not path[0].is_dir():
-        return path
-    files = sorted(file for file in path[0].rglob("*") if file.is_file())
-    return [
-        file for file in files if not any(part.startswith(".") for part in file.relative_to(path[0]).parts)
-    ]
+    if not str(name):
+        raise UserError("the text's name is empty; give a path or a registry name")
+    folder = Path(name).expanduser()
+    if not folder.is_dir():
+        return locate(name, SAMPLE.name)
+    files = (file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
+    return [folder / file for file in sorted(files) if not any(part.startswith(".") for part in file.parts)]
+
+
+def language_of(document: Document) -> str | None:
+    """What a name such as fr_gsd-ud-test says."""
+    found = TREEBANK_FILE.match(document.name)
+    return "en" if document.path == SAMPLE else found[1] if found else None
 
 
 def as_corpus(text: Text) -> Corpus:

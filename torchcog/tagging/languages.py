@@ -1,19 +1,11 @@
 """Language codes."""
 
-import re
-
 # ISO 639-3 for the two-letter codes of the `ud` data, and for macrolanguages the variety that it holds.
 _CODES = """af:afr ar:arb ara:arb cs:ces cy:cym de:deu en:eng es:spa eu:eus fa:pes fas:pes fi:fin fr:fra
 ga:gle ha:hau he:heb hi:hin hu:hun id:ind it:ita ja:jpn lg:lug lv:lav mt:mlt pt:por ro:ron ru:rus rw:kin
 si:sin sv:swe sw:swh swa:swh ta:tam tr:tur ug:uig ur:urd vi:vie wo:wol yo:yor zh:cmn zho:cmn zu:zul"""
 ISO_CODES = {code: iso for code, _, iso in (pair.partition(":") for pair in _CODES.split())}
-TREEBANK_FILE = re.compile(r"([a-z]{2,3})_(\w+-ud|masakhapos)-")
 
 
 def iso_code(lang: str) -> str:
     return ISO_CODES.get(lang.lower(), lang.lower())
-
-
-def language_of_file(name: str) -> str | None:
-    """What a name such as fr_gsd-ud-test says."""
-    return found[1] if (found := TREEBANK_FILE.match(name)) else None

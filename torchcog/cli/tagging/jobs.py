@@ -72,23 +72,20 @@ def _warn_of_own_tags(model: Clusters, lang: str | None) -> None:
 
 
 def _result(settings: Settings, job: Job) -> Result:
-    model, details = job.model, ""
-    if isinstance(model, Tagger):
+    model, confusion = job.model, None
+    if isinstance(model, Tagger) and job.scored:
         tagged = {name: model.tag(corpus) for name, corpus in job.scored.items()}
-        scores, confusions = (
-            {name: x.score() for name, x in tagged.items()},
-            [x.confusion() for x in tagged.values()],
-        )
+        scores = {name: text.score() for name, text in tagged.items()}
+        confusion = np.sum([text.confusion() for text in tagged.values()], 0)
     else:
-        scores, confusions = {name: model.score(corpus) for name, corpus in job.scored.items()}, []
-    if confusions:
-        details = "\n\n" + aligned(tag_rows(np.sum(confusions, 0)))
+        scores = {name: model.score(corpus) for name, corpus in job.scored.items()}
+    details = "" if confusion is None else "\n\n" + aligned(tag_rows(confusion))
 
     def save(folder: Path) -> None:
         model.save(folder)
         model.write_clusters(folder / (BROWN_PATHS if model.clusterer == "brown" else CLUSTER_TABLE))
-        if confusions:
-            write_rows(tag_rows(np.sum(confusions, 0)), folder / TAG_TABLE)
-            draw_confusion(np.sum(confusions, 0), folder / CONFUSION_PLOT)
+        if confusion is not None:
+            write_rows(tag_rows(confusion), folder / TAG_TABLE)
+            draw_confusion(confusion, folder / CONFUSION_PLOT)
 
     return Result(settings | {"model": model.name, "lang": job.lang} | model.settings, scores, save, details)

@@ -18,7 +18,7 @@ from torchcog.tagging.models import as_tagger, load_tagger, tag
 def run(text: str, output: Path | None, settings: Settings) -> None:
     tagger, loader = as_tagger(model_of(settings, load_tagger)), Loader()
     use_threads(settings["threads"])
-    corpus, more = Corpus.join(loader.read("text", settings | {"text": text}).parts), loader.more(settings)
+    corpus, more = Corpus.join(loader.parts(text, settings)), loader.more(settings)
     choose_output(corpus, output or sys.stdout, settings["output"], settings["confidence"])
     if output:
         check_writable(output)

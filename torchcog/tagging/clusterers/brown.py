@@ -11,12 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from torchcog.core.jit import compiled, inlined
+from torchcog.core.progress import progress_bar
 from torchcog.tagging.bigrams import Bigrams
 from torchcog.tagging.clusterers.entropy import n_log_n, n_log_n_table
 
 Array = np.ndarray
 Slot = Any  # an integer of Python or of NumPy
-WORDS_PER_CALL = 4096  # so that Ctrl-C is heard
+WORDS_PER_CALL = 1024  # so that Ctrl-C is heard
 
 
 class Window(NamedTuple):
@@ -43,9 +44,11 @@ def fit(bigrams: Bigrams, n_clusters: int) -> Array:
         (x.indptr.astype(np.int64), x.indices.astype(np.int32), x.data)
         for x in (bigrams.table, bigrams.table.tocsc())
     ]
-    for first in range(0, n_words, WORDS_PER_CALL):
-        words = first, min(first + WORDS_PER_CALL, n_words)
-        _add_words(window, *words, bigrams.counts, tuple(sides), merged_into, slot_of, word_in)
+    with progress_bar("clustering", n_words, "words") as bar:
+        for first in range(0, n_words, WORDS_PER_CALL):
+            stop = min(first + WORDS_PER_CALL, n_words)
+            _add_words(window, first, stop, bigrams.counts, tuple(sides), merged_into, slot_of, word_in)
+            bar.update(stop - first)
     while (merged_into != merged_into[merged_into]).any():
         merged_into = merged_into[merged_into]
     return np.unique(merged_into[:-1], return_inverse=True)[1]

@@ -41,7 +41,7 @@ MARKUP_SUFFIXES = (".csv", ".json", ".jsonl", ".xml", ".html", ".htm", ".rtf", "
 LAST_CSV_CELL = regex.compile(r"""(?:[,;]"?|\t")([\w-]+)"?[,;]*$""")
 SENTENCE_IN_A_COLUMN = regex.compile(r"(^|\t) *[^\t ]+( +[^\t ]+){2}")
 CONLLU_LINE = regex.compile(r"\d+([-.]\d+)?(\t[^\t]*){9}")
-# Left out: the marks that French sets off with a space, and those that end abbreviations.
+# French sets !?:; off with a space and abbreviations keep their stop, so those count for less.
 ATTACHED_MARK = regex.compile(
     r"\w[[\p{Terminal_Punctuation}\p{Pe}]--[.!?:;]](?!\d)|\w[.!?]\W?$", regex.V1 | regex.M
 )
@@ -62,9 +62,8 @@ def detect_format(path: Path, sample: Sequence[str]) -> str:
         return "conllu"
     text = "\n".join(line.rstrip() for line in lines)[:SAMPLE_CHARACTERS]
     chunks = split_at_spaces(text)
-    if 10 * sum("/" in chunk and chunk.rpartition("/")[2] in TAG_NUMBERS for chunk in chunks) > 8 * len(
-        chunks
-    ):
+    n_slashed = sum("/" in chunk and chunk.rpartition("/")[2] in TAG_NUMBERS for chunk in chunks)
+    if n_slashed > 0.8 * len(chunks):
         return "slashed"
     is_table = looks_like_columns(sample)
     _check_plain(path, word_lines(sample), is_table)
@@ -106,8 +105,4 @@ def _is_wrapped(sample: Sequence[str]) -> bool:
     """Whether most lines within paragraphs run to a common margin and stop in mid-sentence."""
     inner = [line.rstrip() for line, following in pairwise(sample) if line.strip() and following.strip()]
     margin = sorted(map(len, inner))[len(inner) * 9 // 10] if inner else 0
-    if not 30 <= margin <= 160:
-        return False
-    return 2 * sum(len(line) >= 0.75 * margin and not SENTENCE_END.search(line) for line in inner) > len(
-        inner
-    )
+    return 30 <= margin <= 160 and most(len(x) >= 0.75 * margin and not SENTENCE_END.search(x) for x in inner)

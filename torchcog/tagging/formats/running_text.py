@@ -10,6 +10,7 @@ from unicode_segmentation_rs import split_word_bounds, unicode_sentences
 from torchcog.tagging.formats.sentence import LineError, Sentence
 
 ZERO_WIDTH_SPACE = "\u200b"  # parts words in Khmer and Thai
+ETHIOPIC_SPACE = "፡"
 HYPHENS = ("-", "‐", "‑")
 ADDRESS = regex.compile(r"(\W*)((?:https?://|www\.|[\w.+-]{1,64}@\w+[.-])\S*[\w/])(\W*)")
 
@@ -49,7 +50,7 @@ def read_wrapped(lines: Iterable[str]) -> Iterator[Sentence]:
 def _read_paragraphs(paragraphs: Iterable[tuple[int, str]]) -> Iterator[Sentence]:
     words_of = cache(split_words)  # every space parts words, so each distinct chunk is split once
     for number, paragraph in paragraphs:
-        for sentence in split_sentences(paragraph):
+        for sentence in split_sentences(paragraph.replace(ETHIOPIC_SPACE, " ")):
             if chunks := list(map(words_of, split_at_spaces(sentence))):
                 yield Sentence(number, list(chain.from_iterable(chunks)), chunks=chunks)
 
@@ -59,7 +60,7 @@ def split_sentences(paragraph: str) -> list[str]:
     starts, end = [0], 0
     for sentence in unicode_sentences(paragraph):
         start = paragraph.index(sentence, end)
-        if end and paragraph[start - 1].isspace():  # not within a web address
+        if end and not "!" <= paragraph[start - 1] <= "~":  # not within a web address
             starts.append(start)
         end = start + len(sentence)
     return [paragraph[start:stop] for start, stop in pairwise([*starts, len(paragraph)])]

@@ -14,8 +14,8 @@ from torchcog.core.errors import UserError
 from torchcog.data.registry import HERE, members_of
 from torchcog.tagging.bigrams import count_bigrams
 from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.datasets import read_corpus
-from torchcog.tagging.languages import iso_code, language_of_file
+from torchcog.tagging.datasets import language_of, read_corpus
+from torchcog.tagging.languages import iso_code
 from torchcog.tagging.tags import TAGS, UNTAGGED
 
 SHIPPED = HERE / "weights" / "parents.safetensors"
@@ -84,7 +84,7 @@ def _read_parent(name: str) -> Parent:
 
 def _counted_parent(name: str) -> Parent:
     corpus = read_corpus(name)
-    langs = {language_of_file(document.name) for document in corpus.documents}
+    langs = set(map(language_of, corpus.documents))
     own_lang = langs.pop() if len(langs) == 1 else None
     return Parent(Path(name).name, own_lang, count_tag_bigrams(corpus), _files_of(corpus))
 
