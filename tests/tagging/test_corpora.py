@@ -253,13 +253,13 @@ def test_blocks_change_nothing(zipf, monkeypatch):
 
 def test_reading_takes_a_few_bytes_a_token(write):
     def peak(n_lines):
-        path = write(("The cat sat on the old mat, and the dog saw it. " * 4 + "\n") * n_lines)
+        path = write(("The cat sat on the old mat, and the dog saw it. " * 200 + "\n") * n_lines)
         tracemalloc.start()
         n_tokens, used = len(read_corpus(path).tokens), tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return n_tokens, used
 
-    (few, little), (many, more) = peak(3000), peak(9000)
+    (few, little), (many, more) = peak(100), peak(200)
     assert (more - little) / (many - few) < 8
 
 

@@ -1,7 +1,7 @@
 """Which format a text is in, judged by its first lines."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 
 import regex
@@ -9,6 +9,7 @@ import regex
 from torchcog.core.errors import UserError
 from torchcog.core.text import unpacked_name
 from torchcog.tagging.formats.columns import (
+    SAMPLE_LINES,
     Layout,
     is_known_label,
     looks_like_columns,
@@ -55,12 +56,21 @@ SPACELESS_SCRIPTS = (
 )
 
 
+def sample_of(lines: Iterable[str]) -> list[str]:
+    sample, room = [], SAMPLE_CHARACTERS
+    for line in islice(lines, SAMPLE_LINES):
+        sample.append(line[:room])
+        if (room := room - len(line)) <= 0:
+            break
+    return sample
+
+
 def detect_format(path: Path, sample: Sequence[str]) -> str:
     lines = [line for line in sample if line.strip()]
     first = next((line for line in lines if not line.startswith("#")), "")
     if unpacked_name(path).suffix.lower() == ".conllu" or CONLLU_LINE.fullmatch(first):
         return "conllu"
-    text = "\n".join(line.rstrip() for line in lines)[:SAMPLE_CHARACTERS]
+    text = "\n".join(line.rstrip() for line in lines)
     chunks = split_at_spaces(text)
     n_slashed = sum("/" in chunk and chunk.rpartition("/")[2] in TAG_NUMBERS for chunk in chunks)
     if n_slashed > 0.8 * len(chunks):

@@ -1,13 +1,11 @@
 """One file of a corpus. Only its words' numbers are kept in memory, so writing reads it again."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from pathlib import Path
 
 from torchcog.core.errors import UserError, check_choice
 from torchcog.core.text import check_encoding, stream_lines, unpacked_name
-from torchcog.tagging.formats.columns import SAMPLE_LINES
-from torchcog.tagging.formats.detection import READERS, detect_format
+from torchcog.tagging.formats.detection import READERS, detect_format, sample_of
 from torchcog.tagging.formats.sentence import LineError, Sentence
 
 
@@ -28,8 +26,7 @@ class Document:
         # A pipe can be read only once.
         self._piped = None if path.is_file() else list(stream_lines(path, encoding))
         self._version = self._current_version()
-        sample = list(islice(self._lines(), SAMPLE_LINES))
-        self.format = detect_format(path, sample) if format == "auto" else format
+        self.format = detect_format(path, sample_of(self._lines())) if format == "auto" else format
 
     def sentences(self) -> Iterator[Sentence]:
         if self._current_version() != self._version:
