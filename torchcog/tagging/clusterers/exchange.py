@@ -7,7 +7,7 @@ a word and those after it, side 1 about those before it.
 import numpy as np
 from scipy.sparse import vstack
 
-from torchcog.core.jit import compiled
+from torchcog.core.jit import compiled, inlined
 from torchcog.tagging.bigrams import Bigrams
 from torchcog.tagging.clusterers.entropy import n_log_n, n_log_n_table
 
@@ -52,7 +52,11 @@ def _exchange_pass(
         np.zeros(2, np.int64),
     )
     scores, total_gain = np.zeros(n), 0.0
+    size_costs = np.zeros(n)  # they depend only on a word's count, which it shares with the words around it
     for word, count in enumerate(word_counts):
+        if word == 0 or count != word_counts[word - 1]:
+            for cluster in range(n):
+                size_costs[cluster] = _size_cost(table, sizes[cluster], count)
         own, repeats = clusters[word], 0
         if sizes[own] == count:
             continue  # merging two clusters never gains
@@ -68,18 +72,28 @@ def _exchange_pass(
                 links[side, cluster] += bigram_counts[entry]
 
         sizes[own] -= count
+        size_costs[own] = _size_cost(table, sizes[own], count)
         _shift(own, -1, links, linked, n_linked, repeats, cells, gains_of_one, table)
-        _score(count, links, linked, n_linked, repeats, sizes, cells, gains_of_one, table, scores)
-        best = own
+        _score(size_costs, links, linked, n_linked, repeats, cells, gains_of_one, table, scores)
+        best, to_beat = own, scores[own] + MIN_GAIN_PER_MOVE
         for cluster in range(n):
-            if scores[cluster] > scores[best] + MIN_GAIN_PER_MOVE:
-                best = cluster
+            if scores[cluster] > to_beat:
+                best, to_beat = cluster, scores[cluster] + MIN_GAIN_PER_MOVE
         total_gain += scores[best] - scores[own]
         clusters[word] = best
         sizes[best] += count
+        size_costs[best] = _size_cost(table, sizes[best], count)
         _shift(best, 1, links, linked, n_linked, repeats, cells, gains_of_one, table)
-        links[:], n_linked[:] = 0, 0
+        for side in range(2):
+            for index in range(n_linked[side]):
+                links[side, linked[side, index]] = 0
+            n_linked[side] = 0
     return total_gain
+
+
+@inlined
+def _size_cost(table: Array, size: int, count: int) -> float:
+    return 2 * (n_log_n(table, size + count) - n_log_n(table, size))
 
 
 @compiled
@@ -108,12 +122,11 @@ def _shift(
 
 @compiled
 def _score(
-    count: int,
+    size_costs: Array,
     links: Array,
     linked: Array,
     n_linked: Array,
     repeats: int,
-    sizes: Array,
     cells: Array,
     gains_of_one: Array,
     table: Array,
@@ -121,7 +134,7 @@ def _score(
 ) -> None:
     """What the log-likelihood gains if a word that is in no cluster joins each."""
     for cluster in range(len(scores)):
-        scores[cluster] = 2 * (n_log_n(table, sizes[cluster]) - n_log_n(table, sizes[cluster] + count))
+        scores[cluster] = -size_costs[cluster]
     for side in range(2):
         for other in linked[side, : n_linked[side]]:
             added, row, gains = links[side, other], cells[side, other], gains_of_one[side, other]
