@@ -1,7 +1,7 @@
 """Text as numbered words, at five bytes a token."""
 
 from array import array
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, count, pairwise
@@ -52,9 +52,8 @@ class Corpus:
             if None in known and document and not fault:
                 index = known.index(None)
                 line = sentence.line_number + (sentence.rows[index] if sentence.rows else 0)
-                fault = (
-                    f"{document.path}, line {line}: '{sentence.tags[index]}' is not a UD tag; use those, or _"
-                )
+                place = f"{document.path}, line {line}"
+                fault = f"{place}: '{sentence.tags[index]}' is not a UD tag; use those, or _"
             if known and None not in known:
                 tags.extend(known)  # type: ignore[arg-type]
             else:
@@ -68,14 +67,13 @@ class Corpus:
             return parts[0]
         words, numbers = number(list(chain.from_iterable(part.words for part in parts)))
         renumberings = np.split(numbers.astype(np.int32), np.cumsum([len(part.words) for part in parts])[:-1])
+        documents = tuple(chain.from_iterable(part.documents for part in parts))
         return cls(
             words,
             np.concatenate([new[part.tokens] for new, part in zip(renumberings, parts, strict=True)]),
             np.concatenate([[0], *(np.diff(part.starts) for part in parts)]).cumsum(),
             np.concatenate([part.tags for part in parts]),
-            tuple(chain.from_iterable(part.documents for part in parts))
-            if all(x.documents for x in parts)
-            else (),
+            documents if all(part.documents for part in parts) else (),  # or writing would miss some words
             next((part.tag_fault for part in parts if part.tag_fault), ""),
         )
 
@@ -88,7 +86,7 @@ class Corpus:
             yield [self.words[token] for token in self.tokens[start:stop].tolist()]
 
     def __repr__(self) -> str:
-        formats = "".join(f", format={x}" for x in Counter(document.format for document in self.documents))
+        formats = "".join(dict.fromkeys(f", format={document.format}" for document in self.documents))
         sizes = f"{len(self.tokens):,} tokens of {len(self.words):,} words in {len(self):,} sentences"
         return f"{self.source}: {sizes}{formats}"
 

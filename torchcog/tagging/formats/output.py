@@ -11,6 +11,7 @@ from torchcog.core.files import check_not_input, written_whole
 from torchcog.core.text import COMPRESSORS, unpacked_name
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.formats import columns, conllu
+from torchcog.tagging.formats.running_text import slashed
 from torchcog.tagging.formats.sentence import Sentence
 from torchcog.tagging.tags import TAGS
 
@@ -58,7 +59,7 @@ def _blocks(
     for name, format, sentences in _documents(corpus):
         if is_open:
             yield [""]
-        if output == "conllu" != format and len(corpus.documents) > 1:
+        if output == "conllu" and format != "conllu" and len(corpus.documents) > 1:
             yield [f"# newdoc id = {' '.join(name.split())}"]
         for sentence in sentences:
             if not sentence.words and format != output:
@@ -67,12 +68,8 @@ def _blocks(
             start, number = tokens.stop, number + bool(sentence.words)
             names = _TAG_NAMES[tags[tokens]].tolist()
             figures = [] if confidences is None else [f"{x:.3f}" for x in confidences[tokens].tolist()]
-            if output == "slashed":  # a space within a word would part it
-                lines = [
-                    " ".join(
-                        f"{'_'.join(x.split())}/{tag}" for x, tag in zip(sentence.words, names, strict=True)
-                    )
-                ]
+            if output == "slashed":
+                lines = [slashed(sentence, names)]
             elif output == "columns":
                 own = sentence if format == "columns" else sentence._replace(lines=())
                 lines = columns.extended(own, [names, figures] if figures else [names])

@@ -1,6 +1,6 @@
 """Untokenised text, split by Unicode's rules for sentences and words (UAX #29), and tokenised text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, groupby, pairwise
 
@@ -34,6 +34,11 @@ def read_slashed(lines: Iterable[str]) -> Iterator[Sentence]:
             item = sentence.words[words.index("")]
             raise LineError(sentence.line_number, f"'{item}' is not word/TAG; mend it, or set format=tokens")
         yield Sentence(sentence.line_number, words, tags)
+
+
+def slashed(sentence: Sentence, tags: Sequence[str]) -> str:
+    words = ("_".join(word.split()) for word in sentence.words)  # a space within a word would part it
+    return " ".join(f"{word}/{tag}" for word, tag in zip(words, tags, strict=True))
 
 
 def read_text(lines: Iterable[str]) -> Iterator[Sentence]:

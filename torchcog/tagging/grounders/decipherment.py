@@ -50,9 +50,8 @@ def sample_sentences(symbols: np.ndarray, starts: np.ndarray, max_tokens: int, s
     chosen = np.sort(order[: 1 + np.searchsorted(np.diff(starts)[order].cumsum(), max_tokens)])
     lengths = torch.from_numpy(np.diff(starts)[chosen])
     sentence, position = enumerate_repeats(lengths)
-    return Sequences(
-        torch.from_numpy(symbols[starts[chosen][sentence.numpy()] + position.numpy()]), running_total(lengths)
-    )
+    tokens = starts[chosen][sentence.numpy()] + position.numpy()
+    return Sequences(torch.from_numpy(symbols[tokens]), running_total(lengths))
 
 
 def decipher(
@@ -71,15 +70,12 @@ def decipher(
     tables = torch.cat([_random_tables(name, n_clusters, search) for name in parents])
     runs, text = HMM(*(x.to(where) for x in bigram_hmm(counts, smoothing, tables))), text.to(where)
 
-    fits = torch.full(
-        [math.prod(shape)], -math.inf, dtype=torch.float64, device=where
-    )  # log-likelihood a token
+    fits = torch.full([len(tables)], -math.inf, dtype=torch.float64, device=where)  # log-likelihood a token
     active, n_kept = torch.arange(len(fits), device=where), search.restarts
     with progress_bar("deciphering", len(parents) * _work(search), "iterations") as bar:
         for iteration in range(1, search.iterations + 1):
-            new_fits = (
-                torch.cat(list(threaded_map(partial(_em_step, runs, text), _batches(active)))) / n_tokens
-            )
+            log_likelihoods = threaded_map(partial(_em_step, runs, text), _batches(active))
+            new_fits = torch.cat(list(log_likelihoods)) / n_tokens
             goes_on = new_fits - fits[active] >= search.tolerance
             fits[active] = new_fits
             bar.update(len(parents) * n_kept)

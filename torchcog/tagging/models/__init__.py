@@ -39,9 +39,8 @@ def tag(
         check_choice("model", model, TAGGERS)
     tagger, text = TAGGERS[model]() if isinstance(model, str) else as_tagger(model), as_corpus(text)
     if not tagger.trained_on:
-        tagger = tagger.changed().fit(
-            Corpus.join([text] if corpus is None else [text, as_corpus(corpus)]), lang, device
-        )
+        texts = [text] if corpus is None else [text, as_corpus(corpus)]
+        tagger = tagger.changed().fit(Corpus.join(texts), lang, device)  # a copy of the caller's
     elif corpus is not None:
         raise UserError("corpus: a trained tagger learns no more; leave out the corpus, or the checkpoint")
     return tagger.tag(text)

@@ -86,13 +86,10 @@ class Clusters(Model):
         self.check_trained()
         found = self.word_clusters
         labels: Sequence[Any] = bit_strings(found.between) if self.clusterer == "brown" else range(len(found))
-        rows = zip(
-            map(labels.__getitem__, found.membership.argmax(1)), found.words, found.counts, strict=True
-        )
+        own_labels = map(labels.__getitem__, found.membership.argmax(1))
+        rows = sorted(zip(own_labels, found.words, found.counts, strict=True), key=lambda row: row[0])
         with written_whole(Path(path)) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-            file.writelines(
-                f"{label}\t{word}\t{n}\n" for label, word, n in sorted(rows, key=lambda row: row[0])
-            )
+            file.writelines(f"{label}\t{word}\t{count}\n" for label, word, count in rows)
 
     def state(self) -> State:
         return self.word_clusters.to_tensors(), {}
