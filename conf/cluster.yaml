@@ -1,6 +1,7 @@
 defaults:
   - common
   - wordlists
+  - outputs
   - _self_
   - model: null
 

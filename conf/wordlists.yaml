@@ -3,3 +3,16 @@ transcription: auto # auto, ipa or asjp
 classification: wals # the families of ASJP data: wals, ethnologue or glottolog
 partition: null # infomap, average or components; by default the model's own
 threshold: null # words further apart than this are not linked; by default the model's own
+
+# For a file that is not understood by itself.
+layout: auto # or long, languages_as_rows, languages_as_columns
+sheet: null # of a workbook
+profile: null # an orthography profile
+doculect: null # this and the following are titles of columns
+concept: null
+form: null
+tokens: null
+cognates: null
+loan: null
+family: null
+ignore: []

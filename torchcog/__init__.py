@@ -7,18 +7,21 @@ from importlib import import_module
 from typing import Any
 
 _EXPORTS = {
-    "cognates.clustering": ["CognateSets", "cluster"],
+    "cognates.clustering": ["cluster"],
     "cognates.datasets": ["read_pairs", "read_wordlist"],
+    "cognates.graph": ["cognate_graph"],
     "cognates.metrics": ["b_cubed"],
     "cognates.models": [
         *("ALINE", "LDN", "SCA", "LexStat", "load_model"),
         *("BatchPHMM", "BatchPMI", "OnlinePHMM", "OnlinePMI", "PMILang"),
     ],
     "cognates.pairs": ["WordPairs", "probable_cognates"],
+    "cognates.sets": ["CognateSets", "read_cognates"],
     "cognates.sounds.asjp": ["ALPHABET"],
     "cognates.sounds.encoding": ["encode_words"],
     "cognates.wordlist": ["WordList"],
     "core.errors": ["UserError"],
+    "report.export": ["export"],
     "tagging.corpus": ["Corpus"],
     "tagging.datasets": ["read_corpus"],
     "tagging.models": ["Cipher", "CipherAvg", "Clusters", "load_tagger", "tag"],

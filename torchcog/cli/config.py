@@ -24,8 +24,31 @@ Settings = dict[str, Any]
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel has conf/ inside the package, a checkout beside it.
 CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
-PATH_KEYS = ("data", "eval", "out", "checkpoint", "matrix", "corpus", "parent", "parents")
-LIST_KEYS = ("corpus", "parents")
+PATH_KEYS = (
+    "data",
+    "eval",
+    "out",
+    "checkpoint",
+    "matrix",
+    "corpus",
+    "parent",
+    "parents",
+    "profile",
+    "sources",
+)
+TITLE_KEYS = (
+    "sheet",
+    "doculect",
+    "concept",
+    "form",
+    "tokens",
+    "cognates",
+    "expert",
+    "loan",
+    "family",
+    "ignore",
+)
+LIST_KEYS = ("corpus", "parents", "ignore")
 
 
 def job_settings(script: str, arguments: list[str]) -> tuple[list[Settings], bool]:
@@ -69,7 +92,7 @@ def _for_hydra(argument: str, has_lists: bool) -> str:
     key, _, value = argument.partition("=")
     if key.startswith("~"):
         raise UserError(f"{argument}: settings cannot be removed; leave it out to get the default")
-    if key not in PATH_KEYS or value in ("", "null") or value.startswith(("'", '"', "choice(")):
+    if key not in PATH_KEYS + TITLE_KEYS or value in ("", "null") or value.startswith(("'", '"', "choice(")):
         return argument
     if key in LIST_KEYS and value.startswith("["):
         return f"{key}=" + re.sub(r"'[^']*'|[^][,]+", lambda item: _quoted(item[0].strip(" '\"")), value)

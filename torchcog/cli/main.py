@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from importlib.metadata import version
-from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from torchcog.core.errors import UserError
@@ -19,7 +18,13 @@ SCRIPTS = {
     "train": "train a model, or sweep its settings",
     "evaluate": "score a model on coded word lists or tagged text",
 }
-CLUSTER_SETTINGS = """settings:
+READING_SETTINGS = """if the word list is not understood:
+  doculect=TITLE  concept=TITLE  form=TITLE  tokens=TITLE  ignore=[TITLE,TITLE]
+  layout=auto          or long, languages_as_rows, languages_as_columns
+  sheet=NAME           of a workbook
+  transcription=auto   or ipa, asjp
+  profile=FILE         an orthography profile, for a practical spelling"""
+CLUSTER_SETTINGS = f"""settings:
   model=online_pmi     or batch_pmi, pmi_lang, online_phmm, batch_phmm, lexstat, sca, aline, ldn
   checkpoint=DIR       a run of `torchcog train`, in place of the shipped weights
   matrix=FILE          with model=pmi_lang: a published table of scores
@@ -27,8 +32,21 @@ CLUSTER_SETTINGS = """settings:
   partition=infomap    or average (sca's default), components
   by=world             or family, to compare only within families
   classification=wals  or ethnologue, glottolog: the families of ASJP data
-  transcription=auto   or ipa, asjp
-  seed=0  device=auto|cpu|cuda  threads=N"""
+  flavour=typed        or edictor, the strict table that EDICTOR and LingPy load
+  seed=0  device=auto|cpu|cuda  threads=N
+{READING_SETTINGS}"""
+EXPORT_SETTINGS = f"""the output's name gives its format:
+  .nex      NEXUS characters: flavour=mrbayes, or beast
+  .nwk      a Newick tree: tree=nj, or upgma
+  .phy      PHYLIP distances: flavour=relaxed, or strict for names of ten letters
+  .html     a report on cognate sets or on tagged text
+  .graphml  the links between words, by model= or checkpoint= and threshold=
+  .tsv      a table for EDICTOR and LingPy; .xlsx for a spreadsheet
+  folder/   CLDF: sources=FILE.bib, overwrite=false
+settings:
+  cognates=COLUMN      the sets to export; by default AUTOCOGID, or else COGID
+  expert=COLUMN        the sets that the report compares them with
+{READING_SETTINGS}"""
 TAG_SETTINGS = """settings:
   model=cipher_avg     or cipher, with parent=fr, parent=perplexity or parent=wals
   checkpoint=DIR       a run of `torchcog train`, in place of learning from the text
@@ -46,21 +64,28 @@ the model's own:
 
 
 class Verb(NamedTuple):
-    task: str
+    module: str
     summary: str
     input_name: str
     input: str
     output: str
     settings: str
+    needs_output: bool = False
 
 
 VERBS = {
     "cluster": Verb(
-        *("cognates", "find the cognate sets of a word list"),
-        *("words", "a word list", "a .tsv or .csv file", CLUSTER_SETTINGS),
+        *("cognates.cluster", "find and align the cognate sets of a word list"),
+        *("words", "a table, a spreadsheet, a CLDF dataset or ASJP lists"),
+        *("a .tsv, .csv or .xlsx file, or a folder/ for CLDF", CLUSTER_SETTINGS),
+    ),
+    "export": Verb(
+        *("export", "make a matrix, a tree, a report or CLDF of a result"),
+        *("result", "a word list with cognate sets, or tagged text", "the file to write", EXPORT_SETTINGS),
+        needs_output=True,
     ),
     "tag": Verb(
-        *("tagging", "find the parts of speech in a text"),
+        *("tagging.tag", "find the parts of speech in a text"),
         *("text", "a file or folder of text", "a .conllu, .txt or .tsv file", TAG_SETTINGS),
     ),
 }
@@ -106,13 +131,13 @@ def _run_script(script: str, arguments: list[str]) -> None:
         getattr(import_module(SCRIPT_MODULES[task].format(script=script)), script)(jobs, is_sweep)
 
 
-def _run_verb(verb: str, input: str, output: Path | None, overrides: list[str]) -> None:
+def _run_verb(verb: str, input: str, output: str | None, overrides: list[str]) -> None:
     from torchcog.cli.config import verb_settings
 
     settings = verb_settings(verb, overrides)
     if output is None and isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
-    import_module(f"torchcog.cli.{VERBS[verb].task}.{verb}").run(input, output, settings)
+    import_module(f"torchcog.cli.{VERBS[verb].module}").run(input, output, settings)
 
 
 def _parser() -> Parser:
@@ -126,7 +151,8 @@ def _parser() -> Parser:
         own.add_argument(
             "input", metavar=verb.input_name, help=f"{verb.input}, or a registry name such as sample"
         )
-        own.add_argument("-o", "--output", type=Path, help=f"{verb.output} (default: standard output)")
+        default = "" if verb.needs_output else " (default: standard output)"
+        own.add_argument("-o", "--output", required=verb.needs_output, help=verb.output + default)
         own.add_argument("settings", nargs="*", default=[], metavar="key=value")
     for name, summary in SCRIPTS.items():
         verbs.add_parser(name, help=summary)

@@ -8,7 +8,7 @@ from pathlib import Path
 from torchcog.cli.config import Settings
 from torchcog.core.checkpoint import FILE_NAME
 from torchcog.core.errors import UserError, check_flag
-from torchcog.core.files import check_writable, draft_of
+from torchcog.core.files import check_writable, folder_written_whole
 
 CONFIG, METRICS, SWEEP_TABLE, SWEEP_PLOT = "config.yaml", "metrics.json", "sweep.tsv", "sweep.png"
 REPORT_TABLE, REPORT_PLOT = "report.tsv", "report.png"
@@ -33,22 +33,15 @@ class RunFolder:
     @contextmanager
     def writing(self) -> Iterator[Path]:
         """A folder to fill. Files in `out` that no run wrote are left as they are."""
-        with draft_of(self.path / "run" if self.path.exists() else self.path) as draft:
-            draft.mkdir()
+        with folder_written_whole(self.path) as draft:
             yield draft
-            if not self.path.exists():
-                draft.rename(self.path)
-                return
             earlier = self._earlier_files()  # again: another run may have finished meanwhile
-            new = {self.path / file.relative_to(draft): file for file in draft.rglob("*") if file.is_file()}
+            new = {self.path / file.relative_to(draft) for file in draft.rglob("*") if file.is_file()}
             self._check_not_foreign(new)
-            for target, file in new.items():
-                target.parent.mkdir(exist_ok=True)
-                file.replace(target)
-            for file in set(earlier) - set(new):
-                file.unlink()
-                if not any(file.parent.iterdir()):
-                    file.parent.rmdir()
+        for file in set(earlier) - new:
+            file.unlink()
+            if not any(file.parent.iterdir()):
+                file.parent.rmdir()
 
     def _check_not_foreign(self, files: Iterable[Path]) -> None:
         if foreign := set(filter(Path.exists, files)) - set(self._earlier_files()):

@@ -1,53 +1,25 @@
 """A word list and a model in, cognate sets out."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO
 
 import numpy as np
 
+from torchcog.cognates.confidence import confidences
 from torchcog.cognates.datasets import read_wordlist
-from torchcog.cognates.formats.output import check_output, result_title, with_result, write_table
-from torchcog.cognates.metrics import BCubed, b_cubed
+from torchcog.cognates.formats.results import number_sets
 from torchcog.cognates.models import CognateModel, load_model
 from torchcog.cognates.nodes import Nodes
 from torchcog.cognates.partition import Partitioner
 from torchcog.cognates.partition.graphs import Graphs
+from torchcog.cognates.sets import CognateSets
 from torchcog.cognates.wordlist import CLASSIFICATIONS, WordList
-from torchcog.core.errors import check_choice
+from torchcog.core.errors import UserError, check_choice
 from torchcog.core.progress import progress_bar
 from torchcog.core.threads import threaded_map
 
-
-@dataclass(frozen=True, repr=False, eq=False)
-class CognateSets:
-    wordlist: WordList
-    ids: np.ndarray  # [word] from 1, unique across concepts; 0 for a word that could not be coded
-
-    def __repr__(self) -> str:
-        n_coded = np.count_nonzero(self.ids)
-        uncoded = f"; {len(self.ids) - n_coded:,} not coded" if n_coded < len(self.ids) else ""
-        return f"{n_coded:,} words in {self.ids.max():,} cognate sets{uncoded}"
-
-    @property
-    def column_title(self) -> str:
-        return result_title(self.wordlist.table, "COGID")
-
-    def score(self) -> BCubed:
-        """B-cubed against the list's own cognate sets. Words without one are left out."""
-        gold, concepts = self.wordlist.gold(), self.wordlist.concept_ids
-        predicted = np.where(self.ids > 0, self.ids, -np.arange(len(self.ids)))  # an uncoded word is alone
-        return b_cubed(gold[gold >= 0], predicted[gold >= 0], concepts[gold >= 0])
-
-    def write(self, target: str | Path | TextIO) -> None:
-        """Write the input's table with a COGID column (AUTOCOGID if it has its own), as .tsv or .csv."""
-        if isinstance(target, str | Path):
-            target = Path(target).expanduser()
-            check_output(target, self.wordlist.source)
-        write_table(
-            with_result(self.wordlist.table, self.column_title, list(map(str, self.ids.tolist()))), target
-        )
+# The pairs of a concept grow with its square. The largest concept in all of ASJP has 15,000 words.
+MAX_WORDS_PER_CONCEPT = 50_000
 
 
 def cluster(
@@ -71,18 +43,25 @@ def cluster(
     partitioner = model.partitioner(partition, threshold, seed)
     wordlist = wordlist if isinstance(wordlist, WordList) else read_wordlist(wordlist)
     within = classification if by == "family" else None
-    groups, nodes = (
-        wordlist.groups(within),
-        model.nodes(wordlist, within).on(device, model.cpu_pairs_per_second),
-    )
+    groups = wordlist.groups(within)
+    check_size(wordlist, groups)
+    nodes = model.nodes(wordlist, within).on(device, model.cpu_pairs_per_second)
 
-    labels = -1 - np.arange(len(wordlist))
+    labels, sureness = -1 - np.arange(len(wordlist)), np.where(groups >= 0, 1, np.nan)
     compared = nodes.node_of_word >= 0
-    labels[compared] = _label_nodes(nodes, model, partitioner)[nodes.node_of_word[compared]]
-    _, first_words, sets = np.unique(labels[groups >= 0], return_index=True, return_inverse=True)
-    ids = np.zeros(len(wordlist), np.int64)
-    ids[groups >= 0] = first_words.argsort().argsort()[sets] + 1
-    return CognateSets(wordlist, ids)
+    of_nodes = _label_nodes(nodes, model, partitioner)
+    labels[compared], sureness[compared] = (values[nodes.node_of_word[compared]] for values in of_nodes)
+    return CognateSets(wordlist, number_sets(labels, groups >= 0), sureness)
+
+
+def check_size(wordlist: WordList, groups: np.ndarray) -> None:
+    sizes = np.bincount(groups[groups >= 0], minlength=1)
+    if sizes.max() > MAX_WORDS_PER_CONCEPT:
+        concept = wordlist.concepts[int(np.argmax(groups == sizes.argmax()))]
+        raise UserError(
+            f"{wordlist.source}: the concept '{concept}' has {sizes.max():,} words, and the limit is "
+            f"{MAX_WORDS_PER_CONCEPT:,}; check the column of concepts, or use by=family"
+        )
 
 
 def check_grouping(by: str, classification: str) -> None:
@@ -90,19 +69,24 @@ def check_grouping(by: str, classification: str) -> None:
     check_choice("classification", classification, CLASSIFICATIONS)
 
 
-def _label_nodes(nodes: Nodes, model: CognateModel, partitioner: Partitioner) -> np.ndarray:
-    """Some graphs are partitioned while the next are scored, and only those are in memory."""
-    labels = np.empty(len(nodes.copies), np.int64)
+def _label_nodes(
+    nodes: Nodes, model: CognateModel, partitioner: Partitioner
+) -> tuple[np.ndarray, np.ndarray]:
+    """Labels and confidences. Only a few graphs are in memory, and are cut while the next are scored."""
+    labels, sureness = np.empty(len(nodes.copies), np.int64), np.empty(len(nodes.copies))
+    reach = min(1, partitioner.max_distance + model.doubt)
 
     def tasks() -> Iterator[Graphs]:
-        for block in model.close_pairs(nodes, partitioner.max_distance):
+        for block in model.close_pairs(nodes, reach):
             yield from Graphs.of(block, nodes.copies).split()
 
     def label(graphs: Graphs) -> int:
-        labels[graphs.nodes] = graphs.nodes[partitioner(graphs)]
+        own = partitioner(graphs.within(partitioner.max_distance))
+        labels[graphs.nodes] = graphs.nodes[own]
+        sureness[graphs.nodes] = confidences(graphs, own, partitioner.threshold, model.doubt)
         return int(graphs.copies.sum())
 
     with progress_bar("clustering", int(nodes.copies.sum()), "words") as bar:
         for n_words in threaded_map(label, tasks()):
             bar.update(n_words)
-    return labels
+    return labels, sureness

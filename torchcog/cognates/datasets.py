@@ -1,35 +1,36 @@
 """Word lists and training pairs, by registry name or by path."""
 
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+from torchcog.cognates.formats.options import Reading
 from torchcog.cognates.formats.reading import read_file
-from torchcog.cognates.formats.table import Protocol
 from torchcog.cognates.pairs import WordPairs
 from torchcog.cognates.wordlist import WordList
 from torchcog.core.errors import UserError
 from torchcog.core.text import unpacked_name
-from torchcog.data.registry import locate
+from torchcog.data.registry import locate, members_of
 
 Data = dict[str, WordList | WordPairs]
 
 
-def read_data(name: str | Path, transcription: str = "auto") -> Data:
-    """The files behind a name or path, by their stems."""
-    benchmark = name.partition("/")[0] if isinstance(name, str) and not Path(name).is_file() else ""
-    return {
-        unpacked_name(path).stem: read_file(path, transcription, _protocol(benchmark, path))
-        for path in locate(name)
-    }
+def read_data(name: str | Path, reading: Reading | None = None) -> Data:
+    """The files behind a name or path, by their stems; a CLDF dataset goes by its folder's name."""
+    benchmark = str(name).partition("/")[0] if members_of(name) else ""
+    paths = locate(name)
+    paths = [path for path in paths if path.suffix == ".json"] if benchmark == "cldf" else paths
+    return {_stem(path): read_file(path, _protocol(benchmark, path, reading or Reading())) for path in paths}
 
 
-def read_wordlist(name: str | Path, transcription: str = "auto") -> WordList:
-    """Read a table with a row per word, native ASJP lists or the wide ASJP table."""
-    return as_wordlist(_only(read_data(name, transcription), name))
+def read_wordlist(name: str | Path, transcription: str = "auto", **options: Any) -> WordList:
+    """Read a table, a spreadsheet, a CLDF dataset or ASJP lists. `options` are the fields of `Reading`."""
+    return as_wordlist(_only(read_data(name, Reading(transcription, **options)), name))
 
 
 def read_pairs(name: str | Path, transcription: str = "auto") -> WordPairs:
     """Read a file with two words a line."""
-    pairs = _only(read_data(name, transcription), name)
+    pairs = _only(read_data(name, Reading(transcription)), name)
     if not isinstance(pairs, WordPairs):
         raise UserError(f"{name}: is a word list, not a file of pairs; use probable_cognates() on it")
     return pairs
@@ -49,9 +50,23 @@ def _only(data: Data, name: str | Path) -> WordList | WordPairs:
     return next(iter(data.values()))
 
 
-def _protocol(benchmark: str, path: Path) -> Protocol | None:
-    if benchmark == "table2":
-        # The paper reads the ASJP column, and in these two merges glosses that share a Concepticon id.
-        by_id = {"concept": ["globalid"]} if path.stem in ("chinese_1964", "ielex") else {}
-        return Protocol({"tokens": [], **by_id})
-    return Protocol({}) if benchmark == "cleaned" else None
+def _stem(path: Path) -> str:
+    if path.name != "cldf-metadata.json" and not path.is_dir():
+        return unpacked_name(path).stem
+    folder = path.resolve() if path.is_dir() else path.resolve().parent
+    return (folder.parent if folder.name == "cldf" else folder).name
+
+
+def _protocol(benchmark: str, path: Path, reading: Reading) -> Reading:
+    """Public data needs no help with its columns, and a run may mix it with a user's file that does."""
+    if not benchmark:
+        return reading
+    plain = Reading(reading.transcription, needs_sounds=reading.needs_sounds)
+    if benchmark not in ("table2", "cleaned"):
+        return plain
+    published = replace(plain, as_published=True)
+    if benchmark == "cleaned":
+        return published
+    # The paper reads the ASJP column, and in these two merges glosses that share a Concepticon id.
+    concept = "global_id" if path.stem in ("chinese_1964", "ielex") else None
+    return replace(published, form="transcription", concept=concept)

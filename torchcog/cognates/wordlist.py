@@ -1,10 +1,12 @@
 """A word list in memory."""
 
+import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from pathlib import Path
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -23,6 +25,40 @@ class Table(NamedTuple):
     titles: list[str]
     columns: list[Sequence[str]]
 
+    @classmethod
+    def of(cls, columns: Iterable[tuple[str, Sequence[str]]]) -> Self:
+        pairs = list(columns)
+        return cls([title for title, _ in pairs], [cells for _, cells in pairs])
+
+    def items(self) -> list[tuple[str, Sequence[str]]]:
+        return list(zip(self.titles, self.columns, strict=True))
+
+    def find(self, *titles: str) -> int | None:
+        """The column with the first of these titles that the table has."""
+        own = list(map(title_key, self.titles))
+        return next((own.index(key) for key in map(title_key, titles) if key in own), None)
+
+    def cells(self, *titles: str) -> Sequence[str]:
+        """The cells of that column, or blanks."""
+        index = self.find(*titles)
+        return [""] * len(self.columns[0]) if index is None else self.columns[index]
+
+    def with_column(self, title: str, cells: Sequence[str]) -> Self:
+        """The table with a new last column, or with the column of that title renewed."""
+        columns, index = self.items(), self.find(title)
+        index = len(columns) if index is None else index
+        return self.of([*columns[:index], (title, cells), *columns[index + 1 :]])
+
+
+class Origin(NamedTuple):
+    """What the writers need to know of the input."""
+
+    rows: Sequence[int]  # [word] its row in the file
+    columns: dict[str, int]  # where each meaning stands in the table
+    comments: Sequence[str] = ()
+    files: Sequence[Path] = ()  # all that were read
+    cldf: Path | None = None  # the metadata, if it is a CLDF dataset
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class WordList:
@@ -30,6 +66,7 @@ class WordList:
 
     source: str
     table: Table
+    origin: Origin
     doculects: Sequence[str]
     concepts: Sequence[str]
     transcription: str
@@ -44,7 +81,7 @@ class WordList:
         return len(self.doculects)
 
     def __repr__(self) -> str:
-        counts = len(self), number_names(self.doculects).max() + 1, self.concept_ids.max() + 1
+        counts = len(self), self.doculect_ids.max() + 1, self.concept_ids.max() + 1
         sizes = "{:,} words, {:,} doculects, {:,} concepts".format(*counts)
         return f"{self.source}: {sizes}, read as {self.transcription.upper()}"
 
@@ -53,9 +90,23 @@ class WordList:
         return number_names(self.concepts)
 
     @cached_property
+    def doculect_ids(self) -> np.ndarray:
+        return number_names(self.doculects)
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        """Each word as it was typed."""
+        cells = (self.column(meaning) for meaning in ("single_form", "form", "tokens"))
+        return [single or form.strip() or tokens.strip() for single, form, tokens in zip(*cells, strict=True)]
+
+    @cached_property
     def phones(self) -> tuple[Words, np.ndarray]:
         """Like `forms` and `form_ids`, in phones rather than sound classes."""
         return encode_phones(self.segments, self.transcription)
+
+    def column(self, meaning: str) -> Sequence[str]:
+        index = self.origin.columns.get(meaning)
+        return [""] * len(self) if index is None else self.table.columns[index]
 
     def gold(self) -> np.ndarray:
         if self.cognates is None:
@@ -81,6 +132,10 @@ class WordList:
         return names
 
 
+def title_key(title: str) -> str:
+    return re.sub(r"[\W_]", "", title.lower())
+
+
 def name_key(name: str) -> str:
     """Names that differ only in spacing, letter case or Unicode form are one name."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
@@ -90,6 +145,14 @@ def number_names(names: Sequence[str]) -> np.ndarray:
     """An integer per name, from 0; -1 for a blank."""
     typed, ids = number(names)
     return number(["", *map(name_key, typed)])[1][1:][ids] - 1
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """The names that `number_names` numbers, as they were first typed."""
+    first: dict[str, str] = {}
+    for name in dict.fromkeys(names):
+        first.setdefault(name_key(name), " ".join(name.split()))
+    return [name for key, name in first.items() if key]
 
 
 def rank_names(names: Sequence[str]) -> np.ndarray:

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 from uuid import uuid4
 
 from torchcog.core.errors import UserError
@@ -50,3 +51,24 @@ def written_whole(path: Path) -> Iterator[Path]:
         draft.mkdir()
         yield draft / path.name  # under its own name, which gzip records
         (draft / path.name).replace(path.resolve())
+
+
+@contextmanager
+def text_written_whole(path: Path) -> Iterator[TextIO]:
+    with written_whole(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        yield file
+
+
+@contextmanager
+def folder_written_whole(folder: Path) -> Iterator[Path]:
+    """Fill the yielded folder; if the block succeeds, its files go to `folder`, beside any others there."""
+    with draft_of(folder / "draft" if folder.exists() else folder) as draft:
+        draft.mkdir()
+        yield draft
+        if not folder.exists():
+            draft.rename(folder)
+            return
+        for file in [file for file in draft.rglob("*") if file.is_file()]:
+            target = folder / file.relative_to(draft)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            file.replace(target)

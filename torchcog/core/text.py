@@ -10,6 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -21,12 +22,16 @@ from torchcog.core.errors import UserError
 COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 # Unrestricted, charset-normalizer mistakes phonetic text for rarer encodings.
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+# All of ASJP takes 10 MB. Running text is read in pieces, so there this limits only a line.
+MAX_UNPACKED_BYTES = 500_000_000
 
 
 def read_lines(path: Path) -> list[str]:
     """The lines of a text file, which may be compressed or alone in a zip archive."""
     with _opened(path) as file:
-        matches = charset_normalizer.from_bytes(file.read(), cp_isolation=ENCODINGS, threshold=math.inf)
+        content = file.read(MAX_UNPACKED_BYTES + 1)
+    check_unpacked_size(path, len(content))
+    matches = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf)
     # Valid UTF-8 is UTF-8, however odd its phonetic symbols look to the library's ranking.
     match = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
     if match is None or "\0" in (text := str(match)):
@@ -46,7 +51,9 @@ def stream_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
     with _opened(path) as file:
         marked, _ = identify_sig_or_bom(file.peek(4)[:4])
         lines = io.TextIOWrapper(file, marked or encoding or "utf-8", errors="torchcog-null")
-        for number, line in enumerate(lines, 1):
+        for number, line in enumerate(iter(partial(lines.readline, MAX_UNPACKED_BYTES + 1), ""), 1):
+            if len(line) > MAX_UNPACKED_BYTES:
+                raise UserError(f"{path}, line {number}: over {MAX_UNPACKED_BYTES:,} characters; break it up")
             if "\0" in line:
                 raise UserError(
                     f"{path}, line {number}: not {lines.encoding.upper()} text; save the file as plain UTF-8 "
@@ -71,12 +78,23 @@ def unpacked_name(path: Path) -> Path:
     return Path(path.stem if path.suffix.lower() in (*COMPRESSORS, ".zip") else path.name)
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[Any]:
+def check_unpacked_size(path: Path, n_bytes: int) -> None:
+    if n_bytes > MAX_UNPACKED_BYTES:
+        raise UserError(
+            f"{path}: holds over {MAX_UNPACKED_BYTES // 10**6} MB when unpacked; split it into parts"
+        )
+
+
+def check_file(path: Path) -> None:
     if not path.exists() or path.is_dir():
         raise UserError(
             f"{path}: {'a folder, not a file' if path.is_dir() else 'no such file'}; check the path"
         )
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
+    check_file(path)
     suffix = path.suffix.lower()
     try:
         with _only_member(path) if suffix == ".zip" else COMPRESSORS.get(suffix, open)(path, "rb") as file:

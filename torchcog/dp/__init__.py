@@ -14,6 +14,7 @@ from torchcog.dp.groups import (
 from torchcog.dp.hmm import HMM
 from torchcog.dp.hmm_parameters import PairHMM
 from torchcog.dp.local import LocalScoring, local_scores
+from torchcog.dp.multiple import MultipleAlignments, align_multiple
 from torchcog.dp.overlap import overlap_counts, overlap_scores
 from torchcog.dp.pairwise import Alignments, align, aligned_counts, alignment_scores, levenshtein
 from torchcog.dp.sequences import Sequences
@@ -25,6 +26,7 @@ __all__ = [
     "Alignments",
     "GroupScores",
     "LocalScoring",
+    "MultipleAlignments",
     "PairHMM",
     "Pairs",
     "Scoring",
@@ -32,6 +34,7 @@ __all__ = [
     "SimilarPairs",
     "Words",
     "align",
+    "align_multiple",
     "aligned_counts",
     "alignment_scores",
     "all_pair_alignments",

@@ -1,24 +1,23 @@
 """torchcog cluster"""
 
 import sys
-from pathlib import Path
+from dataclasses import asdict
 
-from torchcog.cli.cognates.settings import check_common, cluster_options, describe, stored_model
+from torchcog.cli.cognates.settings import check_common, cluster_options, describe, reading_of, stored_model
 from torchcog.cli.config import Settings
 from torchcog.cli.settings import use_threads
 from torchcog.cognates.clustering import cluster
 from torchcog.cognates.datasets import read_wordlist
-from torchcog.cognates.formats.output import check_output
+from torchcog.cognates.sets import check_output, is_cldf_folder
 from torchcog.core.progress import log, some_of
 
 
-def run(words: str, output: Path | None, settings: Settings) -> None:
+def run(words: str, output: str | None, settings: Settings) -> None:
     check_common(settings)
     use_threads(settings["threads"])
-    if output:
-        check_output(output, words)
-    model = stored_model(settings)
-    wordlist = read_wordlist(words, settings["transcription"])
+    model, target, flavour = stored_model(settings), output or sys.stdout, settings["flavour"] or "typed"
+    wordlist = read_wordlist(words, **asdict(reading_of(settings)))
+    check_output(target, wordlist, flavour, settings["overwrite"])
     families = wordlist.family_names(settings["classification"]) if settings["by"] == "family" else []
     log.info(wordlist)
     log.info(describe(model, settings))
@@ -28,5 +27,6 @@ def run(words: str, output: Path | None, settings: Settings) -> None:
         log.warning(f"{len(orphans)} doculect(s) in no family are left uncoded: {some_of(orphans, 5)}")
 
     sets = cluster(wordlist, model, **cluster_options(settings))
-    sets.write(output or sys.stdout)
-    log.info(f"{sets}; column {sets.column_title} of {output or 'the output'}")
+    sets.write(target, flavour, sources=settings["sources"], overwrite=settings["overwrite"])
+    place = "the CognateTable" if output and is_cldf_folder(output, wordlist) else f"column {sets.title}"
+    log.info(f"{sets}; {place} of {output or 'the output'}")

@@ -4,13 +4,14 @@ from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
-from torchcog.cli.cognates.settings import check_common, cluster_options
+from torchcog.cli.cognates.settings import check_common, cluster_options, reading_of
 from torchcog.cli.config import Settings
 from torchcog.cli.results import Result, store_results
 from torchcog.cli.run_folder import RunFolder
 from torchcog.cli.settings import names_in, use_threads
 from torchcog.cognates.clustering import cluster
 from torchcog.cognates.datasets import Data, as_wordlist, read_data
+from torchcog.cognates.formats.options import Reading
 from torchcog.cognates.metrics import BCubed
 from torchcog.cognates.models import CognateModel
 from torchcog.cognates.wordlist import WordList
@@ -32,13 +33,13 @@ class Loader:
     """Reads each dataset once. It says what it read only when asked, so that an error stands alone."""
 
     def __init__(self) -> None:
-        self._read: dict[tuple[str, str], Data] = {}
+        self._read: dict[tuple[str, Reading], Data] = {}
         self._n_announced = 0
 
     def read(self, key: str, settings: Settings) -> Data:
         found: Data = {}
         for name in names_in(key, settings):
-            request = name, settings["transcription"]
+            request = name, reading_of(settings)
             if request not in self._read:
                 self._read[request] = read_data(*request)
             if twice := found.keys() & self._read[request].keys():

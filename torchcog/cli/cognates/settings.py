@@ -5,9 +5,9 @@ from typing import Any
 from torchcog.cli.config import Settings
 from torchcog.cli.settings import check_hardware, own_settings, with_settings
 from torchcog.cognates.clustering import check_grouping
+from torchcog.cognates.formats.options import Reading
 from torchcog.cognates.models import MODELS, CognateModel, LexStat, PMILang, load_model
 from torchcog.cognates.selection import Selection
-from torchcog.cognates.sounds.transcription import check_transcription
 from torchcog.core.errors import UserError, check_choice
 
 
@@ -15,13 +15,17 @@ def check_common(settings: Settings) -> None:
     """Refuse bad settings before any work is done."""
     CognateModel.partitioner(settings["partition"], settings["threshold"], settings["seed"])
     check_grouping(settings.get("by", "world"), settings["classification"])
-    check_transcription(settings["transcription"])
+    reading_of(settings)
     check_hardware(settings)
 
 
 def cluster_options(settings: Settings) -> dict[str, Any]:
     keys = "threshold", "partition", "by", "classification", "seed", "device"
     return {key: settings[key] for key in keys if key in settings}
+
+
+def reading_of(settings: Settings) -> Reading:
+    return Reading(**own_settings(Reading, settings))
 
 
 def selection_of(settings: Settings) -> Selection:

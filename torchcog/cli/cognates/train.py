@@ -3,15 +3,15 @@
 from collections import defaultdict
 
 from torchcog.cli.cognates.jobs import Job, Loader, check_job, score_and_store
-from torchcog.cli.cognates.settings import new_model, selection_of
+from torchcog.cli.cognates.settings import new_model, reading_of, selection_of
 from torchcog.cli.config import Settings
 from torchcog.cli.run_folder import RunFolder
 from torchcog.cli.settings import names_in, use_threads
 from torchcog.cognates.wordlist import WordList
 from torchcog.core.progress import log
 
-# Jobs share their examples if they agree in these, in the kind of examples and in their selection.
-BATCH_KEYS = ("data", "transcription", "threads", "device")
+# Jobs share their examples if they agree in these, and in the examples' kind, reading and selection.
+BATCH_KEYS = ("data", "threads", "device")
 
 
 def train(all_settings: list[Settings], is_sweep: bool) -> None:
@@ -29,8 +29,8 @@ def train(all_settings: list[Settings], is_sweep: bool) -> None:
             Job(settings, model, coded if settings["eval"] is None else loader.coded("eval", settings))
         )
         if model.learns and not model.trained_on:
-            key = model.examples, selection_of(settings), *(str(settings[key]) for key in BATCH_KEYS)
-            batches[key].append(jobs[-1])
+            choices = model.examples, reading_of(settings), selection_of(settings)
+            batches[*choices, *(str(settings[key]) for key in BATCH_KEYS)].append(jobs[-1])
 
     for batch in batches.values():
         _train(batch, loader)

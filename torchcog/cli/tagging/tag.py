@@ -15,7 +15,8 @@ from torchcog.tagging.formats.output import choose_output
 from torchcog.tagging.models import as_tagger, load_tagger, tag
 
 
-def run(text: str, output: Path | None, settings: Settings) -> None:
+def run(text: str, name: str | None, settings: Settings) -> None:
+    output = Path(name) if name else None
     tagger, loader = as_tagger(model_of(settings, load_tagger)), Loader()
     use_threads(settings["threads"])
     corpus, more = Corpus.join(loader.parts(text, settings)), loader.more(settings)

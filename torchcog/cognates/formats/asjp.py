@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from torchcog.cognates.formats.columns import Header, read_columns, title_key
+from torchcog.cognates.formats.columns import Header, find_columns, read_columns
+from torchcog.cognates.formats.options import Reading
 from torchcog.cognates.sounds.asjp import LOAN_MARK
 from torchcog.cognates.sounds.encoding import encode
-from torchcog.cognates.wordlist import CLASSIFICATIONS, Table, WordList, name_key
+from torchcog.cognates.wordlist import CLASSIFICATIONS, Origin, Table, WordList, name_key, title_key
 from torchcog.core.errors import UserError
 from torchcog.core.numbering import number
 
@@ -72,13 +73,15 @@ def read_native(lines: list[str], source: str) -> WordList:
     return _wordlist(_name_concepts(entries, names), source)
 
 
-def read_wide(lines: list[str], header: Header, source: str) -> WordList:
-    rows, (titles, columns) = read_columns(lines, header, source)
-    facts = [header.find(key) for key in ("names", "wlsfam", "e", "hh")]
+def read_wide(header: Header, reading: Reading) -> WordList:
+    source, rows, table, _ = read_columns(header)
+    titles, columns = table
+    facts = [table.find(key) for key in ("names", "wlsfam", "e", "hh")]
     keys = [title_key(title) for title in titles]
     # "long" is a concept, except after "lat".
     is_fact = [key in WIDE_FACTS or (before, key) == ("lat", "long") for before, key in pairwise(["", *keys])]
-    concepts = [(i, title.strip()) for i, title in enumerate(titles) if not is_fact[i]]
+    ignored = set(map(name_key, reading.ignore))
+    concepts = [(i, x.strip()) for i, x in enumerate(titles) if not is_fact[i] and name_key(x) not in ignored]
 
     def cells() -> Iterator[Cell]:
         for row, record in zip(rows, zip(*columns, strict=True), strict=True):
@@ -154,6 +157,8 @@ def _wordlist(cells: Iterable[Cell], source: str) -> WordList:
         "TOKENS": list(map(" ".join, encoded.segments)),
         "LOAN": np.where(loans, "1", "0").tolist(),
     }
-    table = Table(list(columns), list(columns.values()))
+    table, origin = Table.of(columns.items()), Origin(rows, find_columns(list(columns), Reading()))
     by_classification = dict(zip(CLASSIFICATIONS, families, strict=True))
-    return WordList(source, table, names, concepts, "asjp", *encoded, loans, families=by_classification)
+    return WordList(
+        source, table, origin, names, concepts, "asjp", *encoded, loans, families=by_classification
+    )

@@ -1,92 +1,152 @@
 """Columns found by meaning, and the header row that holds them."""
 
-import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from torchcog.cognates.formats.delimited import DELIMITERS, split_rows
-from torchcog.cognates.wordlist import Table
+from torchcog.cognates.formats.grid import Grid
+from torchcog.cognates.formats.options import Reading
+from torchcog.cognates.wordlist import Table, name_key, title_key
 from torchcog.core.errors import UserError
+from torchcog.core.progress import some_of
 
 # Titles in order of preference, without case, spaces or punctuation.
 TITLES = {
     "id": ["id"],
-    "doculect": ["doculect", "language", "languagename", "languageid", "lang", "taxon", "taxa", "variety"],
-    "concept": ["concept", "gloss", "meaning", "parameterid", "parameter", "conceptid", "concepticongloss"],
-    "tokens": ["tokens", "segments"],
-    "form": ["ipa", "transcription", "asjp", "form", "word", "value", "counterpart"],
+    "doculect": [
+        *("doculect", "language", "languagename", "languageid", "lang", "taxon", "taxa", "variety"),
+        *("dialect", "languages"),
+    ],
+    "concept": [
+        *("concept", "gloss", "meaning", "parameterid", "parameter", "conceptid", "concepticongloss"),
+        *("englishgloss", "concepts", "meanings"),
+    ],
+    "tokens": ["autotokens", "tokens", "segments"],
+    "form": [
+        *("ipa", "transcription", "asjp", "ipaform", "formipa", "phonetic", "phonemic"),
+        *("form", "word", "value", "counterpart", "lexeme", "orthography"),
+    ],
     "single_form": ["singleform"],
     "cognates": ["cogid", "cognateclass", "cognatesetid", "cognateset", "cognacy"],
     "loan": ["loan", "borrowed"],
     "family": ["family"],
 }
-MAX_LINES_ABOVE_HEADER = 100
+RESULTS, AUTO = ("COGID", "ALIGNMENT", "CONFIDENCE"), "AUTO"
+NEEDED = {"DOCULECT": {"doculect"}, "CONCEPT": {"concept"}, "IPA, FORM or TOKENS": {"form", "tokens"}}
+
+
+class Rows(NamedTuple):
+    """A table, and where it comes from."""
+
+    source: str
+    numbers: Sequence[int]  # of each row in the file
+    table: Table
+    comments: Sequence[str] = ()  # the lines of settings that LingPy and EDICTOR keep
 
 
 class Header(NamedTuple):
+    grid: Grid
     row: int  # from 1, so also the index of the next line
-    delimiter: str
     titles: list[str]
 
+    @property
+    def place(self) -> str:
+        return f"{self.grid.source}, row {self.row}"
+
+    @property
+    def is_comment(self) -> bool:
+        return self.titles[0].startswith(("#", "@"))
+
     def find(self, *keys: str) -> int | None:
-        """The column with the first of these titles that the header has."""
-        titles = [title_key(title) for title in self.titles]
-        return next((titles.index(key) for key in keys if key in titles), None)
-
-    def missing(self) -> list[str]:
-        """The columns that a word list needs and this header lacks."""
-        needed = {"DOCULECT": TITLES["doculect"], "CONCEPT": TITLES["concept"]}
-        needed["IPA, FORM or TOKENS"] = TITLES["form"] + TITLES["tokens"]
-        return [name for name, keys in needed.items() if self.find(*keys) is None]
-
-    def has_known_title(self) -> bool:
-        return self.find(*TITLES["doculect"], *TITLES["concept"]) is not None and self.row == 1
+        return Table(self.titles, []).find(*keys)
 
     def is_wide_asjp(self) -> bool:
         return self.find("names") is not None and self.find("wlsfam") is not None
 
 
-def title_key(title: str) -> str:
-    return re.sub(r"[\W_]", "", title.lower())
+def find_columns(titles: Sequence[str], reading: Reading) -> dict[str, int]:
+    """The column of each meaning that the titles have. A title that was named has no other meaning."""
+    names, named = list(map(name_key, titles)), reading.named
+    found = {key: names.index(name_key(title)) for key, title in named.items() if name_key(title) in names}
+    taken = set(map(name_key, [*named.values(), *reading.ignore]))
+    free = Table(["" if name in taken else name for name in names], [])
+    overruled = {"tokens"} if "form" in named else set()
+    for meaning in TITLES.keys() - named.keys() - overruled:
+        if (index := free.find(*TITLES[meaning])) is not None:
+            found[meaning] = index
+    if "cognates" in found and "cognates" not in named and holds_result(titles, found["cognates"]):
+        own = free.find(*TITLES["cognates"][1:])  # a result is not scored against itself
+        found["cognates"] = found["cognates"] if own is None else own
+    # Beside a column of doculects, English is the language of the glosses.
+    if (
+        missing(found) == ["CONCEPT"]
+        and "concept" not in named
+        and (index := free.find("english")) is not None
+    ):
+        found["concept"] = index
+    return found
 
 
-def find_header(lines: list[str]) -> Header:
-    """The first line that is a word list's header or, failing that, the nearest thing to one."""
-    candidates = (
-        Header(row, delimiter, cells)
-        for row, line in enumerate(lines[:MAX_LINES_ABOVE_HEADER], 1)
-        for delimiter in DELIMITERS
-        for _, cells in split_rows([line], delimiter)
-    )
+def holds_result(titles: Sequence[str], column: int) -> bool:
+    """Whether the three columns that `cluster` writes start here."""
+    keys = [title_key(title).upper().removeprefix(AUTO) for title in titles[column : column + len(RESULTS)]]
+    return keys == list(RESULTS)
+
+
+def missing(found: dict[str, int]) -> list[str]:
+    """The columns that a table with a row per word needs, and lacks."""
+    return [name for name, meanings in NEEDED.items() if not meanings & found.keys()]
+
+
+def check_named(titles: Sequence[str], reading: Reading, place: str) -> None:
+    for key, title in [*reading.named.items(), *(("ignore", title) for title in reading.ignore)]:
+        if name_key(title) not in map(name_key, titles):
+            raise UserError(f"{place}: {key}={title} is no column; choose among {listed(titles, 30)}")
+
+
+def listed(titles: Sequence[str], limit: int = 10) -> str:
+    return some_of((repr(title[:30]) for title in titles if title.strip()), limit)
+
+
+def find_header(grids: Sequence[Grid], reading: Reading) -> Header:
+    """The first row that is a word list's header or, failing that, the nearest thing to one."""
 
     def shortfall(header: Header) -> tuple[int, bool]:
-        is_comment = header.titles[0].startswith(("#", "@"))  # which may list the titles too
-        return 0 if header.is_wide_asjp() else len(header.missing()), is_comment
+        n_missing = 0 if header.is_wide_asjp() else len(missing(find_columns(header.titles, reading)))
+        return n_missing, header.is_comment  # which may list the titles too
 
-    return min(candidates, key=shortfall, default=Header(1, "\t", []))
+    candidates = [Header(grid, *row) for grid in grids for row in grid.head()]
+    candidates.sort(key=lambda header: (header.row, -len(header.titles)))
+    return min(candidates, key=shortfall, default=Header(grids[0], 1, [""]))
 
 
-def read_columns(lines: list[str], header: Header, source: str) -> tuple[list[int], Table]:
-    """The cells below the header, and the line number of each row. Short rows are filled with blanks."""
-    width, line_numbers, rows = len(header.titles), [], []
-    for line_number, cells in split_rows(lines, header.delimiter, header.row, width):
-        is_comment = cells[0].startswith(("#", "@")) and not _holds_a_word(cells, header)
-        if is_comment or cells == header.titles:
-            continue
-        if any(map(str.strip, cells[width:])):
-            raise UserError(
-                f"{source}, row {line_number}: {len(cells)} cells under {width} titles; "
-                "quote the cell that holds the separator, or give every column a title"
-            )
-        line_numbers.append(line_number)
-        rows.append(cells if len(cells) == width else (cells + [""] * width)[:width])
+def read_columns(header: Header) -> Rows:
+    """The cells below the header. Short rows are filled with blanks."""
+    grid, width = header.grid, len(header.titles)
+    numbers, rows = [], []
+    comments = [cells for row, cells in grid.head() if row < header.row and cells[0].startswith(("#@", "@"))]
+    for number, cells in grid.rows(header.row, width):
+        if cells[0].startswith(("#", "@")) and not _holds_a_word(cells, header):
+            comments += [cells] * cells[0].startswith(("#@", "@"))
+        elif cells != header.titles:
+            if any(map(str.strip, cells[width:])):
+                raise UserError(
+                    f"{grid.source}, row {number}: {len(cells)} cells under {width} titles; "
+                    "quote the cell that holds the separator, or give every column a title"
+                )
+            numbers.append(number)
+            rows.append(cells if len(cells) == width else (cells + [""] * width)[:width])
     if not rows:
         raise UserError(
-            f"{source}: no words below the header in row {header.row}; give a file that holds words"
+            f"{grid.source}: no words below the header in row {header.row}; give a file that holds words"
         )
-    return line_numbers, Table(header.titles, list(zip(*rows, strict=True)))
+    columns = zip(header.titles, zip(*rows, strict=True), strict=True)
+    table = Table.of((title, cells) for title, cells in columns if title.strip() or any(cells))
+    return Rows(
+        grid.source, numbers, table, [grid.delimiter.join(c).rstrip(grid.delimiter) for c in comments]
+    )
 
 
 def _holds_a_word(cells: list[str], header: Header) -> bool:
     """Ids and glosses may start with # or @ too; a comment leaves the other columns empty."""
-    in_prose = header.delimiter != "\t" and len(cells) != len(header.titles)
+    in_prose = header.grid.delimiter != "\t" and len(cells) != len(header.titles)
     return any(map(str.strip, cells[1:])) and not in_prose

@@ -1,43 +1,46 @@
-"""Writing a word list's table with a column of results."""
+"""Writing a table with every cell as it was typed."""
 
-from collections.abc import Sequence
+import re
 from pathlib import Path
 from typing import TextIO
 
-from torchcog.cognates.formats.columns import title_key
 from torchcog.cognates.formats.delimited import join_rows
-from torchcog.cognates.wordlist import Table
-from torchcog.core.errors import UserError
-from torchcog.core.files import check_not_input, written_whole
+from torchcog.cognates.formats.workbook import write_workbook
+from torchcog.cognates.wordlist import Table, title_key
+from torchcog.core.files import text_written_whole, written_whole
+from torchcog.core.progress import log
 
 DELIMITER_OF_SUFFIX = {".tsv": "\t", ".csv": ",", ".txt": "\t", ".tab": "\t", ".qlc": "\t", "": "\t"}
-
-
-def result_title(table: Table, title: str) -> str:
-    """`title`, or AUTO`title` if the user has such a column."""
-    return "AUTO" + title if title_key(title) in map(title_key, table.titles) else title
-
-
-def with_result(table: Table, title: str, cells: Sequence[str]) -> Table:
-    """The table with a new column, or with that of an earlier run renewed."""
-    keys = [title_key(existing) for existing in table.titles]
-    index = keys.index(title_key(title)) if title_key(title) in keys else len(keys)
-    return Table(
-        [*table.titles[:index], title, *table.titles[index + 1 :]],
-        [*table.columns[:index], cells, *table.columns[index + 1 :]],
-    )
-
-
-def check_output(path: Path, source: str) -> None:
-    if path.is_dir() or path.suffix.lower() not in DELIMITER_OF_SUFFIX:
-        raise UserError(f"{path}: the result is a table; name a .tsv or .csv file")
-    check_not_input(path, [source])
+TABLE_SUFFIXES = (*DELIMITER_OF_SUFFIX, ".xlsx")
+_FORMULA = re.compile(r"[=@]|[-+](?!\d*[.,]?\d*$)")
 
 
 def write_table(table: Table, target: Path | TextIO, delimiter: str = "\t") -> None:
-    if isinstance(target, Path):
-        with written_whole(target) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-            write_table(table, file, DELIMITER_OF_SUFFIX[target.suffix.lower()])
-        return
-    target.writelines(join_rows([[title] for title in table.titles], delimiter))
-    target.writelines(join_rows(table.columns, delimiter))
+    if not isinstance(target, Path):
+        target.writelines(join_rows([[title] for title in table.titles], delimiter))
+        target.writelines(join_rows(table.columns, delimiter))
+    elif (suffix := target.suffix.lower()) == ".xlsx":
+        with written_whole(target) as draft:
+            write_workbook(table, draft)
+    else:
+        with text_written_whole(target) as file:
+            write_table(
+                _for_spreadsheets(table, target) if suffix == ".csv" else table,
+                file,
+                DELIMITER_OF_SUFFIX[suffix],
+            )
+
+
+def _for_spreadsheets(table: Table, target: Path) -> Table:
+    """A space keeps an alignment that starts with a gap from being a formula. Other cells stay as typed."""
+    columns = [
+        [" " + cell if cell.startswith(("-", "+", "=", "@")) else cell for cell in cells]
+        if title_key(title).endswith("alignment")
+        else cells
+        for title, cells in table.items()
+    ]
+    if formula := next(filter(_FORMULA.match, (cell for cells in columns for cell in cells)), None):
+        log.warning(
+            f"{target}: a spreadsheet would take {formula[:30]!r} for a formula; for one, write .xlsx"
+        )
+    return Table(table.titles, columns)

@@ -1,81 +1,118 @@
 """Tables with a row per word, as LingPy, EDICTOR and the cognate paper keep them."""
 
-import re
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import count
-from typing import NamedTuple
 
 import numpy as np
 
-from torchcog.cognates.formats.cells import forms_in, is_missing
-from torchcog.cognates.formats.columns import TITLES, Header, read_columns, title_key
+from torchcog.cognates.formats.cells import cognate_labels, forms_in, is_missing
+from torchcog.cognates.formats.columns import Rows, find_columns
+from torchcog.cognates.formats.options import Reading
+from torchcog.cognates.formats.profile import read_profile
 from torchcog.cognates.sounds.asjp import LOAN_MARK
-from torchcog.cognates.sounds.encoding import encode
+from torchcog.cognates.sounds.encoding import Form, encode
 from torchcog.cognates.sounds.transcription import decide_transcription
-from torchcog.cognates.wordlist import OWN_CLASSIFICATION, Table, WordList, name_key
+from torchcog.cognates.wordlist import OWN_CLASSIFICATION, Origin, Table, WordList, name_key, title_key
 from torchcog.core.errors import UserError
-from torchcog.core.numbering import number
 from torchcog.core.progress import log, some_of
 
-LOAN_FLAGS = {"1", "true", "yes", "y", "x", "loan", "borrowed"}
+LOAN_FLAGS = {"1", "1.0", "true", "yes", "y", "x", "loan", "borrowed"}
+MAX_ROWS_NAMED = 200
 
 
-class Protocol(NamedTuple):
-    """How a published benchmark is read: cognate ids are plain labels, and loans are words like any other."""
-
-    columns: dict[str, list[str]]  # titles that replace those of `TITLES`
-
-
-def read_table(
-    lines: list[str], header: Header, source: str, transcription: str, protocol: Protocol | None = None
-) -> WordList:
-    titles = TITLES | (protocol.columns if protocol else {})
-    found = {meaning: index for meaning, keys in titles.items() if (index := header.find(*keys)) is not None}
-    rows, table = read_columns(lines, header, source)
+def read_table(rows: Rows, reading: Reading, split: Callable[[str], list[str]] = forms_in) -> WordList:
+    """`split` gives the forms in a cell."""
+    source, numbers, table, comments = rows
+    found = find_columns(table.titles, reading)
+    if reading.profile is not None and "form" in found:
+        found.pop("tokens", None)  # the profile makes them anew
 
     def column(meaning: str) -> Sequence[str]:
-        return table.columns[found[meaning]] if meaning in found else [""] * len(rows)
+        return table.columns[found[meaning]] if meaning in found else [""] * len(numbers)
 
-    cell_forms = list(map(cache(_forms_of_row), column("tokens"), column("single_form"), column("form")))
-    forms = [form for forms in cell_forms for form in forms]
-    if len(forms) > len(rows):
-        rows, table = _repeat_rows(rows, table, cell_forms, found)
+    @cache
+    def forms_of_row(tokens: str, single_form: str, form: str) -> Sequence[Form]:
+        """The user's own segments, or else each form as text. A row without any still counts."""
+        return [tuple(tokens.split())] if not is_missing(tokens) else split(single_form or form) or [""]
+
+    cell_forms = list(map(forms_of_row, column("tokens"), column("single_form"), column("form")))
+    forms: Sequence[Form] = [form for forms in cell_forms for form in forms]
+    if len(forms) > len(numbers):
+        numbers, table = _repeat_rows(numbers, table, cell_forms, found)
+        found = find_columns(table.titles, reading) | found
 
     texts = [form if isinstance(form, str) else "".join(form) for form in forms]
-    title = title_key(header.titles[found["form"]]) if "form" in found else ""
-    if title == "asjp" and "tokens" in found:  # derived from the tokens, which it says nothing about
-        title = ""
-    transcription = decide_transcription(dict.fromkeys(texts), transcription, source, title)
-    marked = zip(texts, column("form"), column("loan"), strict=True)
-    loans = [_is_loan(*cells) for cells in marked]
+    if reading.profile is not None:
+        forms = read_profile(reading.profile).segment(texts, column("doculect"), source, numbers)
+    transcription = _transcription(texts, table, found, source, reading)
+    loans = [_is_loan(*cells) for cells in zip(texts, column("form"), column("loan"), strict=True)]
     wordlist = WordList(
         source,
         table,
+        Origin(numbers, found, comments),
         column("doculect"),
         column("concept"),
         transcription,
-        *encode(forms, transcription, source, rows),
-        loans=np.array(loans) & (protocol is None),
-        cognates=_cognate_sets(column("cognates"), literal=protocol is not None),
+        *encode(forms, transcription, source, numbers, warn=reading.needs_sounds),
+        loans=np.array(loans) & (not reading.as_published),
+        cognates=cognate_labels(column("cognates"), literal=reading.as_published),
         families={OWN_CLASSIFICATION: _fill_families(column("doculect"), column("family"))}
         if "family" in found
         else {},
     )
-    uncoded = np.flatnonzero(wordlist.groups() < 0).tolist()
-    if len(uncoded) == len(rows):
-        raise UserError(f"{source}: no row has both a concept and a form in IPA or ASJP; check the columns")
-    if uncoded and not protocol:
-        ids = column("id")
-        places = some_of(f"{rows[word]} (ID {ids[word]})" if ids[word] else rows[word] for word in uncoded)
-        log.warning(f"{source}: no form or no concept, so no cognate set, in {len(uncoded)} row(s): {places}")
+    if reading.needs_sounds and not reading.as_published:
+        _name_unusable_rows(wordlist)
+    if reading.profile is not None:
+        has_own = any(table.cells("TOKENS", "SEGMENTS"))
+        return with_tokens(wordlist, "AUTOTOKENS" if has_own else "TOKENS")
     return wordlist
 
 
-def _forms_of_row(tokens: str, single_form: str, form: str) -> Sequence[str | tuple[str, ...]]:
-    """The user's own segments if there are any, else each form as text. A row without any still counts."""
-    return [tuple(tokens.split())] if not is_missing(tokens) else forms_in(single_form or form) or [""]
+def read_built_table(rows: Rows, reading: Reading) -> WordList:
+    """A table that was built from another layout, with one form a row. Its TOKENS and LOAN are filled in."""
+    wordlist = read_table(rows, reading, lambda cell: [] if is_missing(cell) else [cell.strip()])
+    table = wordlist.table.with_column("LOAN", np.where(wordlist.loans, "1", "0").tolist())
+    wordlist = replace(wordlist, table=table)
+    return wordlist if reading.profile is not None else with_tokens(wordlist, "TOKENS")
+
+
+def with_tokens(wordlist: WordList, title: str) -> WordList:
+    table = wordlist.table.with_column(title, list(map(" ".join, wordlist.segments)))
+    columns = wordlist.origin.columns | {"tokens": table.titles.index(title)}
+    return replace(wordlist, table=table, origin=wordlist.origin._replace(columns=columns))
+
+
+def name_rows(wordlist: WordList, words: np.ndarray) -> str:
+    """Where these words stand, for a message."""
+    rows, ids = wordlist.origin.rows, wordlist.column("id")
+    places = (f"{rows[word]} (ID {ids[word]})" if ids[word] else rows[word] for word in words.tolist())
+    return f"{len(words):,} row(s): {some_of(places, MAX_ROWS_NAMED)}"
+
+
+def _name_unusable_rows(wordlist: WordList) -> None:
+    source, uncoded = wordlist.source, np.flatnonzero(wordlist.groups() < 0)
+    if len(uncoded) == len(wordlist):
+        raise UserError(
+            f"{source}: no row has both a concept and a form in IPA or ASJP; check the columns, "
+            "or give profile=FILE for another spelling"
+        )
+    if len(uncoded):
+        log.warning(f"{source}: no form or no concept, so no cognate set, in {name_rows(wordlist, uncoded)}")
+    if len(nameless := np.flatnonzero((wordlist.doculect_ids < 0) & (wordlist.groups() >= 0))):
+        log.warning(f"{source}: no doculect, so no place in trees, in {name_rows(wordlist, nameless)}")
+
+
+def _transcription(
+    texts: list[str], table: Table, found: dict[str, int], source: str, reading: Reading
+) -> str:
+    if reading.transcription == "auto" and (reading.profile is not None or not reading.needs_sounds):
+        return "ipa"
+    title = title_key(table.titles[found["form"]]) if "form" in found else ""
+    if title == "asjp" and "tokens" in found:  # derived from the tokens, which it says nothing about
+        title = ""
+    return decide_transcription(dict.fromkeys(texts), reading.transcription, source, title)
 
 
 def _is_loan(form: str, cell: str, flag: str) -> bool:
@@ -85,7 +122,7 @@ def _is_loan(form: str, cell: str, flag: str) -> bool:
 
 
 def _repeat_rows(
-    rows: list[int], table: Table, cell_forms: list[Sequence[str | tuple[str, ...]]], found: dict[str, int]
+    rows: Sequence[int], table: Table, cell_forms: list[Sequence[Form]], found: dict[str, int]
 ) -> tuple[list[int], Table]:
     """A row per form. Repeats get fresh ids, and all point to the id of the row that they come from."""
     if "id" not in found:
@@ -113,13 +150,3 @@ def _fill_families(doculects: Sequence[str], families: Sequence[str]) -> list[st
     """A family that is given once for a doculect holds for its other rows."""
     known = {name_key(d): family for d, family in zip(doculects, families, strict=True) if family.strip()}
     return [f if f.strip() else known.get(name_key(d), "") for d, f in zip(doculects, families, strict=True)]
-
-
-def _cognate_sets(cells: Sequence[str], literal: bool) -> np.ndarray | None:
-    """Labels as integers. Unless `literal`, 0 is not coded and a negative id is a loan, a set of its own."""
-    labels, sets = number([unicodedata.normalize("NFKC", cell).strip() for cell in cells])
-    uncoded = np.array([not label if literal else is_missing(label) for label in labels])[sets]
-    if not literal:
-        borrowed = np.array([bool(re.fullmatch(r"[-−]\d+", label)) for label in labels])[sets]
-        sets[borrowed] = len(labels) + np.arange(borrowed.sum())
-    return None if uncoded.all() else np.where(uncoded, -1, sets)

@@ -30,6 +30,7 @@ class CognateModel(Model, ABC):
 
     reads_phones: ClassVar[bool] = False  # or else ASJP classes
     default_partitioner: ClassVar[Partitioner] = Partitioner()
+    doubt: ClassVar[float] = 0.15  # how far from the threshold a distance is still in doubt
     cpu_pairs_per_second: ClassVar[float] = CPU_PAIRS_PER_SECOND  # per thread, for choosing a device
 
     def __init_subclass__(cls) -> None:

@@ -3,15 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import torch
 from torch import Tensor
 
 from torchcog.cognates.models.base import ListingModel
 from torchcog.cognates.models.distances import downey_measure
 from torchcog.cognates.partition import Partitioner
-from torchcog.cognates.sounds.sca import CLASSES, CONTEXTS, GAP_WEIGHTS, class_scores, in_context
+from torchcog.cognates.sounds.sca import in_context, symbol_scores
 from torchcog.core.errors import check_number
-from torchcog.dp import GAP, Words, overlap_scores
+from torchcog.dp import Words, overlap_scores
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -30,10 +29,7 @@ class SCA(ListingModel):
 
     def symbol_scores(self) -> Tensor:
         """The table for words `in_context`."""
-        matches = torch.kron(class_scores(), 1 + self.context_bonus * torch.eye(len(CONTEXTS)))
-        table = torch.nn.functional.pad(matches, (0, 1, 0, 1))
-        table[GAP, :GAP] = table[:GAP, GAP] = self.gap * torch.tensor(GAP_WEIGHTS).repeat(len(CLASSES))
-        return table
+        return symbol_scores(self.gap, self.context_bonus)
 
     def measure(self, words: Words) -> Callable[[Tensor], Tensor]:
         table = self.symbol_scores().to(words.device)

@@ -26,6 +26,13 @@ class Graphs(NamedTuple):
         nodes, *rest = (tensor.cpu().numpy() for tensor in block)
         return cls(nodes, copies[nodes], *rest)
 
+    def within(self, max_distance: float) -> Self:
+        """The graphs without their longer links."""
+        kept = np.flatnonzero(self.distances <= np.float32(max_distance))
+        if len(kept) == len(self.rows):
+            return self
+        return self._replace(rows=self.rows[kept], columns=self.columns[kept], distances=self.distances[kept])
+
     def link_starts(self) -> np.ndarray:
         return np.searchsorted(self.rows, self.starts.astype(self.rows.dtype))
 

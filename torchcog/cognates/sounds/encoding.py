@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from torchcog.cognates.sounds import phones
-from torchcog.cognates.sounds.asjp import ALPHABET, UNKNOWN
+from torchcog.cognates.sounds.asjp import ALPHABET, LOAN_MARK, UNKNOWN
 from torchcog.cognates.sounds.transcription import TRANSCRIPTIONS, decide_transcription
 from torchcog.core.errors import UserError
 from torchcog.core.numbering import number
@@ -22,6 +22,9 @@ MAX_WORD_LENGTH = 1000
 _CLASS_OF_CODE = np.zeros(128, np.int16)
 _CLASS_OF_CODE[list(ALPHABET.encode())] = range(len(ALPHABET))
 _PHONE_OF_CODE = np.arange(-1, phones.N_PHONES, dtype=np.int16).clip(0)
+
+
+Form = str | tuple[str, ...]  # as text, or as segments
 
 
 class Encoded(NamedTuple):
@@ -41,12 +44,18 @@ def _sorted_forms(spellings: Sequence[str], sound_of_code: np.ndarray) -> tuple[
 
 
 def encode(
-    forms: Sequence[str | tuple[str, ...]], transcription: str, source: str, lines: Sequence[int]
+    forms: Sequence[Form], transcription: str, source: str, lines: Sequence[int], warn: bool = True
 ) -> Encoded:
-    """Encode forms, given as text or as segments. `lines` says where each stands in the file `source`."""
+    """`lines` says where each form stands in the file `source`."""
     segment, classes = TRANSCRIPTIONS[transcription].segment, cache(TRANSCRIPTIONS[transcription].classes)
     distinct, ids = number(forms)
-    segments = [tuple(segment(form)) if isinstance(form, str) else form for form in distinct]
+    # In an alignment, a hyphen would be taken for a gap.
+    segments = [
+        tuple(segment(form.removeprefix(LOAN_MARK).replace("-", "+")))
+        if isinstance(form, str)
+        else tuple("+" if token == "-" else token for token in form)
+        for form in distinct
+    ]
     spellings = ["".join(map(classes, word)) for word in segments]
 
     unknown: dict[str, list[int]] = {}
@@ -55,9 +64,8 @@ def encode(
             if UNKNOWN in classes(symbol):
                 unknown.setdefault(symbol, []).append(lines[word])
     if unknown:
-        commonest = sorted(unknown.items(), key=lambda item: -len(item[1]))
-        listed = some_of(f"'{symbol}' ({len(rows)}x, first in row {rows[0]})" for symbol, rows in commonest)
-        log.warning(f"{source}: skipped symbols that are not {transcription.upper()}: {listed}")
+        if warn:
+            log.warning(f"{source}: skipped symbols that are not {transcription.upper()}: {tally(unknown)}")
         spellings = [spelling.replace(UNKNOWN, "") for spelling in spellings]
 
     if len(longest := max(spellings, key=len, default="")) > MAX_WORD_LENGTH:
@@ -65,6 +73,12 @@ def encode(
         raise UserError(f"{source}, row {row}: a word of over {MAX_WORD_LENGTH:,} sounds; mend the cell")
     words, form_ids = _sorted_forms(spellings, _CLASS_OF_CODE)
     return Encoded([segments[i] for i in ids.tolist()], words, form_ids[ids])
+
+
+def tally(rows_of_symbols: dict[str, list[int]]) -> str:
+    """Symbols for a message, the commonest first. Invisible ones are spelled out."""
+    commonest = sorted(rows_of_symbols.items(), key=lambda item: -len(item[1]))
+    return some_of((f"{symbol!r} ({len(rows)}x, first in row {rows[0]})" for symbol, rows in commonest), 50)
 
 
 def encode_phones(segments: Sequence[tuple[str, ...]], transcription: str) -> tuple[Words, np.ndarray]:

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from torchcog.cognates.sounds import ipa
 from torchcog.cognates.sounds.phones import LETTERS, N_PHONES
-from torchcog.dp import Words
+from torchcog.dp import GAP, Words
 
 VOWELS, TONES = "AEIOUY", "123456"
 # By rising sonority. Tones come last, so that they close a syllable.
@@ -46,10 +46,22 @@ def class_scores() -> Tensor:
     return scores
 
 
+def symbol_scores(gap: float, context_bonus: float) -> Tensor:
+    """The table for words `in_context`, with a last row and column for the gap."""
+    matches = torch.kron(class_scores(), 1 + context_bonus * torch.eye(len(CONTEXTS)))
+    table = torch.nn.functional.pad(matches, (0, 1, 0, 1))
+    table[GAP, :GAP] = table[:GAP, GAP] = gap * torch.tensor(GAP_WEIGHTS).repeat(len(CLASSES))
+    return table
+
+
+def classes_of(phones: Tensor) -> Tensor:
+    return _class_of_letter().to(phones.device)[(phones % len(LETTERS)).int()]
+
+
 def in_context(phones: Words) -> Words:
     """Each phone as the symbol `class * len(CONTEXTS) + context`."""
     phones = phones.checked(N_PHONES)
-    mask, classes = phones.mask(), _class_of_letter().to(phones.device)[(phones.sounds % len(LETTERS)).int()]
+    mask, classes = phones.mask(), classes_of(phones.sounds)
     sonority = classes.new_tensor([level for level, alike in enumerate(_BY_SONORITY) for _ in alike])[classes]
     is_tone = mask & (classes >= FIRST_TONE)
     is_sound, is_vowel = mask & ~is_tone, mask & ~is_tone & (classes >= FIRST_VOWEL)

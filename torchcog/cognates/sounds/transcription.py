@@ -15,6 +15,7 @@ _ONLY_ASJP = re.compile(
     r"|\w[ESZCTNXLG]"  # a capital that does not start a word
     r"|^[^ieEauoy]*[34578].*[ieEauo]|^[^ieEauoymnN]*[34578]"  # a digit with no syllable to be the tone of
 )
+_ENDS_LIKE_A_TONE = re.compile(r"[ieEauo][mnN]?g?[34578]+$")
 # A few slips in a file do not make it ambiguous.
 MAJORITY = 3
 
@@ -32,7 +33,9 @@ def decide_transcription(forms: Collection[str], setting: str, source: str, colu
     n_ipa, n_asjp = len(forms) - len(others), sum(bool(_ONLY_ASJP.search(form)) for form in others)
     if n_ipa > MAJORITY * n_asjp:
         return "ipa"
-    if n_asjp > MAJORITY * n_ipa or (column == "asjp" and not n_ipa):
+    # One odd form, such as a syllabic consonant with its tone, must not turn all tones into sounds.
+    n_toned = sum(bool(_ENDS_LIKE_A_TONE.search(form)) for form in others)
+    if n_asjp > max(MAJORITY * n_ipa, n_toned) or (column == "asjp" and not n_ipa):
         return "asjp"
     doubtful = [form for form in others if _sounds(asjp, form) != _sounds(ipa, form)]
     # A title settles what y, j and c mean, but ASJP's digits and capitals do turn up under the title IPA.

@@ -1,0 +1,152 @@
+"""A CLDF Wordlist as one table with a row per form."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from torchcog.cognates.formats.cldf.dataset import (
+    BORROWINGS,
+    COGNATES,
+    CONCEPTS,
+    FORMS,
+    LANGUAGES,
+    METHOD,
+    OWN_METHOD,
+    Dataset,
+)
+from torchcog.cognates.formats.columns import Rows, check_named
+from torchcog.cognates.formats.options import Reading
+from torchcog.cognates.formats.table import read_built_table
+from torchcog.cognates.wordlist import Table, WordList, name_key, title_key
+from torchcog.core.errors import UserError
+
+Columns = dict[str, Sequence[str]]
+
+# The titles that CLDF's properties get. Other columns keep their names, after their table's prefix.
+FORM_TITLES = {"id": "FORM_ID", "form": "FORM", "segments": "TOKENS", "value": "VALUE", "source": "SOURCE"}
+FORM_TITLES |= {"languageReference": "LANGUAGE_ID", "parameterReference": "PARAMETER_ID"}
+FORM_TITLES |= {"cognatesetReference": "COGNATESET_ID"}
+LANGUAGE_TITLES = {term: term.upper() for term in ("glottocode", "iso639P3code", "macroarea")}
+LANGUAGE_TITLES |= {"latitude": "LATITUDE", "longitude": "LONGITUDE", "Family": "FAMILY"}
+CONCEPT_TITLES = {"concepticonReference": "CONCEPTICON_ID", "Concepticon_Gloss": "CONCEPTICON_GLOSS"}
+LANGUAGE_PREFIX, CONCEPT_PREFIX = "LANGUAGE_", "PARAMETER_"
+
+
+def is_cldf(path: Path) -> bool:
+    return path.suffix.lower() == ".json" or path.is_dir()
+
+
+def read_cldf(path: Path, reading: Reading) -> WordList:
+    dataset = Dataset(_metadata_in(path) if path.is_dir() else path)
+    forms = dataset.read(FORMS)
+    if forms is None or not forms.numbers:
+        raise UserError(f"{path}: has no forms; give a dataset that holds words")
+    own = _retitled(dataset, forms, FORMS, FORM_TITLES, "")
+    if absent := {"FORM_ID", "FORM", "LANGUAGE_ID", "PARAMETER_ID"} - own.keys():
+        raise UserError(f"{forms.source}: lacks the column for {min(absent)}; check it with `cldf validate`")
+    ids, blank = own["FORM_ID"], [""] * len(forms.numbers)
+    doculects, of_languages = _joined(
+        dataset, LANGUAGES, own["LANGUAGE_ID"], LANGUAGE_TITLES, LANGUAGE_PREFIX
+    )
+    concepts, of_concepts = _joined(dataset, CONCEPTS, own["PARAMETER_ID"], CONCEPT_TITLES, CONCEPT_PREFIX)
+    borrowings = dataset.read(BORROWINGS)
+    borrowed = set(dataset.cells(borrowings, BORROWINGS, "targetFormReference")) if borrowings else set()
+    flags = zip(ids, own.pop("LOAN", blank), strict=True)
+
+    columns: Columns = {
+        "ID": list(map(str, range(1, len(ids) + 1))),
+        "DOCULECT": doculects,
+        "CONCEPT": concepts,
+        "FORM": own.pop("FORM"),
+        "TOKENS": own.pop("TOKENS", blank),
+        "LOAN": ["1" if id_ in borrowed else flag for id_, flag in flags],
+        "FORM_ID": own.pop("FORM_ID"),
+    }
+    judged = _judgements(dataset, ids)
+    taken = set(map(title_key, [*columns, *judged]))
+    for title, cells in [*own.items(), *of_languages.items(), *of_concepts.items()]:
+        while title_key(title) in taken:
+            title += "_IN_SOURCE"
+        if any(cells):
+            columns[title] = cells
+            taken.add(title_key(title))
+    table = Table.of((columns | judged).items())
+    check_named(table.titles, reading, str(path))
+    wordlist = read_built_table(Rows(forms.source, forms.numbers, table), reading)
+    files = [dataset.metadata, *dataset.files()]
+    return replace(wordlist, origin=wordlist.origin._replace(files=files, cldf=dataset.metadata.absolute()))
+
+
+def _metadata_in(folder: Path) -> Path:
+    found = [*folder.glob("*metadata.json"), *folder.glob("cldf/*-metadata.json")]
+    found = [file for file in found if file.name != "metadata.json"] or found  # Lexibank has one of its own
+    if len(found) != 1:
+        raise UserError(f"{folder}: a folder with {len(found)} CLDF metadata files; name the file to read")
+    return found[0]
+
+
+def _retitled(dataset: Dataset, rows: Rows, component: str, titles: dict[str, str], prefix: str) -> Columns:
+    known = {dataset.title(component, term): title for term, title in titles.items()}
+    columns: Columns = {known[name]: cells for name, cells in rows.table.items() if name in known}
+    for name, cells in rows.table.items():
+        if name not in known:
+            title = prefix + name.upper()
+            while title in columns:
+                title += "_IN_SOURCE"
+            columns[title] = cells
+    return columns
+
+
+def _joined(
+    dataset: Dataset, component: str, references: Sequence[str], titles: dict[str, str], prefix: str
+) -> tuple[Sequence[str], Columns]:
+    """For each form, the name of its language or concept, and the other columns of that table."""
+    rows = dataset.read(component)
+    if rows is None:
+        return references, {}
+    columns = _retitled(dataset, rows, component, titles | {"id": "id", "name": "name"}, prefix)
+    ids = columns.pop("id", [""] * len(rows.numbers))
+    names = columns.pop("name", ids)
+    uses = Counter(map(name_key, names))
+    name_of = {
+        id_: name if uses[name_key(name)] == 1 else f"{name} ({id_})"
+        for id_, name in zip(ids, names, strict=True)
+        if name.strip()
+    }
+    lookups = {title: dict(zip(ids, cells, strict=True)) for title, cells in columns.items()}
+    return [name_of.get(id_, id_) for id_ in references], {
+        title: [cell_of.get(id_, "") for id_ in references] for title, cell_of in lookups.items()
+    }
+
+
+def _judgements(dataset: Dataset, form_ids: Sequence[str]) -> Columns:
+    """The experts' sets, and an earlier result. A word in several sets has all as its label."""
+    rows = dataset.read(COGNATES)
+    if rows is None:
+        return {}
+    forms, sets = (dataset.cells(rows, COGNATES, term) for term in ("formReference", "cognatesetReference"))
+    methods, slices = rows.table.cells(METHOD), rows.table.cells("Segment_Slice", "Morpheme_Index")
+    alignments, confidences = dataset.cells(rows, COGNATES, "alignment"), rows.table.cells("Confidence")
+    experts: dict[str, list[int]] = defaultdict(list)
+    ours: dict[str, list[int]] = defaultdict(list)
+    for row in sorted(range(len(forms)), key=lambda row: (_first_number(slices[row]), sets[row])):
+        (ours if methods[row].startswith(OWN_METHOD) else experts)[forms[row]].append(row)
+
+    def column(judged: dict[str, list[int]], cells: Sequence[str], separator: str = " ") -> list[str]:
+        return [separator.join(filter(None, (cells[row] for row in judged.get(id_, ())))) for id_ in form_ids]
+
+    columns: Columns = {
+        "COGNATESET_ID": column(experts, sets),
+        "ALIGNMENT": column(experts, alignments, " + "),
+    }
+    if ours:
+        columns["AUTOCOGID"] = [label.rpartition("-")[2] or "0" for label in column(ours, sets)]
+        columns |= {"AUTOALIGNMENT": column(ours, alignments), "AUTOCONFIDENCE": column(ours, confidences)}
+    return {title: cells for title, cells in columns.items() if any(cells) or title.startswith("AUTO")}
+
+
+def _first_number(cell: str) -> int:
+    found = re.search(r"\d{1,9}", cell)
+    return int(found[0]) if found else 0

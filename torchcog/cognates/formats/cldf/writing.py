@@ -1,0 +1,144 @@
+"""Cognate sets as a CLDF Wordlist: the input's dataset, or a new one, with our judgements added."""
+
+import csv
+import shutil
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from torchcog.cognates.formats.cldf.building import build_dataset
+from torchcog.cognates.formats.cldf.dataset import (
+    COGNATE_SETS,
+    COGNATES,
+    METHOD,
+    OWN_METHOD,
+    TERMS,
+    Dataset,
+    accepts,
+)
+from torchcog.cognates.formats.results import Coding, confidence_cells
+from torchcog.cognates.wordlist import Table, WordList
+from torchcog.core.errors import UserError
+from torchcog.core.files import check_not_input, check_writable, folder_written_whole
+
+METADATA = "cldf-metadata.json"
+
+
+def check_folder(folder: Path, inputs: Sequence[Path], overwrite: bool) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise UserError(f"{folder}: is a file, and CLDF needs a folder; choose another name")
+    check_writable(folder / METADATA)
+    if folder.is_dir():
+        for file in inputs:
+            if file.suffix.lower() == ".json" and folder.samefile(file.parent):
+                raise UserError(f"{folder}: holds the input, which is never overwritten; name another folder")
+        if not overwrite and any(folder.glob("*-metadata.json")):
+            raise UserError(f"{folder}: already holds a dataset; choose another or add overwrite=true")
+
+
+def write_cldf(
+    wordlist: WordList, coding: Coding, folder: Path, sources: Path | None, overwrite: bool
+) -> None:
+    check_folder(folder, wordlist.origin.files, overwrite)
+    with folder_written_whole(folder) as draft:
+        if wordlist.origin.cldf:
+            schema, tables = _copy_dataset(Dataset(wordlist.origin.cldf), draft)
+            form_ids = wordlist.table.cells("FORM_ID")
+        else:
+            schema, tables, form_ids = build_dataset(wordlist, coding, draft / METADATA, sources)
+        if coding.is_result:
+            _add_judgements(schema, tables, form_ids, coding)
+        for component, table in tables.items():
+            _write_table(schema[component], table, draft)
+        schema.write_metadata(draft / (wordlist.origin.cldf.name if wordlist.origin.cldf else METADATA))
+        for target in (folder / file.relative_to(draft) for file in draft.rglob("*") if file.is_file()):
+            check_not_input(target, [*wordlist.origin.files, *([sources] if sources else [])])
+            if target.exists() and not overwrite:
+                raise UserError(f"{target}: already exists; choose another folder or add overwrite=true")
+
+
+def _copy_dataset(dataset: Dataset, folder: Path) -> tuple[Any, dict[str, Table]]:
+    """Every file stays as it is, except for the tables of cognates."""
+    for file in dataset.files():
+        target = folder / file.relative_to(dataset.metadata.parent)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, target)
+    found = {component: dataset.read(component) for component in (COGNATES, COGNATE_SETS)}
+    return dataset.schema, {component: rows.table for component, rows in found.items() if rows}
+
+
+def _add_judgements(schema: Any, tables: dict[str, Table], form_ids: Sequence[str], coding: Coding) -> None:
+    """They take the place of an earlier result, beside those of experts."""
+    if COGNATES not in schema:
+        taken = {table.url.string for table in schema.tables}
+        schema.add_component(COGNATES, url="cognates.csv" if "cognates.csv" not in taken else "torchcog.csv")
+    for term, column in (
+        ("alignment", {"name": "Alignment", "propertyUrl": TERMS + "alignment", "separator": " "}),
+        (METHOD, {"name": METHOD, "default": "expert"}),
+        ("Confidence", {"name": "Confidence", "datatype": "string"}),
+    ):
+        if (COGNATES, term) not in schema and (COGNATES, column["name"]) not in schema:
+            schema.add_columns(COGNATES, column)
+    earlier = tables.get(COGNATES, Table([METHOD], [[]]))
+    is_ours = [method.startswith(OWN_METHOD) for method in earlier.cells(METHOD)]
+    set_title = schema[COGNATES, "cognatesetReference"].name
+    stale = {label for label, ours in zip(earlier.cells(set_title), is_ours, strict=True) if ours}
+    kept = {COGNATES: _without(earlier, is_ours)}
+    if COGNATE_SETS in tables:
+        labels = tables[COGNATE_SETS].cells(schema[COGNATE_SETS, "id"].name)
+        kept[COGNATE_SETS] = _without(tables[COGNATE_SETS], [label in stale for label in labels])
+    # Experts may have adopted an earlier result, with its ids.
+    cells = {
+        cell.rpartition("-")[0] for table in kept.values() for column in table.columns for cell in column
+    }
+    prefix = next(name for n in count() if (name := OWN_METHOD + str(n or "")) not in cells)
+
+    words = np.flatnonzero(coding.ids).tolist()
+    sets, confidences = [f"{prefix}-{id_}" for id_ in coding.ids[words].tolist()], confidence_cells(coding)
+    new = {
+        "id": [f"{prefix}-{word + 1}" for word in words],
+        "formReference": [form_ids[word] for word in words],
+        "cognatesetReference": sets,
+        "alignment": [coding.alignments[word] for word in words],
+        METHOD: [OWN_METHOD] * len(words),
+        "Confidence": [confidences[word] for word in words],
+    }
+    tables[COGNATES] = _extended(schema, COGNATES, kept[COGNATES], new)
+    if COGNATE_SETS in kept:
+        tables[COGNATE_SETS] = _extended(
+            schema, COGNATE_SETS, kept[COGNATE_SETS], {"id": list(dict.fromkeys(sets))}
+        )
+
+
+def _without(table: Table, dropped: Sequence[bool]) -> Table:
+    rows = [row for row, is_dropped in enumerate(dropped) if not is_dropped]
+    return Table(table.titles, [[column[row] for row in rows] for column in table.columns])
+
+
+def _extended(schema: Any, component: str, table: Table, by_term: dict[str, list[str]]) -> Table:
+    """The table with more rows. The schema stops demanding what those cannot give."""
+    columns = [column for column in schema[component].tableSchema.columns if not column.virtual]
+    old = dict(table.items())
+    new = {getattr(schema.get((component, term)), "name", term.title()): x for term, x in by_term.items()}
+    for column in columns:
+        if column.name not in new:
+            column.required = False
+        elif column.datatype is not None and not accepts(column, new[column.name][0]):
+            column.datatype = None
+    blanks, more_blanks = [""] * len(table.columns[0]), [""] * len(by_term["id"])
+    names = dict.fromkeys([*(column.name for column in columns), *old])
+    return Table.of((name, [*old.get(name, blanks), *new.get(name, more_blanks)]) for name in names)
+
+
+def _write_table(described: Any, table: Table, folder: Path) -> None:
+    from csvw import Dialect
+
+    described.dialect = Dialect(commentPrefix=None)
+    described.common_props["dc:extent"] = len(table.columns[0])
+    path = folder / described.url.string
+    path.with_name(path.name + ".zip").unlink(missing_ok=True)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([table.titles, *zip(*table.columns, strict=True)])

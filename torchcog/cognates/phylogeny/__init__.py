@@ -1,0 +1,1 @@
+"""From cognate sets to character matrices, distances and trees."""

@@ -1,0 +1,107 @@
+"""Cognate sets, found or read from a file, and the tables that they are written to."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TextIO
+
+import numpy as np
+
+from torchcog.cognates.datasets import read_wordlist
+from torchcog.cognates.formats.cldf.writing import check_folder, write_cldf
+from torchcog.cognates.formats.edictor import edictor_lines
+from torchcog.cognates.formats.output import DELIMITER_OF_SUFFIX, TABLE_SUFFIXES, write_table
+from torchcog.cognates.formats.reading import without_garbage_collection
+from torchcog.cognates.formats.results import Coding, read_coding, with_results
+from torchcog.cognates.metrics import BCubed, b_cubed
+from torchcog.cognates.phylogeny.characters import Characters
+from torchcog.cognates.phylogeny.trees import Tree, build_tree
+from torchcog.cognates.wordlist import WordList
+from torchcog.core.errors import UserError, check_choice, check_flag
+from torchcog.core.files import check_not_input, check_writable, text_written_whole
+
+TABLE_FLAVOURS = ("typed", "edictor")
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class CognateSets(Coding):
+    def __repr__(self) -> str:
+        n_coded = np.count_nonzero(self.ids)
+        uncoded = f"; {len(self.ids) - n_coded:,} not coded" if n_coded < len(self.ids) else ""
+        return f"{n_coded:,} words in {self.ids.max():,} cognate sets{uncoded}"
+
+    def score(self) -> BCubed:
+        """B-cubed against the list's own cognate sets. Words without one are left out."""
+        gold, concepts = self.wordlist.gold(), self.wordlist.concept_ids
+        predicted = np.where(self.ids > 0, self.ids, -np.arange(len(self.ids)))  # an uncoded word is alone
+        return b_cubed(gold[gold >= 0], predicted[gold >= 0], concepts[gold >= 0])
+
+    def distances(self) -> tuple[list[str], np.ndarray]:
+        """The doculects, and for each two the share of their common concepts in which they share no set."""
+        characters = Characters.of(self)
+        return characters.doculects, characters.distances()
+
+    def tree(self, method: str = "nj") -> Tree:
+        """By neighbour joining, rooted at the midpoint, or by `"upgma"`."""
+        return build_tree(*self.distances(), method)
+
+    @without_garbage_collection()
+    def write(
+        self,
+        target: str | Path | TextIO,
+        flavour: str = "typed",
+        *,
+        sources: str | Path | None = None,
+        overwrite: bool = False,
+    ) -> None:
+        """Write the input's table with the results as .tsv, .csv or .xlsx, or CLDF to a name that ends in /.
+
+        `flavour="edictor"` gives the strict table of EDICTOR and LingPy. For CLDF, `sources` is a BibTeX
+        file, and `overwrite` allows a folder that already holds a dataset.
+        """
+        check_output(target, self.wordlist, flavour, overwrite)
+        if not isinstance(target, str | Path):
+            target.writelines(edictor_lines(self)) if flavour == "edictor" else write_table(
+                with_results(self), target
+            )
+            return
+        path = Path(target).expanduser()
+        if is_cldf_folder(target, self.wordlist):
+            write_cldf(self.wordlist, self, path, Path(sources).expanduser() if sources else None, overwrite)
+        elif flavour == "edictor":
+            with text_written_whole(path) as file:
+                self.write(file, flavour)
+        else:
+            write_table(with_results(self), path)
+
+
+def read_cognates(words: WordList | str | Path, cognates: str | None = None, **options: Any) -> CognateSets:
+    """The sets in the column `cognates`, or else in AUTOCOGID, or else the list's own."""
+    wordlist = words if isinstance(words, WordList) else read_wordlist(words, **options)
+    return CognateSets(wordlist, *read_coding(wordlist, cognates))
+
+
+def is_cldf_folder(target: str | Path, wordlist: WordList) -> bool:
+    path = Path(target).expanduser()
+    follows_input = wordlist.origin.cldf is not None and not path.suffix and not path.exists()
+    return str(target).endswith(("/", "\\")) or path.is_dir() or follows_input
+
+
+def check_output(target: str | Path | TextIO, wordlist: WordList, flavour: str, overwrite: bool) -> None:
+    """Refuses what cannot be written, before any work is done."""
+    check_choice("flavour", flavour, TABLE_FLAVOURS)
+    check_flag("overwrite", overwrite)
+    if not isinstance(target, str | Path):
+        return
+    path = Path(target).expanduser()
+    if is_cldf_folder(target, wordlist):
+        check_folder(path, wordlist.origin.files, overwrite)
+        return
+    if path.suffix.lower() not in TABLE_SUFFIXES:
+        raise UserError(
+            f"{path}: the result is a table; name a .tsv, .csv or .xlsx file or a folder/ for CLDF, "
+            "from which `torchcog export` makes the other formats"
+        )
+    if flavour == "edictor" and DELIMITER_OF_SUFFIX.get(path.suffix.lower()) != "\t":
+        raise UserError(f"{path}: EDICTOR reads tab-separated text; name a .tsv file")
+    check_not_input(path, wordlist.origin.files)
+    check_writable(path)

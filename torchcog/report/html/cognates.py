@@ -1,0 +1,55 @@
+"""The report on cognate sets."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from torchcog.cognates.alignment import GAP_MARK, segment_classes
+from torchcog.cognates.formats.results import Coding, expert_coding
+from torchcog.cognates.metrics import b_cubed
+from torchcog.cognates.sets import CognateSets
+from torchcog.cognates.wordlist import distinct_names
+from torchcog.report.html.page import page
+
+MAX_DOCULECTS_IN_TREE = 2000
+
+
+def cognate_report(sets: CognateSets, tree: str = "nj", expert: str | None = None) -> str:
+    wordlist = sets.wordlist
+    segments = sorted(set(" ".join(sets.alignments).split()) - {GAP_MARK})
+    doculects, concepts = distinct_names(wordlist.doculects), distinct_names(wordlist.concepts)
+    data = {
+        "doculects": doculects,
+        "concepts": concepts,
+        "classes": list(zip(segments, segment_classes(segments, wordlist.transcription), strict=True)),
+        "words": {
+            "row": list(wordlist.origin.rows),
+            "id": list(wordlist.column("id")),
+            "doculect": wordlist.doculect_ids.tolist(),
+            "concept": wordlist.concept_ids.tolist(),
+            "form": wordlist.spellings,
+            "alignment": sets.alignments,
+            "set": sets.ids.tolist(),
+            "label": sets.labels,
+            "confidence": np.nan_to_num(sets.confidences, nan=-1).round(2).tolist(),
+            "loan": wordlist.loans.astype(int).tolist(),
+        },
+        "expert": _comparison(sets, expert_coding(sets, expert)),
+        "tree": _tree(sets, tree) if 1 < len(doculects) <= MAX_DOCULECTS_IN_TREE else None,
+    }
+    summary = f"{sets} (column {sets.title}); {len(doculects):,} doculects, {len(concepts):,} concepts."
+    return page(f"Cognate sets of {Path(wordlist.source).name}", summary, "cognates.js", data)
+
+
+def _comparison(sets: CognateSets, expert: Coding | None) -> dict[str, Any] | None:
+    if expert is None or not (in_both := (sets.ids > 0) & (expert.ids > 0)).any():
+        return None
+    score = b_cubed(expert.ids[in_both], sets.ids[in_both], sets.wordlist.concept_ids[in_both])
+    return {"title": expert.title, "set": expert.ids.tolist(), "label": expert.labels, **score._asdict()}
+
+
+def _tree(sets: CognateSets, method: str) -> dict[str, Any]:
+    tree = sets.tree(method)
+    lengths = tree.lengths.round(5).tolist()
+    return {"method": method, "names": tree.names, "children": tree.children(), "lengths": lengths}
