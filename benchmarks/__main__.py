@@ -4,7 +4,17 @@ from importlib import import_module
 
 import torch
 
-SUITES = ("cpu", "gpu", "infomap", "commands", "sound_classes", "tagging", "tag_commands")
+SUITES = (
+    "cpu",
+    "gpu",
+    "infomap",
+    "commands",
+    "sound_classes",
+    "workflow",
+    "trees",
+    "tagging",
+    "tag_commands",
+)
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Time torchcog beside its peers.")
 parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(SUITES)} (default: all)")

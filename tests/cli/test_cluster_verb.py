@@ -12,7 +12,11 @@ WORDS = "DOCULECT\tCONCEPT\tIPA\nAka\teye\tmata\nBeo\teye\tmaŋa\n"
 def test_results_go_to_stdout_and_messages_to_stderr(run, write):
     write(WORDS)
     result = run("cluster words.tsv")
-    assert result.out == "DOCULECT\tCONCEPT\tIPA\tCOGID\nAka\teye\tmata\t1\nBeo\teye\tmaŋa\t1\n"
+    assert [line.split("\t")[2:5] for line in result.out.splitlines()] == [
+        ["IPA", "COGID", "ALIGNMENT"],
+        ["mata", "1", "m a t a"],
+        ["maŋa", "1", "m a ŋ a"],
+    ]
     assert "read as IPA" in result.err
     assert "online_pmi, shipped weights" in result.err
 
@@ -23,7 +27,7 @@ def test_paths_may_hold_any_letters(run, write, tmp_path):
     run("train", f"data={name}.tsv", f"out={name}")
     result = run("cluster", f"{name}.tsv", f"checkpoint={name}", "-o", f"new/{name}.csv", "threshold=0")
     assert f"weights from {name}" in result.err
-    assert (tmp_path / "new" / f"{name}.csv").read_text(encoding="utf-8").endswith("Beo,eye,maŋa,2\n")
+    assert "Beo,eye,maŋa,2," in (tmp_path / "new" / f"{name}.csv").read_text(encoding="utf-8")
 
 
 def test_the_input_is_never_overwritten(run, write):

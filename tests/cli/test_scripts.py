@@ -168,7 +168,7 @@ def test_an_interrupted_run_leaves_nothing(run, monkeypatch, stop):
         ("cluster sample model=magic", "model=magic"),
         ("cluster sample threshold=2", "threshold=2"),
         ("cluster sample by=family", "add a FAMILY column"),
-        ("cluster sample -o out.xlsx", "name a .tsv or .csv file"),
+        ("cluster sample -o out.pdf", "name a .tsv, .csv or .xlsx file"),
         ("cluster sample oops", "write key=value"),
         ("cluster", "required: words"),
     ],

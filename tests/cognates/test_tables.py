@@ -55,8 +55,8 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(write, name, content):
 
 def test_a_byte_order_mark_is_not_part_of_a_title(cases):
     assert output_of(cases / "bom_crlf.csv").splitlines()[:2] == [
-        "DOCULECT\tCONCEPT\tIPA\tCOGID",
-        "Aka\thand\tlima\t1",
+        "DOCULECT\tCONCEPT\tIPA\tCOGID\tALIGNMENT\tCONFIDENCE",
+        "Aka\thand\tlima\t1\tl i m a\t1.00",
     ]
 
 
@@ -98,7 +98,7 @@ def test_cells_come_out_as_typed(write, tmp_path, suffix):
         csv.writer(file).writerows(rows)
     cluster(tmp_path / "in.csv").write(tmp_path / f"out{suffix}")
     with (tmp_path / f"out{suffix}").open(encoding="utf-8", newline="") as file:
-        assert [row[:-1] for row in csv.reader(file, delimiter="\t" if suffix == ".tsv" else ",")] == rows
+        assert [row[:-3] for row in csv.reader(file, delimiter="\t" if suffix == ".tsv" else ",")] == rows
     assert list(read_wordlist(tmp_path / f"out{suffix}").table.columns[3]) == notes
 
 
@@ -143,8 +143,8 @@ def test_rows_that_cannot_be_coded_are_named_and_kept(cases, table, caplog):
 
 def test_the_users_own_codes_are_never_replaced(table, write):
     first = output_of(table(HEADER + "|CogID", "A|x|la|eye-A", "B|x|la|7"))
-    assert [row[3:] for row in rows_of(first)] == [["CogID", "AUTOCOGID"], ["eye-A", "1"], ["7", "1"]]
-    assert output_of(write(first.replace("\t1\n", "\t9\n"))) == first
+    assert [row[3:5] for row in rows_of(first)] == [["CogID", "AUTOCOGID"], ["eye-A", "1"], ["7", "1"]]
+    assert output_of(write(first.replace("\t1\t", "\t9\t"))) == first
 
 
 def test_cognate_ids(cases):
@@ -174,7 +174,8 @@ def test_loans_are_marked_by_column_or_by_sign(table):
         ("a.csv", "DOCULECT,CONCEPT,IPA\nA,x,la\nB,x,la,ra\n", "row 3: 4 cells under 3 titles"),
         ("a.csv", "DOCULECT,CONCEPT,IPA\nA,x,?\n", "no row has both"),
         ("a.csv", "DOCULECT,CONCEPT,IPA\nA,x,la\nB,x," + "la" * 501, "row 3: a word of over 1,000 sounds"),
-        ("a.xlsx", b"PK\x03\x04\x14\x00\x00\x00\x08\x00", "not a text file"),
+        ("a.xlsx", b"PK\x03\x04\x14\x00\x00\x00\x08\x00", "cannot be read"),
+        ("a.docx", b"PK\x03\x04\x14\x00\x00\x00\x08\x00", "not a text file"),
         ("a.zip", "no archive", "cannot be read"),
         ("a.gz", gzip.compress(CLEAN.encode())[:-9], "cannot be read"),
     ],

@@ -36,7 +36,7 @@ class TextGrid:
                 closing = "" if line.strip() == closing else closing
             elif block := _BLOCK_START.fullmatch(line):
                 closing = f"</{block[1]}>"
-            elif line.strip() and not line.startswith("# "):
+            elif line.strip("# " + DELIMITERS) and not line.startswith("# MSA"):
                 yield index
 
 

@@ -61,7 +61,9 @@ def find_wide_header(grids: Sequence[Grid], reading: Reading) -> tuple[Header, s
         return header, labels[0]
     below = [row.titles for row in head if row.row > header.row]
     down = max(_n_glosses([cells[i] for cells in below if cells[i:]]) for i in (0, 1))
-    across = _n_glosses(header.titles)
+    across = (
+        0 if _n_glosses(header.titles[:1]) else _n_glosses(header.titles)
+    )  # the first holds the doculects
     if max(down, across) < max(2, 3 * min(down, across)):
         return None
     return header, LANGUAGES_AS_COLUMNS if down > across else LANGUAGES_AS_ROWS
@@ -76,6 +78,9 @@ def read_wide_sheet(header: Header, layout: str, reading: Reading) -> WordList:
     words = [i for i in range(len(table.titles)) if not is_fact[i] and i not in (label, sets)]
     _check_shape(header, table, label, words, repeats_are_meant=sets is not None or reading.layout != "auto")
 
+    if layout == LANGUAGES_AS_COLUMNS:
+        _check_variety(header, table, words)
+
     entries = []  # row, column, form
     for row in range(len(numbers)):
         filled = [i for i in words if not is_missing(table.columns[i][row])] or words[:1]
@@ -85,17 +90,17 @@ def read_wide_sheet(header: Header, layout: str, reading: Reading) -> WordList:
         [table.titles[i] for _, i, _ in entries],
     )
     doculects, concepts = (down, across) if layout == LANGUAGES_AS_ROWS else (across, down)
-    forms, typed = [form for *_, form in entries], [table.columns[i][row] for row, i, _ in entries]
+    forms, typed = [form for *_, form in entries], [table.columns[i][row].strip() for row, i, _ in entries]
     built = {
         "ID": list(map(str, range(1, len(entries) + 1))),
         "DOCULECT": list(map(str.strip, doculects)),
         "CONCEPT": list(map(str.strip, concepts)),
         "FORM": forms,
         **dict.fromkeys(["TOKENS", "LOAN"], [""] * len(entries)),
-        **({"VALUE": typed} if list(map(str.strip, typed)) != forms else {}),
+        **({"VALUE": typed} if typed != forms else {}),
     }
     facts = [i for i in range(len(table.titles)) if i != label and i not in set(words)]
-    titles = ["COGNATESET_ID" if i == sets else _own_title(table.titles[i], reading) for i in facts]
+    titles = ["COGNATE_CLASS" if i == sets else _own_title(table.titles[i], reading) for i in facts]
     columns = ([table.columns[i][row] for row, *_ in entries] for i in facts)
     long = Table.of([*built.items(), *zip(titles, columns, strict=True)])
 
@@ -123,7 +128,9 @@ def _labels(titles: Sequence[str], reading: Reading) -> list[str]:
 
 def _label_column(table: Table, layout: str, reading: Reading) -> int:
     first_of_text = next((i for i, cells in enumerate(table.columns) if not _is_numeric(cells)), 0)
-    return find_columns(table.titles, reading).get(LABEL_OF[layout], first_of_text)
+    glossed = (i for i, cells in enumerate(table.columns[:2]) if _n_glosses(cells) > 1)
+    untitled = next(glossed, first_of_text) if layout == LANGUAGES_AS_COLUMNS else first_of_text
+    return find_columns(table.titles, reading).get(LABEL_OF[layout], untitled)
 
 
 def _is_numeric(cells: Sequence[str]) -> bool:
@@ -137,7 +144,7 @@ def _facts(table: Table, layout: str, reading: Reading) -> list[bool]:
     titles = [name_key(title.replace("_", " ")) for title in table.titles]
     by_title = [bool(_FACT.search(title)) or title_key(title) in TITLES[LABEL_OF[layout]] for title in titles]
     if layout == LANGUAGES_AS_ROWS:  # amid concepts, "family" or "number" is one too
-        others = [i for i, is_fact in enumerate(by_title) if not is_fact][1:] or [0]
+        others = [i for i, is_fact in enumerate(by_title) if i and not is_fact] or [0]
         amid = range(others[0], others[-1])
         by_title = [x and (i not in amid or titles.count(titles[i]) > 1) for i, x in enumerate(by_title)]
     return [
@@ -171,3 +178,14 @@ def _check_shape(header: Header, table: Table, label: int, words: list[int], rep
             f"{header.place}: most rows repeat their {table.titles[label]!r}; for a row per word, name the "
             f"columns with doculect=, concept= and form=, or else add layout={' or '.join(LABEL_OF)}"
         )
+
+
+def _check_variety(header: Header, table: Table, words: list[int]) -> None:
+    """A language has other words for other concepts; a column of names or of word classes repeats itself."""
+    for title, cells in (table.items()[index] for index in words):
+        filled = [cell for cell in cells if not is_missing(cell)]
+        if 0 < 4 * len(set(filled)) <= len(filled):
+            raise UserError(
+                f"{header.place}: the column {title!r} repeats a few values, so it holds no language's words; "
+                f"add ignore={title.strip()}, or for a row per word name the columns with doculect= and form="
+            )

@@ -25,10 +25,11 @@ def read_sheets(path: Path) -> list[SheetGrid]:
                 check_unpacked_size(path, sum(member.file_size for member in archive.infolist()))
         with CalamineWorkbook.from_path(path) as book:
             names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-            grids = []
-            for name, sheet in zip(names, map(book.get_sheet_by_name, names), strict=True):
+            grids, tells_merges = [], path.suffix.lower() != ".ods"
+            for name in names:
+                sheet = book.get_sheet_by_name(name, load_merged_cells=tells_merges)
                 cells = [list(map(_as_text, row)) for row in sheet.to_python(skip_empty_area=False)]
-                _fill_merged(cells, sheet.merged_cell_ranges or [])
+                _fill_merged(cells, sheet.merged_cell_ranges if tells_merges else [])
                 grids.append(SheetGrid(f"{path}, sheet {name}" if names[1:] else str(path), name, cells))
     except (CalamineError, zipfile.BadZipFile, OSError) as error:
         raise UserError(f"{path}: cannot be read ({error}); save it again as .xlsx, or as text") from error

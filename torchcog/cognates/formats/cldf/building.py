@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import count
+from itertools import count, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ from torchcog.cognates.formats.cldf.dataset import (
 )
 from torchcog.cognates.formats.cldf.reading import CONCEPT_PREFIX, LANGUAGE_PREFIX
 from torchcog.cognates.formats.labels import ascii_labels, distinct_titles
-from torchcog.cognates.formats.results import Coding, expert_coding, result_columns
+from torchcog.cognates.formats.results import Coding, alignment_column, expert_coding, result_columns
 from torchcog.cognates.wordlist import Table, WordList, distinct_names, title_key
 from torchcog.core.errors import UserError
 from torchcog.core.progress import log, some_of
@@ -79,10 +79,12 @@ def build_dataset(
     expert = expert_coding(coding) if coding.is_result else coding
     if expert is not None:
         schema.add_component(COGNATES, METHOD)
-        judged = _judgements(expert, form_ids, concept_ids)
-        tables[COGNATES] = _completed(schema, COGNATES, judged)
-        label_of = dict(zip(judged["Form_ID"], judged["Cognateset_ID"], strict=True))
-        if [label_of.get(id_, "") for id_ in form_ids] == list(table.cells(expert.title)):
+        is_aligned = expert is coding or alignment_column(expert) is not None
+        tables[COGNATES] = _completed(
+            schema, COGNATES, _judgements(expert, form_ids, concept_ids, is_aligned)
+        )
+        names_of = _set_names(expert, concept_ids)
+        if [" ".join(names_of.get(word, ())) for word in range(len(wordlist))] == expert.labels:
             _take(spare, expert.title)
     names = distinct_titles([*forms, *spare])[len(forms) :]
     tables[FORMS] = _completed(schema, FORMS, forms | dict(zip(names, spare.values(), strict=True)))
@@ -184,23 +186,39 @@ def _key_and_pages(reference: str) -> tuple[str, str]:
     return (found[1], found[2] or "") if found else (reference.strip(), "")
 
 
-def _judgements(coding: Coding, form_ids: list[str], concept_ids: list[str]) -> Columns:
-    """The user's own sets. A label stays as it is, unless it names several sets."""
+def _judgements(
+    coding: Coding, form_ids: list[str], concept_ids: list[str], with_alignments: bool
+) -> Columns:
+    """The user's own sets. A word in several has a row for each, for its morphemes if it has as many."""
+    rows = []
+    for word, names in _set_names(coding, concept_ids).items():
+        slices = _morphemes(coding.wordlist.segments[word]) if names[1:] else []
+        alignment = coding.alignments[word] if with_alignments and not names[1:] else ""
+        for index, name in enumerate(names):
+            part = slices[index] if len(slices) == len(names) else ""
+            rows.append((str(len(rows) + 1), form_ids[word], name, part, alignment, "expert"))
+    titles = "ID", "Form_ID", "Cognateset_ID", "Segment_Slice", "Alignment", METHOD
+    return dict(zip(titles, zip(*rows, strict=True), strict=True))
+
+
+def _set_names(coding: Coding, concept_ids: list[str]) -> dict[int, list[str]]:
+    """Those of each coded word. Labels stay as they are, unless they restart in each concept."""
     words, labels = np.flatnonzero(coding.ids).tolist(), coding.labels
+    if title_key(coding.title) == "cognatesetid":
+        return {word: labels[word].split() for word in words}
     first_words = {coding.ids[word]: word for word in reversed(words)}
     uses = Counter(labels[word] for word in first_words.values())
-    names = [
-        labels[word] if uses[labels[word]] == 1 else f"{concept_ids[word]}-{labels[word]}"
-        for word in first_words.values()
-    ]
+    names = (
+        labels[w] if uses[labels[w]] == 1 else f"{concept_ids[w]}-{labels[w]}" for w in first_words.values()
+    )
     name_of = dict(zip(first_words, distinct_titles(names, key=str), strict=True))
-    return {
-        "ID": list(map(str, range(1, len(words) + 1))),
-        "Form_ID": [form_ids[word] for word in words],
-        "Cognateset_ID": [name_of[coding.ids[word]] for word in words],
-        "Alignment": [coding.alignments[word] for word in words],
-        METHOD: ["expert"] * len(words),
-    }
+    return {word: [name_of[coding.ids[word]]] for word in words}
+
+
+def _morphemes(segments: tuple[str, ...]) -> list[str]:
+    """As ranges of segments, from 1."""
+    bounds = [0, *(place for place, segment in enumerate(segments, 1) if segment == "+"), len(segments) + 1]
+    return [f"{before + 1}:{after - 1}" for before, after in pairwise(bounds) if after > before + 1]
 
 
 def _completed(schema: Any, component: str, columns: Columns) -> Table:

@@ -131,7 +131,7 @@ def _judgements(dataset: Dataset, form_ids: Sequence[str]) -> Columns:
     alignments, confidences = dataset.cells(rows, COGNATES, "alignment"), rows.table.cells("Confidence")
     experts: dict[str, list[int]] = defaultdict(list)
     ours: dict[str, list[int]] = defaultdict(list)
-    for row in sorted(range(len(forms)), key=lambda row: (_first_number(slices[row]), sets[row])):
+    for row in sorted(range(len(forms)), key=lambda row: _first_number(slices[row])):
         (ours if methods[row].startswith(OWN_METHOD) else experts)[forms[row]].append(row)
 
     def column(judged: dict[str, list[int]], cells: Sequence[str], separator: str = " ") -> list[str]:
