@@ -43,8 +43,8 @@ def run() -> None:
         wordlist = torchcog.read_wordlist(f"extra/rama2018/{family}")
         glottolog = locate(f"_glottolog/{family}")[0].read_text("utf-8")
         # Of the doculects with one Glottocode, the first stands for it.
-        doculect_of = {code_of[name_key(doculect)]: doculect for doculect in reversed(wordlist.doculects)}
-        shared = [code for code in doculect_of if code in glottolog]
+        doculect_of = {code_of.get(name_key(doculect)): doculect for doculect in reversed(wordlist.doculects)}
+        shared = [code for code in doculect_of if code and code in glottolog]
         reference = steps_between(glottolog, shared)
         codings = torchcog.read_cognates(wordlist), *(torchcog.cluster(wordlist, model) for model in MODELS)
         found = (

@@ -18,7 +18,7 @@ from torchcog.core.errors import UserError, check_choice
 from torchcog.core.progress import progress_bar
 from torchcog.core.threads import threaded_map
 
-# The pairs of a concept grow with its square. The largest concept in all of ASJP has 15,000 words.
+# The pairs of a concept grow with its square. The largest concept in all of ASJP has 10,000 words.
 MAX_WORDS_PER_CONCEPT = 50_000
 
 

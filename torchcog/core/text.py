@@ -22,7 +22,7 @@ from torchcog.core.errors import UserError
 COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 # Unrestricted, charset-normalizer mistakes phonetic text for rarer encodings.
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
-# All of ASJP takes 10 MB. Running text is read in pieces, so there this limits only a line.
+# All of ASJP takes 7 MB. Running text is read in pieces, so there this limits only a line.
 MAX_UNPACKED_BYTES = 500_000_000
 
 

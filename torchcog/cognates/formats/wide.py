@@ -186,6 +186,6 @@ def _check_variety(header: Header, table: Table, words: list[int]) -> None:
         filled = [cell for cell in cells if not is_missing(cell)]
         if 0 < 4 * len(set(filled)) <= len(filled):
             raise UserError(
-                f"{header.place}: the column {title!r} repeats a few values, so it holds no language's words; "
+                f"{header.place}: the column {title!r} repeats a few values, unlike a language's words; "
                 f"add ignore={title.strip()}, or for a row per word name the columns with doculect= and form="
             )

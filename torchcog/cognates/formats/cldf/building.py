@@ -190,7 +190,7 @@ def _judgements(
     coding: Coding, form_ids: list[str], concept_ids: list[str], with_alignments: bool
 ) -> Columns:
     """The user's own sets. A word in several has a row for each, for its morphemes if it has as many."""
-    rows = []
+    rows: list[tuple[str, ...]] = []
     for word, names in _set_names(coding, concept_ids).items():
         slices = _morphemes(coding.wordlist.segments[word]) if names[1:] else []
         alignment = coding.alignments[word] if with_alignments and not names[1:] else ""
