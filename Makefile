@@ -25,6 +25,10 @@ weights: .venv/.base
 		$(BIN)/python train.py model=$$model data=$$data out=runs/shipped/$$model overwrite=true && \
 		cp runs/shipped/$$model/model.safetensors torchcog/data/weights/$$model.safetensors || exit; \
 	done
+	$(BIN)/python train.py experiment=adaptive_sounds out=runs/shipped/sounds overwrite=true
+	cp runs/shipped/sounds/model.safetensors torchcog/data/weights/pmi_out_of_family.safetensors
+	$(BIN)/python train.py model=adaptive data=cleaned out=runs/shipped/adaptive overwrite=true
+	cp runs/shipped/adaptive/model.safetensors torchcog/data/weights/adaptive.safetensors
 	$(BIN)/python -m torchcog.tagging.grounders.refit
 
 .venv/.base: pyproject.toml

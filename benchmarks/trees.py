@@ -11,7 +11,7 @@ from torchcog.data.registry import locate
 
 FAMILIES = {"aa": "Austroasiatic", "an": "Austronesian", "ie": "Indo-European", "pn": "Pama-Nyungan"}
 FAMILIES |= {"st": "Sino-Tibetan"}
-MODELS = ("lexstat", "online_pmi", "ldn")
+MODELS = ("adaptive", "lexstat", "online_pmi")
 
 
 def steps_between(newick: str, leaves: list[str]) -> np.ndarray:

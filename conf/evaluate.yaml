@@ -7,5 +7,5 @@ defaults:
   - override hydra/job_logging: none
   - override hydra/hydra_logging: none
 
-model: null # the checkpoint's, or else online_pmi
+model: null # the checkpoint's, or else adaptive
 checkpoint: null # a run's folder; without it, the shipped weights or what a tagger learns from `data`

@@ -3,6 +3,7 @@ transcription: auto # auto, ipa or asjp
 classification: wals # the families of ASJP data: wals, ethnologue or glottolog
 partition: null # infomap, average or components; by default the model's own
 threshold: null # words further apart than this are not linked; by default the model's own
+partial: null # whether to find the sets of morphemes too; in cluster, by default if they are marked
 
 # For a file that is not understood by itself.
 layout: auto # or long, languages_as_rows, languages_as_columns

@@ -12,7 +12,7 @@ _EXPORTS = {
     "cognates.graph": ["cognate_graph"],
     "cognates.metrics": ["b_cubed"],
     "cognates.models": [
-        *("ALINE", "LDN", "SCA", "LexStat", "load_model"),
+        *("Adaptive", "ALINE", "LDN", "SCA", "LexStat", "load_model"),
         *("BatchPHMM", "BatchPMI", "OnlinePHMM", "OnlinePMI", "PMILang"),
     ],
     "cognates.pairs": ["WordPairs", "probable_cognates"],

@@ -53,7 +53,9 @@ LIST_KEYS = ("corpus", "parents", "ignore")
 
 def job_settings(script: str, arguments: list[str]) -> tuple[list[Settings], bool]:
     """The settings of each job that the arguments ask for, and whether they are a sweep."""
-    if script == "evaluate" and any(re.match("experiment=(grid|cognates_)", x) for x in arguments):
+    if script == "evaluate" and any(
+        re.match("experiment=(grid|cognates_|leave_family_out|adaptive_)", x) for x in arguments
+    ):
         raise UserError("experiment: this one trains models of cognates; run it with train.py")
     jobs: list[Settings] = []
     modes: set[RunMode | None] = set()

@@ -15,7 +15,6 @@ from torchcog.dp import GAP, Words, align_multiple
 
 GAP_MARK = "-"
 BRACKETS = "(", ")"  # in EDICTOR, around columns to pass over
-GAP_SCORE, CONTEXT_BONUS = -2.0, 0.3  # SCA's
 # Boundaries and unknown symbols go with their like, and cost next to nothing.
 SILENT = len(sca.CLASSES) * len(sca.CONTEXTS)
 SILENT_MATCH, SILENT_GAP, SILENT_MISMATCH = 1.0, -0.1, -100.0
@@ -23,13 +22,12 @@ SILENT_MATCH, SILENT_GAP, SILENT_MISMATCH = 1.0, -0.1, -100.0
 
 def align_sets(wordlist: WordList, ids: np.ndarray) -> list[str]:
     """Each word's row of its set's alignment. A word in no set has just its segments."""
-    distinct, forms = number(wordlist.segments)
-    # Sorted, so that the order of the rows leaves no trace.
-    ranks = np.empty(len(distinct), np.int64)
-    ranks[sorted(range(len(distinct)), key=distinct.__getitem__)] = np.arange(len(distinct))
+    forms = wordlist.segment_ranks
+    distinct = [wordlist.segments[word] for word in np.unique(forms, return_index=True)[1].tolist()]
     lengths = np.fromiter(map(len, distinct), np.int32, len(distinct))
-    sets = np.where((ids > 0) & (lengths[forms] > 0), ids, -1 - ranks[forms])
-    _, firsts, rows = np.unique(sets * len(distinct) + ranks[forms], return_index=True, return_inverse=True)
+    sets = np.where((ids > 0) & (lengths[forms] > 0), ids, -1 - forms)
+    sets = np.unique(sets, return_inverse=True)[1]  # experts' ids may be huge
+    _, firsts, rows = np.unique(sets * len(distinct) + forms, return_index=True, return_inverse=True)
 
     inventory, flat = number(list(chain.from_iterable(distinct)))
     is_segment = np.arange(max(1, lengths.max())) < lengths[:, None]
@@ -95,7 +93,7 @@ def _symbols(inventory: list[str], segments: np.ndarray, lengths: np.ndarray, tr
 
 @cache
 def _scores() -> Tensor:
-    heard = sca.symbol_scores(GAP_SCORE, CONTEXT_BONUS)
+    heard = sca.symbol_scores()
     table = torch.full((SILENT + 2, SILENT + 2), SILENT_MISMATCH)
     table[:SILENT, :SILENT], table[SILENT, SILENT] = heard[:GAP, :GAP], SILENT_MATCH
     table[GAP] = table[:, GAP] = torch.cat([heard[GAP, :GAP], torch.tensor([SILENT_GAP, 0])])

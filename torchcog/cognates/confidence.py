@@ -7,23 +7,10 @@ from torchcog.cognates.partition.graphs import Graphs
 from torchcog.core.jit import compiled
 
 
-def confidences(graphs: Graphs, labels: ndarray, threshold: float, doubt: float) -> ndarray:
-    """Each node's B-cubed F, if two words were cognate with a chance that falls with their distance.
-
-    The chance is a half at `threshold`, and reaches 1 and 0 at `doubt` below and above it.
-    """
+def confidences(graphs: Graphs, labels: ndarray, chances: ndarray) -> ndarray:
+    """Each node's expected B-cubed F, given the chance that the two words of each link are cognate."""
     inside, outside = np.zeros((2, len(labels)))
-    _sum_chances(
-        graphs.rows,
-        graphs.columns,
-        graphs.distances,
-        graphs.copies,
-        labels,
-        threshold,
-        doubt,
-        inside,
-        outside,
-    )
+    _sum_chances(graphs.rows, graphs.columns, chances, graphs.copies, labels, inside, outside)
     inside += graphs.copies
     return 2 * inside / (np.bincount(labels, graphs.copies)[labels] + inside + outside)
 
@@ -32,17 +19,15 @@ def confidences(graphs: Graphs, labels: ndarray, threshold: float, doubt: float)
 def _sum_chances(
     rows: ndarray,
     columns: ndarray,
-    distances: ndarray,
+    chances: ndarray,
     copies: ndarray,
     labels: ndarray,
-    threshold: float,
-    doubt: float,
     inside: ndarray,
     outside: ndarray,
 ) -> None:
     for link in range(len(rows)):
         a, b = rows[link], columns[link]
-        chance = min(max(0.5 + (threshold - distances[link]) / (2 * doubt), 0.0), 1.0) * (a != b)
+        chance = chances[link] * (a != b)
         if labels[a] == labels[b]:
             inside[a] += chance * copies[b]
             inside[b] += chance * copies[a]

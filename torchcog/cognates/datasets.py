@@ -1,6 +1,7 @@
 """Word lists and training pairs, by registry name or by path."""
 
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +18,15 @@ Data = dict[str, WordList | WordPairs]
 
 def read_data(name: str | Path, reading: Reading | None = None) -> Data:
     """The files behind a name or path, by their stems; a CLDF dataset goes by its folder's name."""
-    benchmark = str(name).partition("/")[0] if members_of(name) else ""
-    paths = locate(name)
-    paths = [path for path in paths if path.suffix == ".json"] if benchmark == "cldf" else paths
-    return {_stem(path): read_file(path, _protocol(benchmark, path, reading or Reading())) for path in paths}
+    members, data = members_of(name), Data()
+    benchmark = str(name).partition("/")[0] if members else ""
+    for path, source in zip_longest(locate(name), members):
+        if benchmark != "cldf" or path.suffix == ".json":
+            found = read_file(path, _protocol(benchmark, path, reading or Reading()))
+            if source and source.family and isinstance(found, WordList):
+                found = replace(found, origin=found.origin._replace(families=source.family.split(";")))
+            data[_stem(path)] = found
+    return data
 
 
 def read_wordlist(name: str | Path, transcription: str = "auto", **options: Any) -> WordList:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from torchcog.cognates.sounds.asjp import ALPHABET
-from torchcog.cognates.wordlist import WordList
+from torchcog.cognates.wordlist import WordList, rank_names
 from torchcog.core.device import choose_device
 from torchcog.dp import Scoring, SimilarPairs, Words, similar_pairs
 
@@ -21,8 +21,12 @@ class Nodes(NamedTuple):
     words: Words  # [node]
     groups: Tensor  # [node]
     copies: np.ndarray  # [node] how many words it stands for
-    node_of_word: np.ndarray  # [word] -1 for a word that is not compared
     doculects: np.ndarray  # [node, (family, doculect)] all 0 unless doculects are kept apart
+    codes: np.ndarray  # [node] the expert's set that it must stay in, or -1
+    blocks: np.ndarray  # [node] filled in by a model that compares only parts of a group
+    wordlist: WordList
+    node_of_word: np.ndarray  # [word] -1 for a word that is not compared
+    word_of_node: np.ndarray  # [node] one of those that it stands for
 
     @classmethod
     def of(
@@ -30,23 +34,44 @@ class Nodes(NamedTuple):
         wordlist: WordList,
         groups: np.ndarray,
         as_phones: bool = False,
+        codes: np.ndarray | None = None,
         doculects: np.ndarray | None = None,
+        spellings: np.ndarray | None = None,
     ) -> Self:
         """The nodes of all words in a group, except marked loans, ordered by group, doculect and form.
 
-        `doculects` numbers each word's family and doculect, if words of different doculects must stay apart.
+        Words stay apart if they differ in their expert `codes`, their `doculects` or their `spellings`.
         """
         forms, form_ids = wordlist.phones if as_phones else (wordlist.forms, wordlist.form_ids)
         doculects = np.zeros((len(wordlist), 2), np.int64) if doculects is None else doculects
         compared = np.flatnonzero((groups >= 0) & ~wordlist.loans)
         keys = (groups * (doculects[:, 1].max() + 1) + doculects[:, 1]) * len(forms) + form_ids
+        for finer in (x + 1 for x in (spellings, codes) if x is not None):
+            keys = np.unique(keys, return_inverse=True)[1] * (finer.max() + 1) + finer
         _, nodes, copies = np.unique(keys[compared], return_inverse=True, return_counts=True)
-        node_of_word, word_of_node = np.full(len(wordlist), -1), np.empty(len(copies), np.int64)
-        node_of_word[compared], word_of_node[nodes] = nodes, compared
-        words = forms[torch.from_numpy(form_ids[word_of_node])]
+        node_of_word, words = np.full(len(wordlist), -1), np.empty(len(copies), np.int64)
+        node_of_word[compared], words[nodes] = nodes, compared
         return cls(
-            words, torch.from_numpy(groups[word_of_node]), copies, node_of_word, doculects[word_of_node]
+            forms[torch.from_numpy(form_ids[words])],
+            torch.from_numpy(groups[words]),
+            copies,
+            doculects[words],
+            np.full(len(words), -1) if codes is None else codes[words],
+            np.zeros(len(words), np.int64),
+            wordlist,
+            node_of_word,
+            words,
         )
+
+    @classmethod
+    def by_doculect(
+        cls, wordlist: WordList, classification: str | None, codes: np.ndarray | None, as_phones: bool = False
+    ) -> Self:
+        """For models that score words by their doculects. Those that take classes get the segments too."""
+        families = wordlist.family_names(classification) if classification else [""] * len(wordlist)
+        doculects = np.stack([rank_names(families), rank_names(wordlist.doculects)], 1)
+        spellings = None if as_phones else wordlist.segment_ranks
+        return cls.of(wordlist, wordlist.groups(classification), as_phones, codes, doculects, spellings)
 
     def n_pairs(self) -> int:
         sizes = self.groups.unique_consecutive(return_counts=True)[1]

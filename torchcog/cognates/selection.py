@@ -39,6 +39,18 @@ class Selection:
         groups[self._in_families(wordlist, "leave_out")] = -1
         return groups
 
+    def whole_lists(self, lists: Sequence[WordList]) -> list[WordList]:
+        """The lists that hold a family which is wanted, and none that is left out."""
+        known = {key: name for wordlist in lists for key, name in wordlist.kin.items()}
+        for key in ("families", "leave_out"):
+            if unknown := [name for name in getattr(self, key) if name_key(name) not in known]:
+                examples = some_of(known.values(), 5) or "that in the FAMILY column of a list"
+                raise UserError(
+                    f"{key}: no list is of the family '{unknown[0]}'; name one such as {examples}"
+                )
+        wanted, unwanted = (set(map(name_key, names)) for names in (self.families, self.leave_out))
+        return [x for x in lists if not unwanted & x.kin.keys() and (wanted & x.kin.keys() or not wanted)]
+
     def sample(self, n_pairs: int) -> Tensor | slice:
         """The pairs to keep. They are the same for every seed, so that a sweep shares them."""
         if self.max_pairs is None or n_pairs <= self.max_pairs:

@@ -27,7 +27,7 @@ class CognateSets(Coding):
     def __repr__(self) -> str:
         n_coded = np.count_nonzero(self.ids)
         uncoded = f"; {len(self.ids) - n_coded:,} not coded" if n_coded < len(self.ids) else ""
-        return f"{n_coded:,} words in {self.ids.max():,} cognate sets{uncoded}"
+        return f"{n_coded:,} words in {len(np.unique(self.ids[self.ids > 0])):,} cognate sets{uncoded}"
 
     def score(self) -> BCubed:
         """B-cubed against the list's own cognate sets. Words without one are left out."""

@@ -58,6 +58,7 @@ class Origin(NamedTuple):
     comments: Sequence[str] = ()
     files: Sequence[Path] = ()  # all that were read
     cldf: Path | None = None  # the metadata, if it is a CLDF dataset
+    families: Sequence[str] = ()  # of public data
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -100,9 +101,21 @@ class WordList:
         return [single or form.strip() or tokens.strip() for single, form, tokens in zip(*cells, strict=True)]
 
     @cached_property
+    def segment_ranks(self) -> np.ndarray:
+        """Each word's place among the distinct sequences of segments, which are sorted."""
+        distinct, ids = number(self.segments)
+        return np.argsort(sorted(range(len(distinct)), key=distinct.__getitem__))[ids]
+
+    @cached_property
     def phones(self) -> tuple[Words, np.ndarray]:
         """Like `forms` and `form_ids`, in phones rather than sound classes."""
         return encode_phones(self.segments, self.transcription)
+
+    @cached_property
+    def kin(self) -> dict[str, str]:
+        """The families in the list, by `name_key`."""
+        names = self.origin.families or distinct_names(self.families.get(OWN_CLASSIFICATION, ()))
+        return {name_key(name): name for name in names}
 
     def column(self, meaning: str) -> Sequence[str]:
         index = self.origin.columns.get(meaning)

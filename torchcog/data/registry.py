@@ -23,6 +23,7 @@ class Source(NamedTuple):
     licence: str
     credit: str
     role: str = ""  # in a language's files, `eval` marks the one to score
+    family: str = ""  # of a coded word list; several are separated by ;
 
 
 @cache

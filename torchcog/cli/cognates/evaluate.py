@@ -16,7 +16,7 @@ def evaluate(all_settings: list[Settings], is_sweep: bool) -> None:
         model = stored_model(settings)
         trained_with = {key: value for key, value in model.settings.items() if key != "seed"}
         jobs.append(
-            Job(settings | {"model": model.name} | trained_with, model, loader.coded("data", settings))
+            Job(settings | {"model": model.name} | trained_with, model, loader.coded("data", settings), {})
         )
     loader.announce()
     for description in dict.fromkeys(describe(job.model, job.settings) for job in jobs):

@@ -16,7 +16,7 @@ from torchcog.cognates.metrics import BCubed
 from torchcog.cognates.models import CognateModel
 from torchcog.cognates.wordlist import WordList
 from torchcog.core.errors import UserError, check_choice
-from torchcog.core.progress import log, progress_bar
+from torchcog.core.progress import log, progress_bar, some_of
 from torchcog.core.threads import threaded_map
 from torchcog.report.cognate_paper import REPORTS, Scored
 
@@ -27,6 +27,10 @@ class Job(NamedTuple):
     settings: Settings
     model: CognateModel
     wordlists: dict[str, WordList]  # to score
+    stand_ins: dict[str, CognateModel]  # for the lists that are scored by a model fitted without their family
+
+    def model_of(self, name: str) -> CognateModel:
+        return self.stand_ins.get(name, self.model)
 
 
 class Loader:
@@ -66,6 +70,7 @@ def check_job(settings: Settings) -> None:
 
 
 def score_and_store(jobs: list[Job], folder: RunFolder) -> None:
+    _warn_of_seen_data(jobs)
     with progress_bar("scoring", len(jobs), "jobs") as bar:
         results = []
         for threads, alike in groupby(jobs, lambda job: job.settings["threads"]):
@@ -79,9 +84,24 @@ def score_and_store(jobs: list[Job], folder: RunFolder) -> None:
 
 
 def _score(job: Job) -> Scores:
-    options = cluster_options(job.settings)
-    scores = threaded_map(lambda words: cluster(words, job.model, **options).score(), job.wordlists.values())
-    return dict(zip(job.wordlists, scores, strict=True))
+    options = cluster_options(job.settings | {"partial": bool(job.settings["partial"])})
+
+    def score(name: str) -> BCubed:
+        sets = cluster(job.wordlists[name], job.model_of(name), **options)
+        return (sets.parts.sets if sets.parts else sets).score()
+
+    return dict(zip(job.wordlists, threaded_map(score, job.wordlists), strict=True))
+
+
+def _warn_of_seen_data(jobs: list[Job]) -> None:
+    seen = (
+        name for job in jobs for name, words in job.wordlists.items() if job.model_of(name).has_seen(words)
+    )
+    if names := list(dict.fromkeys(seen)):
+        log.warning(
+            f"the weights were fitted on the cognate sets of {some_of(names, 20)} in some edition, "
+            "so these scores are too high; train.py experiment=leave_family_out gives fair ones"
+        )
 
 
 def _result(job: Job, scores: Scores) -> Result:

@@ -7,7 +7,9 @@ from torchcog.cli.cognates.settings import new_model, reading_of, selection_of
 from torchcog.cli.config import Settings
 from torchcog.cli.run_folder import RunFolder
 from torchcog.cli.settings import names_in, use_threads
+from torchcog.cognates.models.adaptive import Adaptive, CodedLists
 from torchcog.cognates.wordlist import WordList
+from torchcog.core.errors import UserError, check_flag
 from torchcog.core.progress import log
 
 # Jobs share their examples if they agree in these, and in the examples' kind, reading and selection.
@@ -18,6 +20,7 @@ def train(all_settings: list[Settings], is_sweep: bool) -> None:
     for settings in all_settings:
         check_job(settings)
         selection_of(settings)
+        check_flag("unseen", settings.get("unseen", False))
     models = [new_model(settings) for settings in all_settings]
     folder, loader = RunFolder(all_settings, is_sweep), Loader()
 
@@ -26,7 +29,7 @@ def train(all_settings: list[Settings], is_sweep: bool) -> None:
         data = loader.read("data", settings)
         coded = {name: x for name, x in data.items() if isinstance(x, WordList) and x.cognates is not None}
         jobs.append(
-            Job(settings, model, coded if settings["eval"] is None else loader.coded("eval", settings))
+            Job(settings, model, coded if settings["eval"] is None else loader.coded("eval", settings), {})
         )
         if model.learns and not model.trained_on:
             choices = model.examples, reading_of(settings), selection_of(settings)
@@ -45,8 +48,34 @@ def _train(jobs: list[Job], loader: Loader) -> None:
     parts, source = loader.read("data", settings).values(), " and ".join(names_in("data", settings))
     examples = jobs[0].model.examples(parts, source, selection_of(settings), settings["device"])
     loader.announce()
+    if isinstance(examples, CodedLists):
+        _train_on_codes(jobs, examples)
+        return
     for kind in dict.fromkeys(type(job.model) for job in jobs):
         models = [job.model for job in jobs if type(job.model) is kind]
         how_many = f" with {len(models)} settings" if len(models) > 1 else ""
         log.info(f"training {kind.name}{how_many} on {examples.size}")
         kind.fit_together(models, examples, settings["device"])
+
+
+def _train_on_codes(jobs: list[Job], coded: CodedLists) -> None:
+    """With `unseen`, each list is scored by a model of its own, fitted on no list of its family."""
+    for settings in dict.fromkeys(str(job.model.settings) for job in jobs):
+        alike = [job for job in jobs if str(job.model.settings) == settings]
+        fitted = {tuple(coded.lists): Adaptive(**alike[0].model.settings)}
+        for job in (job for job in alike if job.settings["unseen"]):
+            for name, scored in job.wordlists.items():
+                others = tuple(
+                    x for x in coded.lists if x is not scored and not x.kin.keys() & scored.kin.keys()
+                )
+                if not others:
+                    raise UserError(
+                        f"{scored.source}: no list of another family to learn from; give data=cleaned"
+                    )
+                job.stand_ins[name] = fitted.setdefault(others, Adaptive(**job.model.settings))
+        whole, without = fitted[tuple(coded.lists)], f", and without each of {len(fitted) - 1} families"
+        log.info(f"training adaptive on {coded.size}{without * (len(fitted) > 1)}")
+        whole.fit_each(list(fitted.values()), coded, list(fitted))
+        for job in alike:
+            job.model.take_weights(whole)
+            job.model.trained_on = whole.trained_on

@@ -55,7 +55,7 @@ def _are_global(labels: Sequence[str], coding: Coding) -> bool:
     """Whether the labels are whole numbers that name one set each, as EDICTOR needs them."""
     sets = {*zip(labels, coding.ids.tolist(), strict=True)}
     are_numbers = all(_WHOLE_NUMBER.fullmatch(label) if id_ else label in ("", "0") for label, id_ in sets)
-    return are_numbers and len({label for label, id_ in sets if id_}) == coding.ids.max()
+    return are_numbers and len({label for label, id_ in sets if id_}) == len({id_ for _, id_ in sets if id_})
 
 
 def _on_one_line(cells: Sequence[str]) -> Sequence[str]:

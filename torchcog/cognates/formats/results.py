@@ -1,8 +1,11 @@
 """The columns that hold cognate sets, alignments and confidences, which never replace a user's own."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +18,20 @@ from torchcog.core.errors import UserError
 from torchcog.core.numbering import number
 
 SETS, ALIGNMENT, CONFIDENCE = RESULTS
+PARTS = "COGIDS"
+
+
+class Parts(NamedTuple):
+    """Partial cognates."""
+
+    sets: Any  # the `CognateSets` of the morphemes
+    owners: np.ndarray  # [morpheme] its word, ascending
+
+    @property
+    def labels(self) -> list[str]:
+        """For each word, the sets of its morphemes."""
+        ids, bounds = self.sets.labels, np.flatnonzero(np.diff(self.owners, prepend=-1, append=-1)).tolist()
+        return [" ".join(ids[start:stop]) for start, stop in pairwise(bounds)]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -23,6 +40,7 @@ class Coding:
     ids: np.ndarray  # [word] from 1, unique across concepts; 0 for a word that is not coded
     confidences: np.ndarray  # [word] from 0 to 1; NaN where there is none
     column: int | None = None  # of the table, if the sets were read from there
+    parts: Parts | None = None
 
     @property
     def title(self) -> str:
@@ -87,7 +105,11 @@ def with_results(coding: Coding) -> Table:
         columns = coding.labels, coding.alignments, confidence_cells(coding)
         for title, cells in zip(result_titles(table), columns, strict=True):
             table = table.with_column(title, cells)
-        return table
+        if coding.parts is None:
+            return table
+        return table.with_column(
+            PARTS if table.find(PARTS, AUTO + PARTS) is None else AUTO + PARTS, coding.parts.labels
+        )
     if holds_result(table.titles, coding.column):  # whose sets may have been corrected
         return table.with_column(table.titles[coding.column + 1], coding.alignments)
     own = alignment_column(coding)
@@ -146,6 +168,25 @@ def number_sets(labels: np.ndarray, is_coded: np.ndarray) -> np.ndarray:
     ids = np.zeros(len(labels), np.int64)
     ids[is_coded] = first_words.argsort().argsort()[sets] + 1
     return ids
+
+
+def with_expert_ids(wordlist: WordList, ids: np.ndarray) -> np.ndarray:
+    """Sets that hold coded words under the experts' numbers, and the others under higher ones.
+
+    A label that is no number, or that an earlier concept has used, gets a fresh one too.
+    """
+    codes, concepts, labels = wordlist.gold(), wordlist.concept_ids, wordlist.column("cognates")
+    experts = number_sets(concepts * (codes.max() + 1) + codes, (codes >= 0) & (concepts >= 0))
+    expert_of_set = np.zeros(ids.max() + 1, np.int64)
+    np.maximum.at(expert_of_set, ids, experts * (ids > 0))
+    experts = np.where(experts > 0, experts, expert_of_set[ids])
+    sets = number_sets(np.where(experts > 0, experts, -ids), (experts > 0) | (ids > 0))
+    set_of_number: dict[int, int] = {}
+    for word in np.flatnonzero((codes >= 0) & (concepts >= 0)).tolist():
+        if found := re.fullmatch(r"\s*([1-9][0-9]{0,14})(\.0)?\s*", labels[word]):
+            set_of_number.setdefault(int(found[1]), sets[word])
+    number_of, fresh = {own: n for n, own in set_of_number.items()}, count(max(set_of_number, default=0) + 1)
+    return np.array([0, *(number_of.get(own) or next(fresh) for own in range(1, sets.max() + 1))])[sets]
 
 
 def _set_ids(wordlist: WordList, cells: Sequence[str]) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from torchcog.cognates.models.adaptive import Adaptive
 from torchcog.cognates.models.aline import ALINE
 from torchcog.cognates.models.base import MODELS, CognateModel
 from torchcog.cognates.models.ldn import LDN
@@ -17,6 +18,7 @@ __all__ = [
     "LDN",
     "MODELS",
     "SCA",
+    "Adaptive",
     "BatchPHMM",
     "BatchPMI",
     "CognateModel",
@@ -27,7 +29,7 @@ __all__ = [
     "load_model",
 ]
 
-DEFAULT_MODEL = OnlinePMI
+DEFAULT_MODEL = Adaptive
 
 
 def load_model(name: str | None = None, checkpoint: str | Path | None = None) -> CognateModel:

@@ -7,6 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
+import numpy as np
 from torch import Tensor
 
 from torchcog.cognates.datasets import read_data
@@ -21,6 +22,7 @@ from torchcog.core.errors import UserError
 from torchcog.core.model import Model
 from torchcog.dp import Pairs, SimilarPairs, Words, close_pairs
 
+DOUBT = 0.15  # how far from the threshold a distance is still in doubt
 MODELS: dict[str, type["CognateModel"]] = {}
 
 
@@ -30,7 +32,6 @@ class CognateModel(Model, ABC):
 
     reads_phones: ClassVar[bool] = False  # or else ASJP classes
     default_partitioner: ClassVar[Partitioner] = Partitioner()
-    doubt: ClassVar[float] = 0.15  # how far from the threshold a distance is still in doubt
     cpu_pairs_per_second: ClassVar[float] = CPU_PAIRS_PER_SECOND  # per thread, for choosing a device
 
     def __init_subclass__(cls) -> None:
@@ -45,9 +46,24 @@ class CognateModel(Model, ABC):
     def close_pairs(self, nodes: Nodes, max_distance: float) -> Iterator[SimilarPairs]:
         """The pairs within a group that are at most this far apart, with their distances as scores."""
 
-    def nodes(self, wordlist: WordList, classification: str | None) -> Nodes:
+    def nodes(self, wordlist: WordList, classification: str | None, codes: np.ndarray | None = None) -> Nodes:
         """The words to compare, within the families of `classification` if there is one."""
-        return Nodes.of(wordlist, wordlist.groups(classification), self.reads_phones)
+        return Nodes.of(wordlist, wordlist.groups(classification), self.reads_phones, codes)
+
+    def chances(self, distances: np.ndarray, threshold: float) -> np.ndarray:
+        """That two words are cognate: a half at the threshold, and 1 and 0 at `DOUBT` below and above it."""
+        return (0.5 + (threshold - distances) / (2 * DOUBT)).clip(0, 1)
+
+    def calibrated(self, confidences: np.ndarray) -> np.ndarray:
+        return confidences
+
+    def join(self, nodes: Nodes, labels: np.ndarray, threshold: float) -> np.ndarray:
+        """The nodes' final labels, for a model that compares only parts of a group."""
+        return labels
+
+    def has_seen(self, wordlist: WordList) -> bool:
+        """Whether it was fitted on this list's cognate sets, or on some of them."""
+        return False
 
     @classmethod
     def partitioner(cls, method: str | None, threshold: float | None, seed: int) -> Partitioner:
@@ -71,7 +87,7 @@ class CognateModel(Model, ABC):
         """Fit several models in one batch, each to the result that it would reach alone."""
 
     def fit(self, data: WordPairs | WordList | str | Path, device: str = "auto") -> Self:
-        """Learn from pairs, or from the probable cognates of a word list. No labels are used."""
+        """Learn from pairs or word lists. Only `Adaptive` uses their cognate sets."""
         if self.learns:
             parts = read_data(data).values() if isinstance(data, str | Path) else [data]
             source = str(data) if isinstance(data, str | Path) else data.source

@@ -14,7 +14,7 @@ from torchcog.cognates.models.sca import SCA
 from torchcog.cognates.nodes import Nodes
 from torchcog.cognates.partition import Partitioner
 from torchcog.cognates.sounds.sca import in_context
-from torchcog.cognates.wordlist import WordList, rank_names
+from torchcog.cognates.wordlist import WordList
 from torchcog.core.errors import UserError, check_integer, check_number, check_seed
 from torchcog.core.progress import progress_bar
 from torchcog.dp import SimilarPairs, Words, backend
@@ -46,10 +46,8 @@ class LexStat(SCA):
     def measure(self, words: Words) -> Callable[[Tensor], Tensor]:
         raise UserError("LexStat scores words by their doculects; give a word list to cluster(), or use SCA")
 
-    def nodes(self, wordlist: WordList, classification: str | None) -> Nodes:
-        families = wordlist.family_names(classification) if classification else [""] * len(wordlist)
-        doculects = np.stack([rank_names(families), rank_names(wordlist.doculects)], 1)
-        return Nodes.of(wordlist, wordlist.groups(classification), self.reads_phones, doculects)
+    def nodes(self, wordlist: WordList, classification: str | None, codes: np.ndarray | None = None) -> Nodes:
+        return Nodes.by_doculect(wordlist, classification, codes, as_phones=True)
 
     def close_pairs(self, nodes: Nodes, max_distance: float) -> Iterator[SimilarPairs]:
         families, symbols = nodes.doculects[:, 0], in_context(nodes.words)

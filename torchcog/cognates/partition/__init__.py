@@ -28,8 +28,10 @@ class Partitioner:
         """The longest link that the method needs."""
         return 1.0 if self.method == "average" else self.threshold
 
-    def __call__(self, graphs: Graphs) -> np.ndarray:
-        """A label per node, below the number of nodes."""
+    def __call__(self, graphs: Graphs, codes: np.ndarray | None = None) -> np.ndarray:
+        """A label per node, below the number of nodes. Average linkage can keep to experts' `codes`."""
         if self.method == "infomap":
             return infomap(graphs, self.seed)
-        return average_linkage(graphs, self.threshold) if self.method == "average" else components(graphs)
+        return (
+            average_linkage(graphs, self.threshold, codes) if self.method == "average" else components(graphs)
+        )

@@ -6,6 +6,9 @@ from numpy import ndarray
 from torchcog.cognates.partition.graphs import Graphs
 from torchcog.core.jit import compiled, inlined
 
+# Distances that are below all others, and that no average can bring under a threshold.
+TOGETHER, APART = -1.0, 1e30
+
 
 def components(graphs: Graphs) -> ndarray:
     from scipy.sparse import coo_array, csgraph  # slow to import
@@ -14,14 +17,30 @@ def components(graphs: Graphs) -> ndarray:
     return csgraph.connected_components(coo_array(links, shape=[len(graphs.nodes)] * 2), directed=False)[1]
 
 
-def average_linkage(graphs: Graphs, threshold: float) -> ndarray:
+def average_linkage(graphs: Graphs, threshold: float, codes: ndarray | None = None) -> ndarray:
     """UPGMA over the words, cut at `threshold`. The graphs must be complete.
+
+    Nodes with the same code are joined, and those with different ones never; -1 is no code.
 
     SciPy's has no weighted leaves, so it needs a leaf for each copy of a node, and it holds the GIL.
     """
-    labels = np.empty(len(graphs.nodes), np.int64)
+    labels, codes = (
+        np.empty(len(graphs.nodes), np.int64),
+        np.full(len(graphs.nodes), -1) if codes is None else codes,
+    )
     arrays = graphs.starts, graphs.link_starts(), graphs.distances.copy(), graphs.copies.copy()
-    _link_all(*arrays, np.float32(threshold), labels)
+    _link_all(*arrays, codes, np.float32(threshold), labels)
+    return labels
+
+
+def link_triangle(distances: ndarray, sizes: ndarray, codes: ndarray, threshold: float) -> ndarray:
+    """The same for one graph, given as a lower triangle with its diagonal, which is used up."""
+    labels, starts, link_starts = (
+        np.empty(len(sizes), np.int64),
+        np.array([0, len(sizes)]),
+        np.array([0, len(distances)]),
+    )
+    _link_all(starts, link_starts, distances, sizes.copy(), codes, np.float32(threshold), labels)
     return labels
 
 
@@ -31,12 +50,17 @@ def _link_all(
     link_starts: ndarray,
     distances: ndarray,
     sizes: ndarray,
+    codes: ndarray,
     threshold: np.float32,
     labels: ndarray,
 ) -> None:
     for graph in range(len(starts) - 1):
         first, stop = starts[graph], starts[graph + 1]
-        parents = _link(distances[link_starts[graph] :], sizes[first:stop], threshold)
+        triangle, coded = distances[link_starts[graph] :], np.flatnonzero(codes[first:stop] >= 0)
+        for a in coded:
+            for b in coded:
+                triangle[_cell(int(a), int(b))] = TOGETHER if codes[first + a] == codes[first + b] else APART
+        parents = _link(triangle, sizes[first:stop], threshold)
         for node in range(stop - first - 1, -1, -1):  # parents come after their children
             labels[first + node] = first + node if parents[node] == node else labels[first + parents[node]]
 

@@ -37,7 +37,7 @@ class Characters:
             raise UserError(f"{wordlist.source}: no coded word has a doculect; fill in that column")
         doculects, all_concepts = distinct_names(wordlist.doculects), distinct_names(wordlist.concepts)
         used, concepts = np.unique(wordlist.concept_ids[words], return_inverse=True)
-        keys = concepts * (coding.ids.max() + 1) + coding.ids[words]
+        keys = concepts * len(words) + np.unique(coding.ids[words], return_inverse=True)[1]
         _, firsts, characters = np.unique(keys, return_index=True, return_inverse=True)
         members = np.unique(characters * len(doculects) + wordlist.doculect_ids[words])
         attested = np.zeros((len(doculects), len(used)), bool)

@@ -46,7 +46,7 @@ def class_scores() -> Tensor:
     return scores
 
 
-def symbol_scores(gap: float, context_bonus: float) -> Tensor:
+def symbol_scores(gap: float = -2.0, context_bonus: float = 0.3) -> Tensor:
     """The table for words `in_context`, with a last row and column for the gap."""
     matches = torch.kron(class_scores(), 1 + context_bonus * torch.eye(len(CONTEXTS)))
     table = torch.nn.functional.pad(matches, (0, 1, 0, 1))

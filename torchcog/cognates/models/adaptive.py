@@ -1,0 +1,224 @@
+"""`adaptive`: evidence from the user's own list, weighed by a network that was fitted on other families."""
+
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from torchcog.cognates.adaptive.block import MAX_DOCULECTS, Block, divide
+from torchcog.cognates.adaptive.evidence import PARTS, evidence
+from torchcog.cognates.adaptive.joining import join_sets
+from torchcog.cognates.adaptive.network import Examples, Network
+from torchcog.cognates.adaptive.training import STEPS, Drawn, calibration, draw_from
+from torchcog.cognates.adaptive.vocabulary import Vocabulary
+from torchcog.cognates.models.base import CognateModel
+from torchcog.cognates.models.pmi_lang import PMILang
+from torchcog.cognates.nodes import Nodes
+from torchcog.cognates.pairs import WordPairs
+from torchcog.cognates.partition import Partitioner
+from torchcog.cognates.selection import Selection
+from torchcog.cognates.sounds.asjp import ALPHABET
+from torchcog.cognates.wordlist import WordList, name_key
+from torchcog.core.errors import UserError, check_choice, check_integer, check_number, check_seed
+from torchcog.core.progress import progress_bar
+from torchcog.core.threads import threaded_map
+from torchcog.dp import Scoring, SimilarPairs, Words
+
+SOUND_SCORES = "pmi_out_of_family.safetensors"
+N_REMEMBERED = 4096
+
+
+class CodedLists(NamedTuple):
+    lists: list[WordList]
+    source: str
+
+    @property
+    def size(self) -> str:
+        return f"{len(self.lists)} coded list(s)"
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Adaptive(CognateModel):
+    """A distance is 1 less the probability that two words are cognate."""
+
+    name = "adaptive"
+    scoring_settings = ("block",)
+    default_partitioner = Partitioner("average", 0.5)
+    cpu_pairs_per_second = 2e6  # of what a GPU can take over
+
+    block: int = MAX_DOCULECTS
+    steps: int = 1000
+    decay: float = 0.001
+    without: Sequence[str] = ()
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_integer("block", self.block, 2, 1000)
+        check_integer("steps", self.steps, 1)
+        check_number("decay", self.decay, 0, 1)
+        self.without = list(map(str, np.atleast_1d(np.array(self.without, object))))
+        for part in self.without:
+            check_choice("without", part, PARTS)
+        check_seed(self.seed)
+        self.network = Network()
+        self.table = torch.nn.Buffer(torch.full((len(ALPHABET), len(ALPHABET)), torch.nan))
+        self.gaps = torch.nn.Buffer(torch.zeros(2, dtype=torch.float64))
+        self.calibration = torch.nn.Buffer(torch.zeros(len(STEPS), dtype=torch.float64))
+        self.remembered = torch.nn.Buffer(torch.zeros(N_REMEMBERED, dtype=torch.int64))
+
+    @property
+    def scoring(self) -> Scoring:
+        return Scoring(self.table, *self.gaps.tolist())
+
+    def forward(self, a: Words, b: Words) -> Tensor:
+        raise UserError("adaptive scores words by their whole list; give one to cluster(), or use PMILang")
+
+    def chances(self, distances: np.ndarray, threshold: float) -> np.ndarray:
+        return 1 - distances
+
+    def calibrated(self, confidences: np.ndarray) -> np.ndarray:
+        return np.interp(confidences, STEPS, self.calibration.cpu().numpy())
+
+    def nodes(self, wordlist: WordList, classification: str | None, codes: np.ndarray | None = None) -> Nodes:
+        return Nodes.by_doculect(wordlist, classification, codes)
+
+    def close_pairs(self, nodes: Nodes, max_distance: float) -> Iterator[SimilarPairs]:
+        self.check_trained()
+        words = Vocabulary.of(nodes.wordlist, nodes.word_of_node, nodes.codes)
+
+        def links(members: np.ndarray) -> SimilarPairs:
+            block = Block.of(words[members])
+            return block.links(self._distances(block, nodes.words.device), members, max_distance)
+
+        yield from threaded_map(links, self._blocks(nodes, words))
+
+    def _distances(self, block: Block, device: torch.device) -> np.ndarray:
+        if not len(block):
+            return np.empty(0, np.float32)
+        pairs, are_cognate = block.known
+        features = torch.from_numpy(
+            evidence(block, self.scoring, device, self.without, taught=len(pairs) > 0)
+        ).T
+        odds = self.network(features.to(self.table.device))
+        if len(pairs):
+            weights = (
+                np.bincount(block.concepts[pairs])[block.concepts[pairs]] ** -0.5
+            )  # by words, not by pairs
+            known = Examples(
+                features[pairs], torch.from_numpy(are_cognate).float(), torch.from_numpy(weights)
+            )
+            odds = self.network.taught(features, odds, pairs, known)
+        return odds.neg().sigmoid().cpu().numpy()
+
+    def _blocks(self, nodes: Nodes, words: Vocabulary) -> Iterator[np.ndarray]:
+        """The nodes of each block. It is noted in `nodes.blocks`, for `join`."""
+        families, n_blocks = nodes.doculects[:, 0], 0
+        order = np.lexsort((words.doculects, words.concepts, families))
+        for family in np.split(order, np.flatnonzero(np.diff(families[order])) + 1) if len(order) else []:
+            for members in divide(words[family], self.block):
+                nodes.blocks[family[members]], n_blocks = n_blocks, n_blocks + 1
+                yield family[members]
+
+    def join(self, nodes: Nodes, labels: np.ndarray, threshold: float) -> np.ndarray:
+        if len(np.unique(nodes.blocks)) == len(np.unique(nodes.doculects[:, 0])):
+            return labels
+        groups = np.split(np.arange(len(labels)), np.flatnonzero(np.diff(nodes.groups.numpy())) + 1)
+        divided = [own for own in groups if np.ptp(nodes.blocks[own])]
+
+        def joined(own: np.ndarray) -> np.ndarray:
+            words = nodes.words[torch.from_numpy(own).to(nodes.words.device)]
+            return own[
+                join_sets(words, labels[own], nodes.blocks[own], nodes.codes[own], self.scoring, threshold)
+            ]
+
+        labels = labels.copy()
+        with progress_bar("joining blocks", len(divided), "concepts") as bar:
+            for own, found in zip(divided, threaded_map(joined, divided), strict=True):
+                labels[own] = found
+                bar.update()
+        return labels
+
+    @staticmethod
+    def examples(
+        parts: Iterable[WordList | WordPairs], source: str, selection: Selection, device: str
+    ) -> CodedLists:
+        lists = []
+        for part in parts:
+            if isinstance(part, WordPairs) or part.cognates is None:
+                raise UserError(
+                    f"{part.source}: adaptive learns from experts' cognate sets; give data=cleaned"
+                )
+            lists.append(part)
+        return CodedLists(selection.whole_lists(lists), source)
+
+    @classmethod
+    def fit_together(cls, models: Sequence[Self], examples: CodedLists, device: str = "auto") -> None:
+        for model in models:
+            model.fit_each([model], examples, [examples.lists])
+
+    def fit_each(
+        self, models: Sequence[Self], coded: CodedLists, subsets: Sequence[Sequence[WordList]]
+    ) -> None:
+        """Fit models with these settings, each on some of the lists. They share the work on each list."""
+        scoring = PMILang.load(str(files("torchcog.data") / "weights" / SOUND_SCORES)).scoring
+
+        def drawn(wordlist: WordList) -> list[Drawn]:
+            nodes = self.nodes(wordlist, "wals" if wordlist.families else None, wordlist.cognates)
+            words, families = Vocabulary.of(wordlist, nodes.word_of_node, nodes.codes), nodes.doculects[:, 0]
+            order = np.lexsort((words.doculects, words.concepts))
+            own = (
+                order[(families[order] == family) & (words.codes[order] >= 0)]
+                for family in np.unique(families)
+            )
+            return [
+                x
+                for some in own
+                if len(some)
+                for x in draw_from(words[some], scoring, self.without, self.seed)
+            ]
+
+        draws = dict(zip(coded.lists, threaded_map(drawn, coded.lists), strict=True))
+
+        def fit(task: tuple[Self, Sequence[WordList]]) -> None:
+            model, lists = task
+            own = [found for wordlist in lists for found in draws[wordlist]]
+            if not own:
+                raise UserError(
+                    f"{coded.source}: no concept has two coded words to learn from; give more lists"
+                )
+            examples = Examples(*map(torch.cat, zip(*(x.examples for x in own), strict=True)))
+            model.network.fit(examples, self.steps, self.decay, self.seed)
+            model.calibration.copy_(calibration(model.network, own, self.default_partitioner))
+            model.table.copy_(scoring.table)
+            model.gaps.copy_(torch.tensor(scoring[1:], dtype=torch.float64))
+            hashes = np.unique(np.concatenate(list(map(_word_hashes, lists))))[:N_REMEMBERED]
+            model.remembered.copy_(
+                torch.from_numpy(np.pad(hashes, (0, N_REMEMBERED - len(hashes)), constant_values=2**32))
+            )
+            model.trained_on = f"{len(lists)} coded list(s) from {Path(coded.source).name}"
+
+        with progress_bar("fitting", len(models), "models") as bar:
+            for _ in threaded_map(fit, zip(models, subsets, strict=True)):
+                bar.update()
+
+    def has_seen(self, wordlist: WordList) -> bool:
+        """By the words with the lowest hashes, which find a list under any name, or in a later edition."""
+        remembered, hashes = self.remembered.cpu().numpy(), _word_hashes(wordlist)
+        known = np.isin(hashes[hashes <= remembered[-1]], remembered)
+        return known.sum() >= max(2, len(known) / 20)
+
+
+def _word_hashes(wordlist: WordList) -> np.ndarray:
+    forms = [
+        bytes(sounds[:n])
+        for sounds, n in zip(wordlist.forms.sounds.tolist(), wordlist.forms.lengths.tolist(), strict=True)
+    ]
+    words = set(zip(wordlist.doculects, wordlist.form_ids.tolist(), strict=True))
+    return np.unique([zlib.crc32(name_key(doculect).encode() + forms[form]) for doculect, form in words])
