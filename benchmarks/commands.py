@@ -9,6 +9,8 @@ COMMANDS = [
     "cluster cleaned/ielex -o out.tsv",
     "cluster asjp20 -o out.tsv by=family",
     "cluster asjp20 -o out.tsv",
+    "cluster asjp20 -o out.tsv by=family model=online_pmi",
+    "cluster asjp20 -o out.tsv model=online_pmi",
     "train experiment=grid out=sweep",
     *(
         f"cluster asjp20 -o out.tsv by=family model={name}"
@@ -16,6 +18,7 @@ COMMANDS = [
     ),
     "cluster asjp20 -o out.tsv model=online_phmm",
     "train model=pmi_lang data=asjp17 out=run",
+    "train model=adaptive data=cleaned out=run",
 ]
 
 

@@ -6,12 +6,13 @@ import dendropy
 import numpy as np
 
 import torchcog
+from benchmarks.adaptive import without_family
 from torchcog.cognates.wordlist import name_key
 from torchcog.data.registry import locate
 
 FAMILIES = {"aa": "Austroasiatic", "an": "Austronesian", "ie": "Indo-European", "pn": "Pama-Nyungan"}
 FAMILIES |= {"st": "Sino-Tibetan"}
-MODELS = ("adaptive", "lexstat", "online_pmi")
+MODELS = ("adaptive", "lexstat", "online_pmi")  # the first with the family left out
 
 
 def steps_between(newick: str, leaves: list[str]) -> np.ndarray:
@@ -46,7 +47,13 @@ def run() -> None:
         doculect_of = {code_of.get(name_key(doculect)): doculect for doculect in reversed(wordlist.doculects)}
         shared = [code for code in doculect_of if code and code in glottolog]
         reference = steps_between(glottolog, shared)
-        codings = torchcog.read_cognates(wordlist), *(torchcog.cluster(wordlist, model) for model in MODELS)
+        codings = (
+            torchcog.read_cognates(wordlist),
+            *(
+                torchcog.cluster(wordlist, model)
+                for model in (*without_family([wordlist]).values(), *MODELS[1:])
+            ),
+        )
         found = (
             steps_between(sets.tree().newick(), [doculect_of[code] for code in shared]) for sets in codings
         )

@@ -18,7 +18,7 @@ OUTPUTS = ("a.nex", "a.nwk", "a.phy", "a.html", "a.graphml", "a.tsv", "a.xlsx", 
 def run() -> None:
     n_threads = torch.get_num_threads()
     torch.set_num_threads(1)
-    sets = torchcog.cluster("cleaned/abvd")
+    sets = torchcog.cluster("cleaned/abvd", "online_pmi")
     wordlist, (doculects, distances) = sets.wordlist, sets.distances()
     members = defaultdict(list)
     for id_, segments in zip(sets.ids, wordlist.segments, strict=True):
@@ -45,10 +45,11 @@ def run() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for name in INPUTS:
             result = Path(folder) / "result.tsv"
-            torchcog.cluster(name).write(result)
+            torchcog.cluster(name, "online_pmi").write(result)
             for output in (x for x in OUTPUTS if (name, x) != ("asjp20", "a.graphml")):  # over the limit
                 _, used = (
-                    run_python("-m", "torchcog", "export", str(result), "-o", output) for _ in range(2)
+                    run_python("-m", "torchcog", "export", str(result), "-o", output, "model=online_pmi")
+                    for _ in range(2)
                 )
                 print(
                     f"  {used.seconds:6.1f} s {used.gigabytes:5.1f} GB  export {name} -o {output}", flush=True

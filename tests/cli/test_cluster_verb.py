@@ -18,7 +18,7 @@ def test_results_go_to_stdout_and_messages_to_stderr(run, write):
         ["maŋa", "1", "m a ŋ a"],
     ]
     assert "read as IPA" in result.err
-    assert "online_pmi, shipped weights" in result.err
+    assert "adaptive, shipped weights" in result.err
 
 
 def test_paths_may_hold_any_letters(run, write, tmp_path):

@@ -67,8 +67,8 @@ def test_data_without_labels_is_trained_on_and_eval_is_scored(run, write):
 @pytest.mark.parametrize("name", MODELS)
 def test_the_configs_hold_the_defaults_of_the_classes(name):
     expected = {key: value for key, value in MODELS[name]().settings.items() if key != "seed"}
-    matrix = {"matrix": None} if name == "pmi_lang" else {}
-    assert OmegaConf.load(CONF / "model" / f"{name}.yaml") == {"model": name, **expected, **matrix}
+    others = {"pmi_lang": {"matrix": None}, "adaptive": {"unseen": False}}.get(name, {})
+    assert OmegaConf.load(CONF / "model" / f"{name}.yaml") == {"model": name, **expected, **others}
 
 
 def test_a_sweep_is_one_batch_and_each_job_gets_its_own_result(run, monkeypatch):
@@ -137,7 +137,7 @@ def test_an_interrupted_run_leaves_nothing(run, monkeypatch, stop):
         ("train alpha=7", "alpha=7: give a number from 0.5 to 1"),
         ("train alpha=nan", "alpha=nan: give a number"),
         ("train gap_open=-1", "gap_open=-1: give a number"),
-        ("train model=magic", "model=magic: choose one of aline, batch_phmm, batch_pmi, cipher"),
+        ("train model=magic", "model=magic: choose one of adaptive, aline, batch_phmm, batch_pmi, cipher"),
         ("train device=cuda", "device=cuda: PyTorch finds no CUDA GPU"),
         ("train device=tpu", "device=tpu: choose one of"),
         ("train threads=0", "threads=0"),

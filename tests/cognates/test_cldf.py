@@ -154,12 +154,14 @@ def test_a_public_dataset_comes_out_whole(real_data, tmp_path, name):
     for file in ("forms.csv", "languages.csv", "parameters.csv", "sources.bib"):
         assert (out / file).read_bytes() == (source / file).read_bytes()
     experts = rows(source, "cognates.csv")
-    assert rows(out, "cognates.csv")[: len(experts)] == [row | {"Confidence": ""} for row in experts]
+    assert [
+        {title: row[title] for title in experts[0]} for row in rows(out, "cognates.csv")[: len(experts)]
+    ] == experts
     before, after = (json.loads((folder / "cldf-metadata.json").read_bytes()) for folder in (source, out))
     assert all(after.get(key) == value for key, value in before.items() if key not in ("tables", "@context"))
 
     back = read_cognates(out)
-    assert back.wordlist.table.items()[:-3] == sets.wordlist.table.items()
+    assert back.wordlist.table.items()[: len(sets.wordlist.table.titles)] == sets.wordlist.table.items()
     assert (back.ids.tolist(), back.alignments) == (sets.ids.tolist(), sets.alignments)
     np.testing.assert_allclose(back.confidences, sets.confidences, atol=0.0051)
 

@@ -25,11 +25,13 @@ READING_SETTINGS = """if the word list is not understood:
   transcription=auto   or ipa, asjp
   profile=FILE         an orthography profile, for a practical spelling"""
 CLUSTER_SETTINGS = f"""settings:
-  model=online_pmi     or batch_pmi, pmi_lang, online_phmm, batch_phmm, lexstat, sca, aline, ldn
+  model=adaptive       or online_pmi, batch_pmi, pmi_lang, online_phmm, batch_phmm, lexstat, sca, aline, ldn
+  keep=false           whether to keep the list's own sets, and place only the other words
+  partial=true|false   whether to find the sets of morphemes too; by default if they are marked
   checkpoint=DIR       a run of `torchcog train`, in place of the shipped weights
   matrix=FILE          with model=pmi_lang: a published table of scores
   threshold=0.5        words further apart than this are not linked (lexstat 0.55, sca 0.45)
-  partition=infomap    or average (sca's default), components
+  partition=average    or infomap (the default of most other models), components
   by=world             or family, to compare only within families
   classification=wals  or ethnologue, glottolog: the families of ASJP data
   flavour=typed        or edictor, the strict table that EDICTOR and LingPy load

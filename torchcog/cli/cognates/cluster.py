@@ -29,4 +29,6 @@ def run(words: str, output: str | None, settings: Settings) -> None:
     sets = cluster(wordlist, model, **cluster_options(settings))
     sets.write(target, flavour, sources=settings["sources"], overwrite=settings["overwrite"])
     place = "the CognateTable" if output and is_cldf_folder(output, wordlist) else f"column {sets.title}"
+    if sets.parts:
+        log.info(f"partial cognates: {sets.parts.sets}".replace("words", "morphemes"))
     log.info(f"{sets}; {place} of {output or 'the output'}")

@@ -14,6 +14,7 @@ from torchcog.cognates.datasets import Data, as_wordlist, read_data
 from torchcog.cognates.formats.options import Reading
 from torchcog.cognates.metrics import BCubed
 from torchcog.cognates.models import CognateModel
+from torchcog.cognates.morphemes import morphemes_of
 from torchcog.cognates.wordlist import WordList
 from torchcog.core.errors import UserError, check_choice
 from torchcog.core.progress import log, progress_bar, some_of
@@ -54,7 +55,12 @@ class Loader:
     def coded(self, key: str, settings: Settings) -> dict[str, WordList]:
         wordlists = {name: as_wordlist(data) for name, data in self.read(key, settings).items()}
         for wordlist in wordlists.values():
-            wordlist.gold()
+            if not settings["partial"]:
+                wordlist.gold()
+            elif morphemes_of(wordlist)[0].cognates is None:
+                raise UserError(
+                    f"{wordlist.source}: no partial cognates to score against; add a COGIDS column"
+                )
         return wordlists
 
     def announce(self) -> None:

@@ -44,6 +44,8 @@ def new_model(settings: Settings) -> CognateModel:
 
 def stored_model(settings: Settings) -> CognateModel:
     """The checkpoint, the matrix or the shipped weights, with the settings that need no training."""
+    if settings.get("unseen"):
+        raise UserError("unseen=true: it needs new weights for each family; use train.py")
     if settings.get("matrix") is None:
         model = load_model(settings["model"], settings["checkpoint"])
     elif settings["checkpoint"] is None:

@@ -9,7 +9,7 @@ from torchcog.cli.run_folder import RunFolder
 from torchcog.cli.settings import names_in, use_threads
 from torchcog.cognates.models.adaptive import Adaptive, CodedLists
 from torchcog.cognates.wordlist import WordList
-from torchcog.core.errors import UserError, check_flag
+from torchcog.core.errors import check_flag
 from torchcog.core.progress import log
 
 # Jobs share their examples if they agree in these, and in the examples' kind, reading and selection.
@@ -62,20 +62,12 @@ def _train_on_codes(jobs: list[Job], coded: CodedLists) -> None:
     """With `unseen`, each list is scored by a model of its own, fitted on no list of its family."""
     for settings in dict.fromkeys(str(job.model.settings) for job in jobs):
         alike = [job for job in jobs if str(job.model.settings) == settings]
-        fitted = {tuple(coded.lists): Adaptive(**alike[0].model.settings)}
-        for job in (job for job in alike if job.settings["unseen"]):
-            for name, scored in job.wordlists.items():
-                others = tuple(
-                    x for x in coded.lists if x is not scored and not x.kin.keys() & scored.kin.keys()
-                )
-                if not others:
-                    raise UserError(
-                        f"{scored.source}: no list of another family to learn from; give data=cleaned"
-                    )
-                job.stand_ins[name] = fitted.setdefault(others, Adaptive(**job.model.settings))
-        whole, without = fitted[tuple(coded.lists)], f", and without each of {len(fitted) - 1} families"
-        log.info(f"training adaptive on {coded.size}{without * (len(fitted) > 1)}")
-        whole.fit_each(list(fitted.values()), coded, list(fitted))
+        unseen = [words for job in alike if job.settings["unseen"] for words in job.wordlists.values()]
+        log.info(f"training adaptive on {coded.size}" + ", and without each family" * bool(unseen))
+        whole = Adaptive(**alike[0].model.settings)
+        stand_ins = whole.fit_with_stand_ins(coded, unseen)
         for job in alike:
             job.model.take_weights(whole)
             job.model.trained_on = whole.trained_on
+            if job.settings["unseen"]:
+                job.stand_ins.update({name: stand_ins[words] for name, words in job.wordlists.items()})

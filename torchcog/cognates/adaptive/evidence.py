@@ -1,10 +1,12 @@
 """Everything that a block says about each of its pairs, without labels."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from numpy import float32, ndarray
+from torch import Tensor
 
 from torchcog.cognates.adaptive.block import Block
 from torchcog.cognates.adaptive.regularity import AlignedPairs
@@ -28,10 +30,16 @@ MAX_RANDOM_PAIRS = 20_000
 USUAL_LIKENESS, USUAL_SPREAD, USUAL_WEIGHT = -0.55, 0.2, 50
 
 
+class Evidence(NamedTuple):
+    features: Tensor  # [pair, feature]
+    by_looks: Tensor  # [pair] a score for the two words alone
+    n_concepts: int
+
+
 def evidence(
     block: Block, scoring: Scoring, device: torch.device, without: Collection[str] = (), taught: bool = False
-) -> ndarray:
-    """[feature, pair]. If it is `taught`, experts' sets say which words' correspondences count."""
+) -> Evidence:
+    """If it is `taught`, experts' sets say which words' correspondences count."""
     aligned, words = AlignedPairs(block, scoring, device), block.words.classes.to(device)
     own_scores = alignment_scores(words, words, scoring).cpu().numpy().clip(1e-3)
     likeness = 2 * aligned.scores / (own_scores[block.first] + own_scores[block.second])
@@ -44,7 +52,8 @@ def evidence(
         return weights
 
     # Look-alikes give the first correspondences, and those the chances that everything else builds on.
-    chances = look_alike = _sigmoid(0.5 * aligned.scores + 4 * sca_likeness - 2.5)
+    by_looks = 0.5 * aligned.scores + 4 * sca_likeness
+    chances = look_alike = _sigmoid(by_looks - 2.5)
     regular = aligned.regularity(counted(chances), "segments" not in without)
     if "correspondences" not in without:
         chances = _sigmoid(0.4 * (regular.classes + regular.segments))
@@ -77,7 +86,7 @@ def evidence(
     features = np.empty((N_FEATURES, len(block)), float32)
     for row, values in enumerate(x if part not in without else 0 for part in PARTS for x in parts[part]):
         features[row] = values
-    return features
+    return Evidence(torch.from_numpy(features).T, torch.from_numpy(by_looks), len(block.starts) - 1)
 
 
 def _sca(block: Block, device: torch.device) -> tuple[ndarray, ndarray, ndarray]:

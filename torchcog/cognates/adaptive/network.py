@@ -7,12 +7,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from torchcog.cognates.adaptive.evidence import N_FEATURES
+from torchcog.cognates.adaptive.evidence import N_FEATURES, Evidence
 from torchcog.core.threads import one_thread
 
 N_MEMBERS, N_HIDDEN = 4, 24
 BATCH_SIZE, LEARNING_RATE = 512, 0.02
 PAIRS_PER_CALL = 4096
+FEW_CONCEPTS, LOOKS_OF_COGNATES = 10, 0.5
 MAX_TAUGHT_PAIRS, TAUGHT_PRIOR = 50_000, 20.0
 
 
@@ -39,13 +40,14 @@ class Network(nn.Module):
         self.outer, self.direct = untrained(N_MEMBERS, N_HIDDEN), untrained(N_FEATURES, N_MEMBERS)
         self.bias = untrained(N_MEMBERS)
 
-    def forward(self, features: Tensor) -> Tensor:
-        """The log odds that each pair is cognate."""
+    def forward(self, evidence: Evidence) -> Tensor:
+        """The log odds that each pair is cognate. A list of a few concepts says little, so there looks count."""
         outer, direct = self.outer.flatten() / N_MEMBERS, self.direct.mean(1)
         with one_thread():
-            pieces = map(self._standardised, features.split(PAIRS_PER_CALL))
+            pieces = map(self._standardised, evidence.features.split(PAIRS_PER_CALL))
             odds = [torch.addmm(self.inner_bias, x, self.inner).relu_() @ outer + x @ direct for x in pieces]
-        return torch.cat(odds) + self.bias.mean()
+        trust = evidence.n_concepts**2 / (evidence.n_concepts**2 + FEW_CONCEPTS**2)
+        return torch.lerp(evidence.by_looks - LOOKS_OF_COGNATES, torch.cat(odds) + self.bias.mean(), trust)
 
     def fit(self, examples: Examples, steps: int, decay: float, seed: int) -> None:
         random = torch.Generator().manual_seed(seed)

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from torchcog.cognates.adaptive.block import Block
-from torchcog.cognates.adaptive.evidence import evidence
+from torchcog.cognates.adaptive.evidence import Evidence, evidence
 from torchcog.cognates.adaptive.network import Examples, Network
 from torchcog.cognates.adaptive.vocabulary import Vocabulary
 from torchcog.cognates.confidence import confidences
@@ -30,8 +30,8 @@ class Draw(NamedTuple):
 
 class Drawn(NamedTuple):
     block: Block
-    features: Tensor  # [pair, feature]
-    examples: Examples  # some of those
+    evidence: Evidence
+    examples: Examples  # some of its pairs
 
 
 DRAWS = [
@@ -49,12 +49,12 @@ def draw_from(words: Vocabulary, scoring: Scoring, without: Collection[str], see
     found = []
     random = np.random.default_rng([seed, zlib.crc32(words.classes.lengths.numpy().tobytes())])
     for block in filter(None, map(Block.of, _drawn(words, random))):
-        features = torch.from_numpy(evidence(block, scoring, torch.device("cpu"), without)).T
+        said = evidence(block, scoring, torch.device("cpu"), without)
         shares = 1 / np.bincount(block.concepts)[block.concepts]  # as in B-cubed, each concept counts alike
         pairs = random.choice(len(block), PAIRS_PER_DRAW, p=shares / shares.sum())
         weights = torch.full((len(pairs),), min(1.0, len(block) / FULL_WEIGHT))
         are_cognate = torch.from_numpy(block.known[1][pairs]).float()
-        found.append(Drawn(block, features, Examples(features[pairs], are_cognate, weights)))
+        found.append(Drawn(block, said, Examples(said.features[pairs], are_cognate, weights)))
     return found
 
 
@@ -66,8 +66,8 @@ def calibration(network: Network, draws: Sequence[Drawn], partitioner: Partition
     from scipy.optimize import isotonic_regression  # slow to import
 
     sums = np.zeros((3, N_BINS))
-    for block, features, examples in draws:
-        words, distances = np.arange(len(block.words)), network(features).neg().sigmoid().numpy()
+    for block, said, examples in draws:
+        words, distances = np.arange(len(block.words)), network(said).neg().sigmoid().numpy()
         graphs = Graphs.of(block.links(distances, words), np.ones_like(words))
         labels = partitioner(graphs)
         expected = confidences(graphs, labels, 1 - graphs.distances)

@@ -2,7 +2,8 @@
 
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -40,7 +41,7 @@ class CodedLists(NamedTuple):
 
     @property
     def size(self) -> str:
-        return f"{len(self.lists)} coded list(s)"
+        return f"{len(self.lists)} coded list" + "s" * (len(self.lists) != 1)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -103,19 +104,18 @@ class Adaptive(CognateModel):
         if not len(block):
             return np.empty(0, np.float32)
         pairs, are_cognate = block.known
-        features = torch.from_numpy(
-            evidence(block, self.scoring, device, self.without, taught=len(pairs) > 0)
-        ).T
-        odds = self.network(features.to(self.table.device))
+        said = evidence(block, self.scoring, device, self.without, taught=len(pairs) > 0)
+        network = self.network if self.table.is_cpu else deepcopy(self.network).cpu()
+        odds = network(said)
         if len(pairs):
             weights = (
                 np.bincount(block.concepts[pairs])[block.concepts[pairs]] ** -0.5
             )  # by words, not by pairs
             known = Examples(
-                features[pairs], torch.from_numpy(are_cognate).float(), torch.from_numpy(weights)
+                said.features[pairs], torch.from_numpy(are_cognate).float(), torch.from_numpy(weights)
             )
-            odds = self.network.taught(features, odds, pairs, known)
-        return odds.neg().sigmoid().cpu().numpy()
+            odds = network.taught(said.features, odds, pairs, known)
+        return odds.neg().sigmoid().numpy()
 
     def _blocks(self, nodes: Nodes, words: Vocabulary) -> Iterator[np.ndarray]:
         """The nodes of each block. It is noted in `nodes.blocks`, for `join`."""
@@ -161,12 +161,25 @@ class Adaptive(CognateModel):
     @classmethod
     def fit_together(cls, models: Sequence[Self], examples: CodedLists, device: str = "auto") -> None:
         for model in models:
-            model.fit_each([model], examples, [examples.lists])
+            model.fit_with_stand_ins(examples, [])
 
-    def fit_each(
-        self, models: Sequence[Self], coded: CodedLists, subsets: Sequence[Sequence[WordList]]
-    ) -> None:
-        """Fit models with these settings, each on some of the lists. They share the work on each list."""
+    def fit_with_stand_ins(self, coded: CodedLists, scored: Iterable[WordList]) -> dict[WordList, Self]:
+        """Fit this model, and for each scored list one like it that sees no list of that one's family."""
+        models, stand_ins = {tuple(coded.lists): self}, {}
+        for wordlist in scored:
+            others = tuple(
+                x for x in coded.lists if x is not wordlist and not x.kin.keys() & wordlist.kin.keys()
+            )
+            if not others:
+                raise UserError(
+                    f"{wordlist.source}: no list of another family to learn from; give data=cleaned"
+                )
+            stand_ins[wordlist] = models.setdefault(others, replace(self))
+        self._fit_each(models, coded)
+        return stand_ins
+
+    def _fit_each(self, models: dict[tuple[WordList, ...], Self], coded: CodedLists) -> None:
+        """Each on its own lists. They share the work on a list."""
         scoring = PMILang.load(str(files("torchcog.data") / "weights" / SOUND_SCORES)).scoring
 
         def drawn(wordlist: WordList) -> list[Drawn]:
@@ -186,8 +199,8 @@ class Adaptive(CognateModel):
 
         draws = dict(zip(coded.lists, threaded_map(drawn, coded.lists), strict=True))
 
-        def fit(task: tuple[Self, Sequence[WordList]]) -> None:
-            model, lists = task
+        def fit(lists: tuple[WordList, ...]) -> None:
+            model = models[lists]
             own = [found for wordlist in lists for found in draws[wordlist]]
             if not own:
                 raise UserError(
@@ -202,17 +215,17 @@ class Adaptive(CognateModel):
             model.remembered.copy_(
                 torch.from_numpy(np.pad(hashes, (0, N_REMEMBERED - len(hashes)), constant_values=2**32))
             )
-            model.trained_on = f"{len(lists)} coded list(s) from {Path(coded.source).name}"
+            model.trained_on = f"{CodedLists(list(lists), '').size} from {Path(coded.source).name}"
 
         with progress_bar("fitting", len(models), "models") as bar:
-            for _ in threaded_map(fit, zip(models, subsets, strict=True)):
+            for _ in threaded_map(fit, models):
                 bar.update()
 
     def has_seen(self, wordlist: WordList) -> bool:
         """By the words with the lowest hashes, which find a list under any name, or in a later edition."""
         remembered, hashes = self.remembered.cpu().numpy(), _word_hashes(wordlist)
         known = np.isin(hashes[hashes <= remembered[-1]], remembered)
-        return known.sum() >= max(2, len(known) / 20)
+        return known.sum() >= max(2, len(known) / 5)
 
 
 def _word_hashes(wordlist: WordList) -> np.ndarray:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import count, pairwise
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from torchcog.cognates.formats.cldf.dataset import (
     METHOD,
     TERMS,
     accepts,
+    morpheme_slices,
 )
 from torchcog.cognates.formats.cldf.reading import CONCEPT_PREFIX, LANGUAGE_PREFIX
 from torchcog.cognates.formats.labels import ascii_labels, distinct_titles
@@ -192,7 +193,7 @@ def _judgements(
     """The user's own sets. A word in several has a row for each, for its morphemes if it has as many."""
     rows: list[tuple[str, ...]] = []
     for word, names in _set_names(coding, concept_ids).items():
-        slices = _morphemes(coding.wordlist.segments[word]) if names[1:] else []
+        slices = morpheme_slices(coding.wordlist.segments[word]) if names[1:] else []
         alignment = coding.alignments[word] if with_alignments and not names[1:] else ""
         for index, name in enumerate(names):
             part = slices[index] if len(slices) == len(names) else ""
@@ -213,12 +214,6 @@ def _set_names(coding: Coding, concept_ids: list[str]) -> dict[int, list[str]]:
     )
     name_of = dict(zip(first_words, distinct_titles(names, key=str), strict=True))
     return {word: [name_of[coding.ids[word]]] for word in words}
-
-
-def _morphemes(segments: tuple[str, ...]) -> list[str]:
-    """As ranges of segments, from 1."""
-    bounds = [0, *(place for place, segment in enumerate(segments, 1) if segment == "+"), len(segments) + 1]
-    return [f"{before + 1}:{after - 1}" for before, after in pairwise(bounds) if after > before + 1]
 
 
 def _completed(schema: Any, component: str, columns: Columns) -> Table:

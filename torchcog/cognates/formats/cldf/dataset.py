@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from torchcog.cognates.formats.columns import Rows
+from torchcog.cognates.morphemes import morpheme_spans
 from torchcog.cognates.wordlist import Table
 from torchcog.core.errors import UserError
 from torchcog.core.text import read_lines
@@ -17,6 +18,7 @@ FORMS, LANGUAGES, CONCEPTS = "FormTable", "LanguageTable", "ParameterTable"
 COGNATES, COGNATE_SETS, BORROWINGS = "CognateTable", "CognatesetTable", "BorrowingTable"
 # Lexibank's column, which tells our judgements from those of experts.
 METHOD, OWN_METHOD = "Cognate_Detection_Method", "torchcog"
+OWN_PARTIAL_METHOD = "torchcog partial"
 
 
 class Dataset:
@@ -81,6 +83,11 @@ class Dataset:
         path = self.metadata.parent / name
         zipped = path.with_name(path.name + ".zip")
         return zipped if zipped.is_file() and not path.exists() else path
+
+
+def morpheme_slices(segments: tuple[str, ...]) -> list[str]:
+    """As CLDF gives ranges of segments: from 1, with both ends."""
+    return [f"{span.start + 1}:{span.stop}" for span in morpheme_spans(segments)]
 
 
 def accepts(column: Any, cell: str) -> bool:

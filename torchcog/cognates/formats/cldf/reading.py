@@ -14,6 +14,7 @@ from torchcog.cognates.formats.cldf.dataset import (
     LANGUAGES,
     METHOD,
     OWN_METHOD,
+    OWN_PARTIAL_METHOD,
     Dataset,
 )
 from torchcog.cognates.formats.columns import Rows, check_named
@@ -131,8 +132,9 @@ def _judgements(dataset: Dataset, form_ids: Sequence[str]) -> Columns:
     alignments, confidences = dataset.cells(rows, COGNATES, "alignment"), rows.table.cells("Confidence")
     experts: dict[str, list[int]] = defaultdict(list)
     ours: dict[str, list[int]] = defaultdict(list)
+    our_parts: dict[str, list[int]] = defaultdict(list)
     for row in sorted(range(len(forms)), key=lambda row: _first_number(slices[row])):
-        (ours if methods[row].startswith(OWN_METHOD) else experts)[forms[row]].append(row)
+        {OWN_METHOD: ours, OWN_PARTIAL_METHOD: our_parts}.get(methods[row], experts)[forms[row]].append(row)
 
     def column(judged: dict[str, list[int]], cells: Sequence[str], separator: str = " ") -> list[str]:
         return [separator.join(filter(None, (cells[row] for row in judged.get(id_, ())))) for id_ in form_ids]
@@ -144,6 +146,8 @@ def _judgements(dataset: Dataset, form_ids: Sequence[str]) -> Columns:
     if ours:
         columns["AUTOCOGID"] = [label.rpartition("-")[2] or "0" for label in column(ours, sets)]
         columns |= {"AUTOALIGNMENT": column(ours, alignments), "AUTOCONFIDENCE": column(ours, confidences)}
+    if our_parts:
+        columns["AUTOCOGIDS"] = column(our_parts, [label.rpartition("-")[2] for label in sets])
     return {title: cells for title, cells in columns.items() if any(cells) or title.startswith("AUTO")}
 
 

@@ -2,7 +2,7 @@
 
 import csv
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -15,16 +15,18 @@ from torchcog.cognates.formats.cldf.dataset import (
     COGNATES,
     METHOD,
     OWN_METHOD,
+    OWN_PARTIAL_METHOD,
     TERMS,
     Dataset,
     accepts,
+    morpheme_slices,
 )
 from torchcog.cognates.formats.results import Coding, confidence_cells
 from torchcog.cognates.wordlist import Table, WordList
 from torchcog.core.errors import UserError
 from torchcog.core.files import check_not_input, check_writable, folder_written_whole
 
-METADATA = "cldf-metadata.json"
+METADATA, SLICE = "cldf-metadata.json", "Segment_Slice"
 
 
 def check_folder(folder: Path, inputs: Sequence[Path], overwrite: bool) -> None:
@@ -79,6 +81,11 @@ def _add_judgements(schema: Any, tables: dict[str, Table], form_ids: Sequence[st
         ("alignment", {"name": "Alignment", "propertyUrl": TERMS + "alignment", "separator": " "}),
         (METHOD, {"name": METHOD, "default": "expert"}),
         ("Confidence", {"name": "Confidence", "datatype": "string"}),
+        *(
+            [(SLICE, {"name": SLICE, "propertyUrl": TERMS + "segmentSlice", "separator": " "})]
+            if coding.parts
+            else []
+        ),
     ):
         if (COGNATES, term) not in schema and (COGNATES, column["name"]) not in schema:
             schema.add_columns(COGNATES, column)
@@ -96,21 +103,36 @@ def _add_judgements(schema: Any, tables: dict[str, Table], form_ids: Sequence[st
     }
     prefix = next(name for n in count() if (name := OWN_METHOD + str(n or "")) not in cells)
 
-    words = np.flatnonzero(coding.ids).tolist()
-    sets, confidences = [f"{prefix}-{id_}" for id_ in coding.ids[words].tolist()], confidence_cells(coding)
+    rows = [*_whole_words(coding, prefix), *_morphemes(coding, prefix)]
+    words, sets, *others = map(list, zip(*rows, strict=True))
     new = {
-        "id": [f"{prefix}-{word + 1}" for word in words],
+        "id": [f"{prefix}-{row + 1}" for row in range(len(rows))],
         "formReference": [form_ids[word] for word in words],
         "cognatesetReference": sets,
-        "alignment": [coding.alignments[word] for word in words],
-        METHOD: [OWN_METHOD] * len(words),
-        "Confidence": [confidences[word] for word in words],
+        **dict(zip(("alignment", METHOD, "Confidence", SLICE), others, strict=True)),
     }
     tables[COGNATES] = _extended(schema, COGNATES, kept[COGNATES], new)
     if COGNATE_SETS in kept:
         tables[COGNATE_SETS] = _extended(
             schema, COGNATE_SETS, kept[COGNATE_SETS], {"id": list(dict.fromkeys(sets))}
         )
+
+
+def _whole_words(coding: Coding, prefix: str) -> Iterator[tuple]:
+    confidences = confidence_cells(coding)
+    for word in np.flatnonzero(coding.ids).tolist():
+        yield word, f"{prefix}-{coding.ids[word]}", coding.alignments[word], OWN_METHOD, confidences[word], ""
+
+
+def _morphemes(coding: Coding, prefix: str) -> Iterator[tuple]:
+    if coding.parts is None:
+        return
+    sets, owners = coding.parts
+    slices = [x for segments in coding.wordlist.segments for x in morpheme_slices(segments) or [""]]
+    confidences = confidence_cells(sets)
+    for part in np.flatnonzero(sets.ids).tolist():
+        label = f"{prefix}-part-{sets.ids[part]}"
+        yield owners[part], label, sets.alignments[part], OWN_PARTIAL_METHOD, confidences[part], slices[part]
 
 
 def _without(table: Table, dropped: Sequence[bool]) -> Table:
@@ -122,11 +144,12 @@ def _extended(schema: Any, component: str, table: Table, by_term: dict[str, list
     """The table with more rows. The schema stops demanding what those cannot give."""
     columns = [column for column in schema[component].tableSchema.columns if not column.virtual]
     old = dict(table.items())
+    by_term = {term: cells for term, cells in by_term.items() if any(cells)}
     new = {getattr(schema.get((component, term)), "name", term.title()): x for term, x in by_term.items()}
     for column in columns:
         if column.name not in new:
             column.required = False
-        elif column.datatype is not None and not accepts(column, new[column.name][0]):
+        elif column.datatype is not None and not accepts(column, max(new[column.name])):
             column.datatype = None
     blanks, more_blanks = [""] * len(table.columns[0]), [""] * len(by_term["id"])
     names = dict.fromkeys([*(column.name for column in columns), *old])
