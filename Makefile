@@ -30,6 +30,7 @@ weights: .venv/.base
 	$(BIN)/python train.py model=adaptive data=cleaned out=runs/shipped/adaptive overwrite=true
 	cp runs/shipped/adaptive/model.safetensors torchcog/data/weights/adaptive.safetensors
 	$(BIN)/python -m torchcog.tagging.grounders.refit
+	$(BIN)/python -m torchcog.tagging.transfer.parents
 
 .venv/.base: pyproject.toml
 	$(PYTHON) -m venv .venv

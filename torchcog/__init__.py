@@ -24,7 +24,7 @@ _EXPORTS = {
     "report.export": ["export"],
     "tagging.corpus": ["Corpus"],
     "tagging.datasets": ["read_corpus"],
-    "tagging.models": ["Cipher", "CipherAvg", "Clusters", "load_tagger", "tag"],
+    "tagging.models": ["Cipher", "CipherAvg", "Clusters", "Transfer", "load_tagger", "tag"],
     "tagging.tagged": ["TaggedText"],
     "tagging.tags": ["TAGS"],
 }

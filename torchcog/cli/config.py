@@ -33,6 +33,9 @@ PATH_KEYS = (
     "corpus",
     "parent",
     "parents",
+    "hints",
+    "ask",
+    "weights",
     "profile",
     "sources",
 )

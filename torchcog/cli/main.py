@@ -50,7 +50,9 @@ settings:
   expert=COLUMN        the sets that the report compares them with
 {READING_SETTINGS}"""
 TAG_SETTINGS = """settings:
-  model=cipher_avg     or cipher, with parent=fr, parent=perplexity or parent=wals
+  model=transfer       or cipher_avg, or cipher with parent=fr, parent=perplexity or parent=wals
+  hints=FILE           a word and its tag on each line, from a speaker
+  ask=FILE             write the words most worth asking about
   checkpoint=DIR       a run of `torchcog train`, in place of learning from the text
   corpus=PATH          more text to learn from
   lang=CODE            the text's language, which is then not a parent
@@ -60,9 +62,10 @@ TAG_SETTINGS = """settings:
   confidence=false     whether to write each tag's probability
   seed=0  device=auto|cpu|cuda  threads=N
 the model's own:
-  clusterer=brown      or exchange, anchor_hmm, kmeans
-  parents=default      or all, or a list such as [default,tr,my.conllu]
-  clusters=500  restarts=70  rules=true"""
+  parents=default      or a list such as [default,my.conllu], on which transfer is then refitted
+  weights=DIR          transfer: the networks of such a run
+  clusterer=exchange   or brown (the ciphers' default), anchor_hmm, kmeans
+  restarts=70  rules=true  of the ciphers"""
 
 
 class Verb(NamedTuple):

@@ -14,6 +14,8 @@ from torchcog.tagging import metrics
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.grounders.typology import is_in_wals, similarity
 from torchcog.tagging.models import CipherAvg, Clusters, Tagger
+from torchcog.tagging.models.cipher import CipherTagger
+from torchcog.tagging.tagged import TaggedText
 
 
 class Job(NamedTuple):
@@ -51,7 +53,7 @@ def accuracy(jobs: list[Job], _: Path) -> tuple[Rows, str]:
     rows: dict[tuple[str, ...], dict[str, float]] = defaultdict(dict)
     for job, label in _labelled(jobs):
         if isinstance(job.model, Tagger):
-            rows[label,][job.language] = _accuracy(job.model, job.scored_text)
+            rows[label,][job.language] = _accuracy(job.model.tag(job.scored_text))
     return _pivot(
         ["settings"], {row: x | {"mean": fmean(x.values())} for row, x in rows.items()}
     ), "In percent."
@@ -60,17 +62,17 @@ def accuracy(jobs: list[Job], _: Path) -> tuple[Rows, str]:
 def parents(jobs: list[Job], _: Path) -> tuple[Rows, str]:
     """Table 2: the accuracy with each parent alone, and with their mean."""
     rows: dict[tuple[str, ...], dict[str, float]] = defaultdict(dict)
-    for job, model in _taggers(jobs):
+    for job, model in _ciphers(jobs):
         rows[job.language,] |= _accuracy_by_parent(model, job.scored_text)
         if isinstance(model, CipherAvg):
-            rows[job.language,][model.name] = _accuracy(model, job.scored_text)
+            rows[job.language,][model.name] = _accuracy(model.tag(job.scored_text))
     return _pivot(["language"], rows), "Accuracy in percent. `own` has seen the language's own tags."
 
 
 def nouns(jobs: list[Job], _: Path) -> tuple[Rows, str]:
     """Table 3: the tag NOUN, beside a tagger that is trained on the files that are not scored."""
     rows, note = dict[tuple[str, ...], dict[str, float]](), "In percent."
-    for job, model in _taggers(jobs):
+    for job, model in ((job, job.model) for job in jobs if job.scored and isinstance(job.model, Tagger)):
         text = job.scored_text
         tags = {model.name: model.tag(text).tags}
         try:
@@ -90,7 +92,7 @@ def correlations(jobs: list[Job], _: Path) -> tuple[Rows, str]:
     from scipy.stats import pearsonr, zscore  # slow to import
 
     points: dict[tuple[str, str], list[tuple[float, float]]] = defaultdict(list)
-    for job, model in _taggers(jobs):
+    for job, model in _ciphers(jobs):
         scores = _accuracy_by_parent(model, job.scored_text)
         perplexities = zscore(model.perplexities.cpu().numpy()) if len(scores) > 1 else []
         for (name, lang), perplexity in zip(model.parent_langs.items(), perplexities, strict=False):
@@ -112,8 +114,8 @@ def correlations(jobs: list[Job], _: Path) -> tuple[Rows, str]:
 REPORTS = {report.__name__: report for report in (purity, accuracy, parents, nouns, correlations)}
 
 
-def _taggers(jobs: list[Job]) -> Iterator[tuple[Job, Tagger]]:
-    return ((job, job.model) for job in jobs if job.scored and isinstance(job.model, Tagger))
+def _ciphers(jobs: list[Job]) -> Iterator[tuple[Job, CipherTagger]]:
+    return ((job, job.model) for job in jobs if job.scored and isinstance(job.model, CipherTagger))
 
 
 def _labelled(jobs: list[Job]) -> Iterator[tuple[Job, str]]:
@@ -125,12 +127,12 @@ def _labelled(jobs: list[Job]) -> Iterator[tuple[Job, str]]:
             yield job, " ".join(f"{key}={own[key]}" for key in keys or ["model"])
 
 
-def _accuracy(model: Tagger, text: Corpus, parents: list[str] | None = None) -> float:
-    return 100 * metrics.accuracy(model.tag(text, parents).confusion())
+def _accuracy(tagged: TaggedText) -> float:
+    return 100 * metrics.accuracy(tagged.confusion())
 
 
-def _accuracy_by_parent(model: Tagger, text: Corpus) -> dict[str, float]:
-    return {name: _accuracy(model, text, [name]) for name in model.parent_names}
+def _accuracy_by_parent(model: CipherTagger, text: Corpus) -> dict[str, float]:
+    return {name: _accuracy(model.tag(text, [name])) for name in model.parent_names}
 
 
 def _pivot(row_titles: list[str], rows: dict[tuple[str, ...], dict[str, float]]) -> Rows:

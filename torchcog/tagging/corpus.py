@@ -90,6 +90,16 @@ class Corpus:
         sizes = f"{len(self.tokens):,} tokens of {len(self.words):,} words in {len(self):,} sentences"
         return f"{self.source}: {sizes}{formats}"
 
+    def part(self, first: int, stop: int) -> Self:
+        """These sentences, with only their own words."""
+        tokens = slice(self.starts[first], self.starts[stop])
+        used, numbers = np.unique(self.tokens[tokens], return_inverse=True)
+        words, starts = (
+            [self.words[word] for word in used.tolist()],
+            self.starts[first : stop + 1] - tokens.start,
+        )
+        return type(self)(words, numbers.astype(np.int32), starts, self.tags[tokens])
+
     @property
     def source(self) -> str:
         others = f" and {len(self.documents) - 1} more" if self.documents[1:] else ""

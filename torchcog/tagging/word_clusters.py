@@ -35,7 +35,7 @@ class WordClusters:
 
     def assign(self, corpus: Corpus) -> np.ndarray:
         """[token]: its cluster. Where its word leaves a choice, the clusters around it decide."""
-        membership = self._membership_of(corpus.words)
+        membership = self.membership_of(corpus.words)
         if membership.nnz == len(corpus.words):
             return membership.indices.astype(np.int16)[corpus.tokens]
         entries = membership.tocoo()
@@ -46,9 +46,17 @@ class WordClusters:
         model = bigram_hmm(torch.from_numpy(self.between), SMOOTHING, emissions.coalesce())
         return np.concatenate([hmm.viterbi(model, block).short() for block in corpus.blocks(corpus.tokens)])
 
-    def _membership_of(self, words: list[str]) -> csr_array:
+    def places_of(self, words: list[str]) -> list[int]:
+        """Each word's place in the vocabulary, or that of a known spelling of it; -1 if there is none."""
+        place, keys = self._look_up(words)
+        return [place.get(key, -1) for key in keys]
+
+    def _look_up(self, words: list[str]) -> tuple[dict[str, int], list[str]]:
         place = {word: index for index, word in enumerate(self.words)}
-        keys = [word if word in place else _stand_in(normalised(word), place) for word in words]
+        return place, [word if word in place else _stand_in(normalised(word), place) for word in words]
+
+    def membership_of(self, words: list[str]) -> csr_array:
+        place, keys = self._look_up(words)
         unknown = [key for key in dict.fromkeys(keys) if key not in place]
         if not unknown:
             return self.membership[[place[key] for key in keys]]

@@ -41,7 +41,7 @@ class Network(nn.Module):
         self.bias = untrained(N_MEMBERS)
 
     def forward(self, evidence: Evidence) -> Tensor:
-        """The log odds that each pair is cognate. A list of a few concepts says little, so there looks count."""
+        """The log odds that each pair is cognate. With only a few concepts, looks take over."""
         outer, direct = self.outer.flatten() / N_MEMBERS, self.direct.mean(1)
         with one_thread():
             pieces = map(self._standardised, evidence.features.split(PAIRS_PER_CALL))

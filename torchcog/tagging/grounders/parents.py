@@ -1,5 +1,7 @@
 """Parent languages, of which only the order of tags is known."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -11,7 +13,7 @@ from torch import Tensor
 
 from torchcog.core.checkpoint import load_checkpoint
 from torchcog.core.errors import UserError
-from torchcog.data.registry import HERE, members_of
+from torchcog.data.registry import HERE, Source, members_of
 from torchcog.tagging.bigrams import count_bigrams
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.datasets import language_of, read_corpus
@@ -19,6 +21,7 @@ from torchcog.tagging.languages import iso_code
 from torchcog.tagging.tags import TAGS, UNTAGGED
 
 SHIPPED = HERE / "weights" / "parents.safetensors"
+FREE_LICENCE = re.compile(r"CC0|CC BY(-SA)? \d")
 PAPER = ("en", "de", "fr", "it", "es", "ja", "cs", "ru", "ar", "sw")
 # The licence of the Swahili corpus keeps it out of the package. Wolof is of the same family.
 DEFAULT = (*PAPER[:-1], "wo")
@@ -34,6 +37,15 @@ class Parent(NamedTuple):
 @cache
 def shipped_counts() -> dict[str, Tensor]:
     return load_checkpoint(SHIPPED)[0]
+
+
+def free_sources() -> dict[str, list[Source]]:
+    """By language, the files whose licences let weights be shipped."""
+    files: dict[str, list[Source]] = defaultdict(list)
+    for source in members_of("ud"):
+        if FREE_LICENCE.match(source.licence):
+            files[source.name.split("/")[1]].append(source)
+    return files
 
 
 def count_tag_bigrams(corpus: Corpus) -> Tensor:
@@ -56,7 +68,7 @@ def read_parents(names: Sequence[str]) -> list[Parent]:
 
 def unrelated_to(corpus: Corpus, lang: str | None, parents: list[Parent]) -> list[Parent]:
     """The parents that would show none of the text's own tags."""
-    files = _files_of(corpus)
+    files = files_of_corpus(corpus)
     kept = [
         parent
         for parent in parents
@@ -86,11 +98,11 @@ def _counted_parent(name: str) -> Parent:
     corpus = read_corpus(name)
     langs = set(map(language_of, corpus.documents))
     own_lang = langs.pop() if len(langs) == 1 else None
-    return Parent(Path(name).name, own_lang, count_tag_bigrams(corpus), _files_of(corpus))
+    return Parent(Path(name).name, own_lang, count_tag_bigrams(corpus), files_of_corpus(corpus))
 
 
 _public_parent = cache(_counted_parent)  # unlike a user's file, it does not change
 
 
-def _files_of(corpus: Corpus) -> frozenset[Path]:
+def files_of_corpus(corpus: Corpus) -> frozenset[Path]:
     return frozenset(document.path.resolve() for document in corpus.documents)

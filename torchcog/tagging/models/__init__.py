@@ -5,14 +5,16 @@ from pathlib import Path
 from torchcog.core.errors import UserError, check_choice
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.datasets import Text, as_corpus
-from torchcog.tagging.models.cipher import Cipher, CipherAvg, Tagger
+from torchcog.tagging.models.cipher import Cipher, CipherAvg
 from torchcog.tagging.models.clusters import MODELS, Clusters
+from torchcog.tagging.models.tagger import Tagger
+from torchcog.tagging.models.transfer import Transfer
 from torchcog.tagging.tagged import TaggedText
 
-__all__ = ["MODELS", "Cipher", "CipherAvg", "Clusters", "Tagger", "load_tagger", "tag"]
+__all__ = ["MODELS", "Cipher", "CipherAvg", "Clusters", "Tagger", "Transfer", "load_tagger", "tag"]
 
 TAGGERS = {name: kind for name, kind in MODELS.items() if issubclass(kind, Tagger)}
-DEFAULT_MODEL = CipherAvg
+DEFAULT_MODEL = Transfer
 
 
 def as_tagger(model: object) -> Tagger:

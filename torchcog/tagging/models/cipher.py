@@ -6,13 +6,11 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor
 
 from torchcog.core.errors import UserError, check_flag, check_integer, check_number
 from torchcog.core.progress import log
-from torchcog.dp import hmm
 from torchcog.tagging.bigrams import bigram_hmm
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.datasets import Text, as_corpus
@@ -20,7 +18,8 @@ from torchcog.tagging.grounders.decipherment import Search, decipher, sample_sen
 from torchcog.tagging.grounders.parents import Parent, count_tag_bigrams, read_parents, unrelated_to
 from torchcog.tagging.grounders.rules import apply_rules
 from torchcog.tagging.grounders.typology import is_in_wals, similarity
-from torchcog.tagging.models.clusters import Clusters, State
+from torchcog.tagging.models.clusters import State
+from torchcog.tagging.models.tagger import Tagger, decode
 from torchcog.tagging.tagged import TaggedText
 from torchcog.tagging.tags import TAGS
 
@@ -28,13 +27,12 @@ BUFFERS = ("tables", "tag_counts", "perplexities")
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class Tagger(Clusters):
+class CipherTagger(Tagger):
     """Keeps a cipher table for each of `parent_names`. A subclass says which to learn and which to use."""
 
     scoring_settings = ("rules",)
 
     rare: int = 3
-    parents: str | Sequence[str] = "default"
     restarts: int = 70
     iterations: int = 500
     tolerance: float = 1e-6
@@ -45,12 +43,6 @@ class Tagger(Clusters):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        names = self._parents_given()
-        if not names or not all(isinstance(name, str | PathLike) and name for name in names):
-            raise UserError(
-                f"parents={self.parents}: give languages or tagged files, as in [default,my.conllu]"
-            )
-        self.parents = self.parents if isinstance(self.parents, str) else list(map(str, names))
         check_integer("restarts", self.restarts, 1, 1000)
         check_integer("iterations", self.iterations, 1)
         check_number("tolerance", self.tolerance, 0, 1)
@@ -62,11 +54,8 @@ class Tagger(Clusters):
         self.tag_counts: Tensor  # [parent, tag + 1, next tag + 1]
         self.perplexities: Tensor  # [parent] of the clusters, per token
 
-    def _parents_given(self) -> list[Any]:
-        return list(self.parents) if isinstance(self.parents, list | tuple) else [self.parents]
-
     def parents_to_learn(self, corpus: Corpus, lang: str | None) -> list[Parent]:
-        return unrelated_to(corpus, lang, read_parents(self._parents_given()))
+        return unrelated_to(corpus, lang, read_parents(self.parents_given()))
 
     def check_can_learn(self, corpus: Corpus, lang: str | None) -> None:
         if not self.trained_on:
@@ -91,10 +80,6 @@ class Tagger(Clusters):
         for name, buffer in zip(BUFFERS, buffers, strict=True):
             self.register_buffer(name, buffer)
 
-    def forward(self, text: Text) -> Tensor:
-        """[token]: its tag's place in TAGS."""
-        return torch.from_numpy(self.tag(text).tags).long()
-
     def tag(self, text: Text, parents: Sequence[str] | None = None) -> TaggedText:
         """Decode with the mean of the parents' tables, under the model of all their tags together."""
         corpus = as_corpus(text)
@@ -103,19 +88,10 @@ class Tagger(Clusters):
         model = bigram_hmm(
             self.tag_counts[used].cpu().sum(0), self.smoothing, self.tables[used].cpu().mean(0)
         )
-        tags, confidences, start = np.empty(len(clusters), np.int8), np.empty(len(clusters), np.float32), 0
-        for block in corpus.blocks(clusters):
-            tokens, path = slice(start, start + len(block.symbols)), hmm.viterbi(model, block)
-            tags[tokens], start = path.numpy(), tokens.stop
-            confidences[tokens] = (
-                hmm.posteriors(model, block).gather(1, path[:, None]).clamp(max=1).flatten().numpy()
-            )
+        tags, confidences = decode(model, corpus, clusters)
         if self.rules:
             apply_rules(corpus, tags, confidences)
         return TaggedText(corpus, tags, confidences, clusters)
-
-    def score(self, text: Text) -> dict[str, float]:
-        return self.tag(text).score()
 
     def state(self) -> State:
         tensors, facts = super().state()
@@ -127,7 +103,7 @@ class Tagger(Clusters):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class CipherAvg(Tagger):
+class CipherAvg(CipherTagger):
     """Uses every parent."""
 
     name = "cipher_avg"
@@ -137,7 +113,7 @@ class CipherAvg(Tagger):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class Cipher(Tagger):
+class Cipher(CipherTagger):
     """Uses one parent: named, of the lowest `perplexity`, nearest in `wals`, or the text's `own` tags."""
 
     name = "cipher"

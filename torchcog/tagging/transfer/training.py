@@ -1,0 +1,112 @@
+"""Fitting the networks on tagged text of the parents."""
+
+import zlib
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy import ndarray
+
+from torchcog.core.progress import progress_bar
+from torchcog.core.threads import threaded_map
+from torchcog.tagging.corpus import Corpus
+from torchcog.tagging.tags import TAGS, UNTAGGED
+from torchcog.tagging.transfer.features import cue_features, tag_features
+from torchcog.tagging.transfer.lexicon import Lexicon
+from torchcog.tagging.transfer.network import Member, Network, predict
+from torchcog.tagging.transfer.variants import variants_of
+
+N_ROUNDS, WORDS_PER_TEXT = 3, 800
+# A network is surer of its own parents than it can be of a new language, so later rounds learn from its
+# guesses with errors added: to whole clusters, and to the whole text.
+CLUSTER_NOISE, TEXT_NOISE = 1.0, 0.75
+
+
+class Lesson(NamedTuple):
+    lexicon: Lexicon
+    tags: ndarray  # [word, tag] tokens
+
+
+def tag_counts(lexicon: Lexicon, corpus: Corpus) -> ndarray:
+    cells = (lexicon.bigrams.entries[corpus.tokens].astype(int) * len(TAGS) + corpus.tags)[
+        corpus.tags != UNTAGGED
+    ]
+    return np.bincount(cells, minlength=len(lexicon) * len(TAGS)).reshape(-1, len(TAGS)).astype(np.float32)
+
+
+def lessons_of(name: str, corpus: Corpus, seed: int, with_variants: bool = True) -> list[Lesson]:
+    """They are the same whichever other parents there are."""
+    corpus.gold()
+    texts = variants_of(corpus, np.random.default_rng([seed, zlib.crc32(name.encode())]), with_variants)
+
+    def lesson(text: Corpus) -> Lesson:
+        lexicon = Lexicon.of(text)
+        return Lesson(lexicon, tag_counts(lexicon, text))
+
+    return [own for own in threaded_map(lesson, texts) if own.tags.any()]
+
+
+def fit_members(
+    lessons: Mapping[str, list[Lesson]],
+    parents: Sequence[list[str]],
+    steps: int,
+    without: Collection[str],
+    seed: int,
+) -> list[Member]:
+    """A member for each list of parents."""
+    used = [lesson for name in dict.fromkeys(x for own in parents for x in own) for lesson in lessons[name]]
+    found = threaded_map(lambda lesson: cue_features(lesson.lexicon, without), used)
+    cues = dict(zip((lesson.lexicon for lesson in used), found, strict=True))
+
+    def fit(index: int) -> Member:
+        own, random = (
+            [x for name in parents[index] for x in lessons[name]],
+            np.random.default_rng([seed, index]),
+        )
+        rounds, chances = list[Network](), list[ndarray]()
+
+        def features(nth: int) -> list[ndarray]:
+            lexicon = own[nth].lexicon
+            return [cues[lexicon], *([tag_features(lexicon, chances[nth], without)] if chances else [])]
+
+        for is_last in [False] * (N_ROUNDS - 1) * ("rounds" not in without) + [True]:
+            inputs = [
+                [piece.astype(np.float16, copy=False) for piece in features(nth)] for nth in range(len(own))
+            ]
+            examples = (
+                _examples(pieces, lesson.tags, random) for pieces, lesson in zip(inputs, own, strict=True)
+            )
+            seen, targets = (torch.from_numpy(np.vstack(x)) for x in zip(*examples, strict=True))
+            rounds.append(Network.fit(seen, targets, steps, int(random.integers(2**62))))
+            if not is_last:
+                guesses = (predict(rounds[-1:], pieces, torch.device("cpu")) for pieces in inputs)
+                chances = [
+                    _with_errors(x, lesson.lexicon, random) for x, lesson in zip(guesses, own, strict=True)
+                ]
+        return Member(rounds, parents[index])
+
+    members = []
+    with progress_bar("learning from the parents", len(parents), "networks") as bar:
+        for member in threaded_map(fit, range(len(parents))):
+            members.append(member)
+            bar.update()
+    return members
+
+
+def _examples(features: list[ndarray], tags: ndarray, random: np.random.Generator) -> tuple[ndarray, ndarray]:
+    """Common words are drawn more often, though not in full proportion."""
+    weights = tags.sum(1, dtype=float) ** 0.7
+    words = random.choice(len(tags), WORDS_PER_TEXT, p=weights / weights.sum())
+    return np.hstack([x[words] for x in features], dtype=np.float32), tags[words] / tags[words].sum(
+        1, keepdims=True
+    )
+
+
+def _with_errors(chances: ndarray, lexicon: Lexicon, random: np.random.Generator) -> ndarray:
+    noise = CLUSTER_NOISE * random.normal(size=(lexicon.clusters.max() + 1, len(TAGS)))
+    noisy = (
+        chances
+        * np.exp(noise + TEXT_NOISE * random.normal(size=len(TAGS)), dtype=np.float32)[lexicon.clusters]
+    )
+    return noisy / noisy.sum(1, keepdims=True)
