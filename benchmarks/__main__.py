@@ -14,6 +14,7 @@ SUITES = (
     "trees",
     "tagging",
     "tag_commands",
+    "transfer",
 )
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Time torchcog beside its peers.")

@@ -24,6 +24,8 @@ def run() -> None:
         for command in (
             ["tag", "sample"],
             ["tag", swahili, "-o", "out.conllu"],
+            ["tag", TEXTS / "en", "-o", "out.conllu", f"corpus={TEXTS / 'sw'}"],
+            ["tag", swahili, "-o", "out.conllu", "model=cipher_avg"],
             ["train", "model=cipher_avg", f"data={TEXTS / 'en'}", f"out={tagger}"],
             ["tag", TEXTS / "en", "-o", "out.conllu", f"checkpoint={tagger}"],
             ["train", "model=clusters", f"data={TEXTS / 'rw'}"],

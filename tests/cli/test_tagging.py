@@ -41,19 +41,22 @@ def test_the_awkward_conllu_files_keep_all_but_their_tags(run, cases, name):
         ]
 
     path = cases / f"{name}.conllu"
-    assert without_tags(run("tag", str(path), *QUICK.split()).out) == without_tags(path.read_text("utf-8"))
+    assert without_tags(run("tag", str(path)).out) == without_tags(path.read_text("utf-8"))
 
 
 def test_a_folder_comes_before_a_registry_name(run, toy):
     Path("sample/more").mkdir(parents=True)
     toy("sample/toy.txt", n=2), toy("sample/more/toy.txt", n=3)
-    assert run(f"tag sample output=slashed {QUICK}").out.count("\n") == 5
+    assert run("tag sample output=slashed").out.count("\n") == 5
 
 
 def test_own_parents_and_more_text(run, toy, write):
     toy("my (parent).txt", seed=1), toy("more, é.txt"), write("ka tapa runet .", "in.txt")
     more = "parents=[my (parent).txt]", "corpus=more, é.txt"
-    assert run("tag in.txt clusters=5 output=slashed", *more).out == "ka/DET tapa/NOUN runet/VERB ./PUNCT\n"
+    assert (
+        run("tag in.txt model=cipher_avg clusters=5 output=slashed", *more).out
+        == "ka/DET tapa/NOUN runet/VERB ./PUNCT\n"
+    )
 
 
 @pytest.mark.parametrize("name", ["cipher", "cipher_avg"])
@@ -73,7 +76,7 @@ def test_a_trained_tagger_is_scored_stored_and_used(run, name):
     stored = run("tag sample checkpoint=run")
     assert "weights from run" in stored.err
     assert stored.out == run(f"tag sample model={name} lang=en {QUICK}").out
-    assert stored.out != run("tag sample checkpoint=run rules=false confidence=true").out
+    assert stored.out != run(f"tag sample checkpoint=run model={name} rules=false confidence=true").out
     assert "is set in training" in run("tag sample checkpoint=run clusters=9", status=1).err
     assert "among this model's parents" in run("evaluate checkpoint=run lang=de out=x").err
 
@@ -178,8 +181,8 @@ def test_table_3_sets_the_nouns_beside_udpipe_s(run, real_data):
         ("tag raw.txt model=clusters", "gives no tags"),
         ("tag raw.txt clusterer=magic", "clusterer=magic: choose one of"),
         ("tag raw.txt clusters=1", "clusters=1: give a whole number"),
-        ("tag raw.txt restarts=0", "restarts=0"),
-        ("tag raw.txt smoothing=0", "smoothing=0"),
+        ("tag raw.txt model=cipher restarts=0", "restarts=0"),
+        ("tag raw.txt model=cipher smoothing=0", "smoothing=0"),
         ("tag raw.txt format=pdf", "format=pdf: choose one of"),
         ("tag raw.txt encoding=hex", "encoding=hex: unknown"),
         ("tag raw.txt output=xml", "output=xml: choose one of"),
@@ -208,3 +211,18 @@ def test_a_mistake_gets_one_line_and_writes_nothing(run, write, command, message
     [line] = result.err.splitlines()
     assert message in line
     assert (result.out, len(list(Path().iterdir())), Path("raw.txt").read_text()) == ("", 3, "Yes, so.")
+
+
+def test_a_speaker_is_asked_and_the_answers_count(run):
+    assert "transfer, shipped weights" in run("tag sample ask=ask.tsv").err
+    first, *_ = rows_of("ask.tsv")
+    assert first["TAG"] == "" and first["WORD"] in first["EXAMPLE"].lower()
+    Path("ask.tsv").write_text(Path("ask.tsv").read_text("utf-8").replace("\t\t", "\tINTJ\t", 1), "utf-8")
+    assert f"{first['WORD']}/INTJ" in run("tag sample hints=ask.tsv output=slashed").out
+    assert "name a new file" in run("tag sample ask=ask.tsv", status=1).err
+    assert "is the input" in run("tag sample hints=ask.tsv -o ask.tsv", status=1).err
+
+
+def test_transfer_reaches_its_floor_on_unseen_languages(run, real_data):
+    run("evaluate experiment=leave_language_out lang=en,fr,fa,sw out=run")
+    assert sum(metrics(f"run/{job}")["mean"]["accuracy"] for job in range(4)) / 4 > 0.68

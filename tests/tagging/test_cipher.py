@@ -11,7 +11,7 @@ from torchcog.core.text import read_lines
 from torchcog.data.registry import locate, sources
 from torchcog.dp import Sequences, hmm
 from torchcog.tagging.bigrams import bigram_hmm
-from torchcog.tagging.grounders import decipherment, parents, refit, typology
+from torchcog.tagging.grounders import decipherment, parents, typology
 from torchcog.tagging.grounders.decipherment import Search, decipher, sample_sentences
 
 QUICK = {"restarts": 4, "iterations": 30}
@@ -201,7 +201,7 @@ def test_the_shipped_parents_come_from_freely_licensed_files():
 
 def test_refitting_gives_the_shipped_weights(real_data):
     files = [name for name in load_checkpoint(parents.SHIPPED)[1]["sources"] if name.startswith("ud/ar/")]
-    assert files == [source.name for source in refit.free_sources()["ar"]] == ["ud/ar/ar_pud-ud-test"]
+    assert files == [source.name for source in parents.free_sources()["ar"]] == ["ud/ar/ar_pud-ud-test"]
     assert parents.count_tag_bigrams(read_corpus(files[0])).equal(parents.shipped_counts()["ar"])
     languages, vectors = typology.fit_vectors(read_lines(locate("wals")[0]))
     cosine = torch.cosine_similarity(vectors[languages.index("eng")], vectors[languages.index("fra")], 0)

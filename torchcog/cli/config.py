@@ -84,8 +84,11 @@ def verb_settings(verb: str, overrides: list[str]) -> Settings:
     with _errors_in_one_line(), hydra.initialize_config_dir(str(CONF), version_base="1.3"):
         settings = _plain(hydra.compose(verb, [_for_hydra(override, False) for override in overrides]))
     # A default model lends its settings, but must not contradict a checkpoint.
-    is_named = any(override.startswith("model=") for override in overrides)
-    return settings if is_named else settings | {"model": None}
+    given = {override.partition("=")[0] for override in overrides}
+    lent = _model_keys() - given if settings["checkpoint"] is not None else set()
+    if "model" in given:
+        return settings
+    return {key: value for key, value in settings.items() if key not in lent} | {"model": None}
 
 
 def _plain(config: DictConfig) -> Settings:

@@ -86,12 +86,14 @@ def _read_parent(name: str) -> Parent:
     for lang, counts in shipped_counts().items():
         if iso_code(name) == iso_code(lang):
             return Parent(lang, lang, counts)
-    if not members_of(name) and not Path(name).expanduser().exists():
-        choices = ", ".join(sorted(shipped_counts()))
-        raise UserError(
-            f"{name}: no such parent; give a tagged file, ud/LANG, default, all, paper, or {choices}"
-        )
+    check_parent(name)
     return _public_parent(name) if members_of(name) else _counted_parent(name)
+
+
+def check_parent(name: str) -> None:
+    if name not in shipped_counts() and not members_of(name) and not Path(name).expanduser().exists():
+        choices = ", ".join(sorted(shipped_counts()))
+        raise UserError(f"{name}: no such parent; give a tagged file, ud/LANG, default, all, or {choices}")
 
 
 def _counted_parent(name: str) -> Parent:

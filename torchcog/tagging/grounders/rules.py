@@ -1,10 +1,10 @@
-"""What the paper's authors do after decoding, since a word's characters settle some tags."""
+"""The tags that a word's characters settle. The paper's authors set them after decoding."""
 
 import numpy as np
 
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.shapes import NUMERAL, PUNCTUATION, SYMBOLS, shape_of
-from torchcog.tagging.tags import TAG_NUMBERS
+from torchcog.tagging.tags import TAG_NUMBERS, TAGS
 
 NUM, PUNCT, X = (TAG_NUMBERS[tag] for tag in ("NUM", "PUNCT", "X"))
 
@@ -19,3 +19,10 @@ def apply_rules(corpus: Corpus, tags: np.ndarray, confidences: np.ndarray) -> No
     ]
     for tokens, tag, confidence in rules:
         tags[tokens], confidences[tokens] = tag, confidence
+
+
+def possible_tags(words: list[str]) -> np.ndarray:
+    """[word, tag] A numeral is NUM, punctuation is PUNCT or SYM, and nothing else but symbols is PUNCT."""
+    shapes, tags = np.array(list(map(shape_of, words)))[:, None], np.arange(len(TAGS))
+    possible = np.where(shapes == NUMERAL, tags == NUM, (tags != PUNCT) | (shapes == SYMBOLS))
+    return np.where(shapes == PUNCTUATION, np.isin(tags, (PUNCT, TAG_NUMBERS["SYM"])), possible)

@@ -19,6 +19,7 @@ from torchcog.dp import HMM
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.datasets import Text, as_corpus
 from torchcog.tagging.grounders.parents import files_of_corpus, shipped_counts
+from torchcog.tagging.grounders.rules import possible_tags
 from torchcog.tagging.languages import family_of, iso_code
 from torchcog.tagging.models.clusters import State
 from torchcog.tagging.models.tagger import Tagger, decode
@@ -105,8 +106,9 @@ class Transfer(Tagger):
         names = self._parents_to_fit(corpus, lang)
         log.info(f"model {self.name}, learning from the tags of {some_of(names, 30)}")
         fit = _public_members if all(name in shipped_counts() for name in names) else _new_members
-        self.own_members = fit(tuple(names), self.members, self.steps, tuple(self.without), self.seed)
-        return self.own_members
+        members = fit(tuple(names), self.members, self.steps, tuple(self.without), self.seed)
+        self.own_members = [] if self.without else members  # those that lack a part serve no other run
+        return members
 
     def _stored_members(self, lang: str | None) -> list[Member]:
         members = parents.load_members(parents.SHIPPED if self.weights is None else self.weights)
@@ -153,7 +155,9 @@ class Transfer(Tagger):
             log.warning(f"{len(absent)} word(s) with a hint are not in the text: {some_of(absent)}")
         if self.hints is not None:
             log.info(f"hints for {len(hints) - len(absent)} word(s)")
-        return (allowed | ~allowed.any(1, keepdims=True))[:-1]
+        return np.where(
+            allowed[:-1].any(1, keepdims=True), allowed[:-1], possible_tags(self.word_clusters.words)
+        )
 
     def tag(self, text: Text) -> TaggedText:
         """Each word's own chances, weighed by how tags follow each other, to the power of `context`."""
@@ -162,8 +166,12 @@ class Transfer(Tagger):
         ratios = torch.from_numpy(
             (between * between.sum() / np.outer(between.sum(1), between.sum(0))) ** self.context
         ).float()
-        emissions = torch.from_numpy(self.word_tags.membership_of(corpus.words).toarray()).float()
-        model = HMM(ratios[-1, :-1], ratios[:-1, :-1], ratios[:-1, -1], emissions)
+        emissions = self.word_tags.membership_of(corpus.words).toarray()
+        if len(unknown := np.flatnonzero(np.array(self.word_tags.places_of(corpus.words)) < 0)):
+            emissions[unknown] = (emissions[unknown] + MIN_CHANCE) * possible_tags(
+                [corpus.words[x] for x in unknown]
+            )
+        model = HMM(ratios[-1, :-1], ratios[:-1, :-1], ratios[:-1, -1], torch.from_numpy(emissions))
         return TaggedText(corpus, *decode(model, corpus, corpus.tokens), clusters)
 
     def questions(self, n_words: int = 200) -> list[str]:

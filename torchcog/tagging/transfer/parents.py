@@ -9,7 +9,7 @@ from torchcog.core.errors import UserError
 from torchcog.data.registry import HERE, members_of
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.datasets import language_of, read_corpus
-from torchcog.tagging.grounders.parents import free_sources, shipped_counts
+from torchcog.tagging.grounders.parents import check_parent, free_sources, shipped_counts
 from torchcog.tagging.languages import iso_code
 from torchcog.tagging.tags import TAGS
 from torchcog.tagging.transfer.network import Member, from_tensors, to_tensors
@@ -35,6 +35,7 @@ def parent_names(given: Sequence[str]) -> list[str]:
 
 def read_parent(name: str) -> Corpus:
     """For a shipped language, its files under free licences."""
+    check_parent(name)
     return _public_parent(name) if name in shipped_counts() or members_of(name) else read_corpus(name)
 
 

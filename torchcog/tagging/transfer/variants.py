@@ -11,7 +11,7 @@ from torchcog.tagging.tags import TAG_NUMBERS
 # Each variant's tokens, its chance of having no capitals, and whether it is mirrored and agglutinated.
 VARIANTS = [
     *[(60_000, 0.0, False, False), (30_000, 1.0, False, False), (15_000, 0.0, False, False)],
-    *[(5_000, 0.3, False, False), (30_000, 0.5, True, False)],
+    *[(5_000, 0.3, False, False), (1_200, 0.3, False, False), (30_000, 0.5, True, False)],
     *[(40_000, 0.4, False, True), (20_000, 0.4, False, True), (30_000, 0.4, True, True)],
 ]
 FUNCTION_TAGS = {"DET": 0.8} | dict.fromkeys(

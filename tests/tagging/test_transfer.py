@@ -1,0 +1,153 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from scipy.sparse import csr_array
+
+import torchcog
+from torchcog import TAGS, Corpus, Transfer, UserError, read_corpus
+from torchcog.tagging.transfer import parents
+from torchcog.tagging.transfer.hints import read_hints
+from torchcog.tagging.transfer.ties import Peers
+from torchcog.tagging.transfer.variants import variants_of
+
+QUICK = {"members": 1, "steps": 150}
+
+
+@pytest.fixture(scope="module")
+def sample():
+    return read_corpus("sample")
+
+
+@pytest.fixture(scope="module")
+def tagger(sample):
+    return Transfer().fit(sample, "en")
+
+
+def tags_of(tagged, word):
+    return {tag for sentence in tagged for own, tag in sentence if own == word}
+
+
+def test_a_short_text_is_mostly_right_and_the_sure_tags_more_so(tagger, sample):
+    tagged = tagger.tag(sample)
+    is_right, is_sure = tagged.tags == sample.tags, tagged.confidences > np.median(tagged.confidences)
+    assert is_right.mean() > 0.6
+    assert is_right[is_sure].mean() > is_right[~is_sure].mean() + 0.2
+
+
+def test_neither_the_texts_tags_nor_its_languages_are_used(tagger, sample):
+    assert "en" not in tagger.parent_langs
+    torch.set_num_threads(1)
+    untagged = Transfer().fit(replace(sample, tags=np.full_like(sample.tags, -1)), "eng")
+    assert untagged.tag(sample).confidences.tolist() == tagger.tag(sample).confidences.tolist()
+
+
+def test_each_shipped_parent_can_be_left_out():
+    members = parents.load_members()
+    for name in parents.parent_names(["default"]):
+        assert sum(name not in member.parents for member in members) == 2
+
+
+def test_the_script_plays_no_part(tagger, sample):
+    latin, greek = "abcdefghijklmnopqrstuvwxyz", "αβγδεζηθικλμνξοπρжτυφχψωяю"
+    letters = str.maketrans(latin + latin.upper(), greek + greek.upper())
+    respelled = replace(sample, words=[word.translate(letters) for word in sample.words])
+    assert (torchcog.tag(respelled, lang="en").tags == tagger.tag(sample).tags).all()
+
+
+@pytest.mark.parametrize("text", [[["ka"]], [["."], ["!"]], [["ka"] * 10_000], [["7"], ["İ", "x" * 5000]]])
+def test_odd_texts(text):
+    tagged = torchcog.tag(text)
+    assert [[word for word, _ in sentence] for sentence in tagged] == text
+    assert ((tagged.confidences > 0) & (tagged.confidences <= 1)).all()
+    assert tags_of(tagged, ".") <= {"PUNCT"}
+    assert tags_of(tagged, "7") <= {"NUM"}
+
+
+def test_peers_leave_the_word_itself_out():
+    counts, values = csr_array(np.array([[1, 0], [4, 4], [0, 1.0]])), np.eye(3, dtype=np.float32)
+    expected = [[0, 2 / 3, 0], [1 / 4, 0, 1 / 4], [0, 2 / 3, 0]]
+    np.testing.assert_allclose(Peers.of(counts, np.ones(3)).mean(values), expected, atol=1e-6)
+
+
+def test_variants_keep_each_word_with_its_tag(toy):
+    corpus, sizes = read_corpus(toy()), set()
+    for text in variants_of(corpus, np.random.default_rng(0)):
+        pairs = {
+            (text.words[word].lower(), TAGS[tag]) for word, tag in zip(text.tokens, text.tags, strict=True)
+        }
+        assert {tag for word, tag in pairs if "tapa" in word} == {"NOUN"}
+        assert text.starts[-1] == len(text.tokens) and np.diff(text.starts).min() > 0
+        sizes.add(len(text.tokens))
+    assert min(sizes) < max(sizes) == len(corpus.tokens)
+
+
+def test_hints_hold_and_help_other_words(tagger, sample):
+    asked = tagger.questions(30)
+    answers = {word: TAGS[sample.tags[sample.tokens == sample.words.index(word)][0]] for word in asked}
+    helped = torchcog.tag(sample, Transfer(hints=answers | {"the": "X", "river": "ADJ, adv"}), lang="en")
+    assert tags_of(helped, "the") == tags_of(helped, "The") == {"X"}
+    assert tags_of(helped, "river") <= {"ADJ", "ADV"}
+
+    model = Transfer(hints=answers).fit(sample, "en")
+    others = ~np.isin(
+        np.array([word.lower() for word in sample.words])[sample.tokens], [x.lower() for x in asked]
+    )
+    before, after = ((x.tag(sample).tags == sample.tags)[others].mean() for x in (tagger, model))
+    assert after > before
+    assert not set(model.questions()) & set(asked)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'né\tNOUN\n,\tPUNCT\n"\tPUNCT\nné\tverb\nso\n'.encode("utf-16"),
+        'My answers\r\nWord;Tag;Guess\r\nné ;noun/verb;X\r\n,;PUNCT;\r\n"""";PUNCT;\r\nso;?;ADV'.encode(
+            "cp1252"
+        ),
+        'né,"NOUN,VERB"\n\n",",PUNCT\n"""",PUNCT\n',
+        'né  NOUN\nné VERB\n, PUNCT\n" PUNCT\n',
+    ],
+)
+def test_hints_as_people_save_them(write, content):
+    found = {word: {TAGS[tag] for tag in tags} for word, tags in read_hints(write(content)).items()}
+    assert found == {"né": {"NOUN", "VERB"}, ",": {"PUNCT"}, '"': {"PUNCT"}}
+
+
+def test_a_hint_that_is_no_tag_is_named(write):
+    with pytest.raises(UserError, match="line 2: 'NN' is not a UD tag"):
+        read_hints(write("a\tDET\ndog\tNN\n"))
+
+
+def test_a_stored_tagger_tags_alike_and_guesses_new_words(tagger, sample, tmp_path):
+    tagger.save(tmp_path)
+    stored = torchcog.load_tagger(tmp_path)
+    assert stored.tag(sample).confidences.tolist() == tagger.tag(sample).confidences.tolist()
+    assert stored.questions() == tagger.questions()
+    [sentence] = stored.tag([["THE", "zorgle", "blicked", "1999", "?!"]])
+    assert [tag for _, tag in sentence] == [
+        *tags_of(tagger.tag(sample), "the"),
+        "NOUN",
+        "VERB",
+        "NUM",
+        "PUNCT",
+    ]
+
+
+def test_networks_are_fitted_on_own_parents_and_reused(toy, tmp_path):
+    parent, text = toy("parent.txt", seed=1), read_corpus(toy())
+    model = Transfer(parents=[parent], **QUICK).fit(text)
+    assert model.score(text)["accuracy"] == 1
+    model.save(tmp_path / "run")
+    assert (
+        Transfer(weights=tmp_path / "run").fit(text).tag(text).confidences.tolist()
+        == model.tag(text).confidences.tolist()
+    )
+    with pytest.raises(UserError, match="the text's own language"):
+        Transfer(parents=[parent]).fit(parent)
+
+
+def test_a_whole_family_is_left_out(real_data):
+    model = Transfer(parents=["tr", "ug", "fi"], unseen="family", members=1, steps=1)
+    assert list(model.fit(Corpus.from_sentences([["a"]]), "tr").parent_langs) == ["fi"]
