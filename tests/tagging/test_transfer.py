@@ -90,6 +90,10 @@ def test_hints_hold_and_help_other_words(tagger, sample):
     assert tags_of(helped, "the") == tags_of(helped, "The") == {"X"}
     assert tags_of(helped, "river") <= {"ADJ", "ADV"}
 
+    named = torchcog.tag(sample, Transfer(hints={"The": "PROPN", "RIVER": "X"}), lang="en")
+    assert tags_of(named, "The") == {"PROPN"}
+    assert not {"PROPN", "X"} & (tags_of(named, "the") | tags_of(named, "river"))
+
     model = Transfer(hints=answers).fit(sample, "en")
     others = ~np.isin(
         np.array([word.lower() for word in sample.words])[sample.tokens], [x.lower() for x in asked]
@@ -133,6 +137,11 @@ def test_a_stored_tagger_tags_alike_and_guesses_new_words(tagger, sample, tmp_pa
         "NUM",
         "PUNCT",
     ]
+
+
+def test_a_tagger_of_format_1_opens(cases):
+    tagger = torchcog.load_tagger(cases / "transfer_format_1.safetensors")
+    assert [tag for _, tag in tagger.tag([["the", "mill", "."]])[0]] == ["DET", "NOUN", "PUNCT"]
 
 
 def test_networks_are_fitted_on_own_parents_and_reused(toy, tmp_path):

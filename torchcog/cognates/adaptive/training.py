@@ -14,8 +14,10 @@ from torchcog.cognates.adaptive.evidence import Evidence, evidence
 from torchcog.cognates.adaptive.network import Examples, Network
 from torchcog.cognates.adaptive.vocabulary import Vocabulary
 from torchcog.cognates.confidence import confidences
+from torchcog.cognates.nodes import Nodes
 from torchcog.cognates.partition import Partitioner
 from torchcog.cognates.partition.graphs import Graphs
+from torchcog.cognates.wordlist import WordList
 from torchcog.dp import Scoring
 
 
@@ -44,8 +46,19 @@ FULL_WEIGHT = 300  # a draw with fewer pairs counts for less
 N_BINS, STEPS = 10, np.linspace(0, 1, 101)  # in which the calibration is measured, and at which it is kept
 
 
-def draw_from(words: Vocabulary, scoring: Scoring, without: Collection[str], seed: int) -> list[Drawn]:
+def draw_from(wordlist: WordList, scoring: Scoring, without: Collection[str], seed: int) -> list[Drawn]:
     """The draws depend on nothing but this list, so leaving another out leaves them as they are."""
+    nodes = Nodes.by_doculect(wordlist, "wals" if wordlist.families else None, wordlist.cognates)
+    words, families = Vocabulary.of(wordlist, nodes.word_of_node, nodes.codes), nodes.doculects[:, 0]
+    order = np.lexsort((words.doculects, words.concepts))
+    coded = order[words.codes[order] >= 0]
+    of_families = (words[coded[families[coded] == family]] for family in np.unique(families[coded]))
+    return [drawn for own in of_families for drawn in _draw_from_family(own, scoring, without, seed)]
+
+
+def _draw_from_family(
+    words: Vocabulary, scoring: Scoring, without: Collection[str], seed: int
+) -> list[Drawn]:
     found = []
     random = np.random.default_rng([seed, zlib.crc32(words.classes.lengths.numpy().tobytes())])
     for block in filter(None, map(Block.of, _drawn(words, random))):

@@ -1,6 +1,5 @@
 """`adaptive`: evidence from the user's own list, weighed by a network that was fitted on other families."""
 
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
@@ -12,11 +11,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from torchcog.cognates.adaptive import memory
 from torchcog.cognates.adaptive.block import MAX_DOCULECTS, Block, divide
 from torchcog.cognates.adaptive.evidence import PARTS, evidence
 from torchcog.cognates.adaptive.joining import join_sets
 from torchcog.cognates.adaptive.network import Examples, Network
-from torchcog.cognates.adaptive.training import STEPS, Drawn, calibration, draw_from
+from torchcog.cognates.adaptive.training import STEPS, calibration, draw_from
 from torchcog.cognates.adaptive.vocabulary import Vocabulary
 from torchcog.cognates.models.base import CognateModel
 from torchcog.cognates.models.pmi_lang import PMILang
@@ -25,14 +25,13 @@ from torchcog.cognates.pairs import WordPairs
 from torchcog.cognates.partition import Partitioner
 from torchcog.cognates.selection import Selection
 from torchcog.cognates.sounds.asjp import ALPHABET
-from torchcog.cognates.wordlist import WordList, name_key
+from torchcog.cognates.wordlist import WordList
 from torchcog.core.errors import UserError, check_choice, check_integer, check_number, check_seed
 from torchcog.core.progress import progress_bar
 from torchcog.core.threads import threaded_map
 from torchcog.dp import Scoring, SimilarPairs, Words
 
 SOUND_SCORES = "pmi_out_of_family.safetensors"
-N_REMEMBERED = 4096
 
 
 class CodedLists(NamedTuple):
@@ -72,7 +71,7 @@ class Adaptive(CognateModel):
         self.table = torch.nn.Buffer(torch.full((len(ALPHABET), len(ALPHABET)), torch.nan))
         self.gaps = torch.nn.Buffer(torch.zeros(2, dtype=torch.float64))
         self.calibration = torch.nn.Buffer(torch.zeros(len(STEPS), dtype=torch.float64))
-        self.remembered = torch.nn.Buffer(torch.zeros(N_REMEMBERED, dtype=torch.int64))
+        self.remembered = torch.nn.Buffer(torch.zeros(memory.SIZE, dtype=torch.int64))
 
     @property
     def scoring(self) -> Scoring:
@@ -108,12 +107,9 @@ class Adaptive(CognateModel):
         network = self.network if self.table.is_cpu else deepcopy(self.network).cpu()
         odds = network(said)
         if len(pairs):
-            weights = (
-                np.bincount(block.concepts[pairs])[block.concepts[pairs]] ** -0.5
-            )  # by words, not by pairs
-            known = Examples(
-                said.features[pairs], torch.from_numpy(are_cognate).float(), torch.from_numpy(weights)
-            )
+            concepts = block.concepts[pairs]
+            weights = np.bincount(concepts)[concepts] ** -0.5  # a concept counts by its words, not its pairs
+            known = Examples(said.features[pairs], *map(torch.from_numpy, (are_cognate * 1.0, weights)))
             odds = network.taught(said.features, odds, pairs, known)
         return odds.neg().sigmoid().numpy()
 
@@ -182,22 +178,8 @@ class Adaptive(CognateModel):
         """Each on its own lists. They share the work on a list."""
         scoring = PMILang.load(str(files("torchcog.data") / "weights" / SOUND_SCORES)).scoring
 
-        def drawn(wordlist: WordList) -> list[Drawn]:
-            nodes = self.nodes(wordlist, "wals" if wordlist.families else None, wordlist.cognates)
-            words, families = Vocabulary.of(wordlist, nodes.word_of_node, nodes.codes), nodes.doculects[:, 0]
-            order = np.lexsort((words.doculects, words.concepts))
-            own = (
-                order[(families[order] == family) & (words.codes[order] >= 0)]
-                for family in np.unique(families)
-            )
-            return [
-                x
-                for some in own
-                if len(some)
-                for x in draw_from(words[some], scoring, self.without, self.seed)
-            ]
-
-        draws = dict(zip(coded.lists, threaded_map(drawn, coded.lists), strict=True))
+        drawn = threaded_map(lambda words: draw_from(words, scoring, self.without, self.seed), coded.lists)
+        draws = dict(zip(coded.lists, drawn, strict=True))
 
         def fit(lists: tuple[WordList, ...]) -> None:
             model = models[lists]
@@ -211,10 +193,7 @@ class Adaptive(CognateModel):
             model.calibration.copy_(calibration(model.network, own, self.default_partitioner))
             model.table.copy_(scoring.table)
             model.gaps.copy_(torch.tensor(scoring[1:], dtype=torch.float64))
-            hashes = np.unique(np.concatenate(list(map(_word_hashes, lists))))[:N_REMEMBERED]
-            model.remembered.copy_(
-                torch.from_numpy(np.pad(hashes, (0, N_REMEMBERED - len(hashes)), constant_values=2**32))
-            )
+            model.remembered.copy_(memory.remember(lists))
             model.trained_on = f"{CodedLists(list(lists), '').size} from {Path(coded.source).name}"
 
         with progress_bar("fitting", len(models), "models") as bar:
@@ -222,16 +201,4 @@ class Adaptive(CognateModel):
                 bar.update()
 
     def has_seen(self, wordlist: WordList) -> bool:
-        """By the words with the lowest hashes, which find a list under any name, or in a later edition."""
-        remembered, hashes = self.remembered.cpu().numpy(), _word_hashes(wordlist)
-        known = np.isin(hashes[hashes <= remembered[-1]], remembered)
-        return known.sum() >= max(2, len(known) / 5)
-
-
-def _word_hashes(wordlist: WordList) -> np.ndarray:
-    forms = [
-        bytes(sounds[:n])
-        for sounds, n in zip(wordlist.forms.sounds.tolist(), wordlist.forms.lengths.tolist(), strict=True)
-    ]
-    words = set(zip(wordlist.doculects, wordlist.form_ids.tolist(), strict=True))
-    return np.unique([zlib.crc32(name_key(doculect).encode() + forms[form]) for doculect, form in words])
+        return memory.recognises(self.remembered, wordlist)

@@ -82,7 +82,7 @@ class Transfer(Tagger):
 
     def learn(self, corpus: Corpus, lang: str | None, device: str) -> None:
         hints, members = read_hints(self.hints or {}), self._members(corpus, lang)
-        lexicon = Lexicon.of(corpus, self.clusterer, self.clusters, self.rare, self.seed)
+        lexicon = Lexicon.of(corpus, self.clusterer, self.clusters, self.rare, self.seed, as_typed=hints)
         self.word_clusters, bigrams = lexicon.word_clusters, lexicon.bigrams
         cpu_seconds = len(lexicon) * len(members) / CPU_WORDS_PER_SECOND / torch.get_num_threads()
         chances = guess_tags(
@@ -146,8 +146,11 @@ class Transfer(Tagger):
         return names
 
     def _allowed(self, hints: dict[str, set[int]]) -> np.ndarray:
-        """[word, tag] A hint also holds for the word with a capital that only opens a sentence."""
-        places = self.word_clusters.places_of(list(hints))
+        """[word, tag] A hint for "will" also holds for "Will" at a sentence's start, but not the reverse."""
+        words, found = self.word_clusters.words, self.word_clusters.places_of(list(hints))
+        places = [
+            x if words[x].islower() == word.islower() else -1 for word, x in zip(hints, found, strict=True)
+        ]
         allowed = np.zeros((len(self.word_clusters.words) + 1, len(TAGS)), bool)
         for place, tags in zip(places, hints.values(), strict=True):
             allowed[place, list(tags)] = True

@@ -1,24 +1,22 @@
-"""A text's words with their cues and ties. Nothing here depends on which language or script it is in."""
+"""A text's words with their cues, and with their ties to each other."""
 
-from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from numpy import float32, ndarray
-from scipy.sparse import csr_array
+from numpy import ndarray
 
-from torchcog.core.numbering import number
 from torchcog.core.threads import threaded_map
-from torchcog.tagging.bigrams import Bigrams, count_bigrams
+from torchcog.tagging.bigrams import Bigrams, count_bigrams, normalised
 from torchcog.tagging.clusterers import cluster_words
 from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.shapes import CAPITALISED, NUMERAL, PLAIN, PUNCTUATION, SYMBOLS, shape_of
+from torchcog.tagging.shapes import PUNCTUATION, shape_of
+from torchcog.tagging.transfer.cues import cues_of
 from torchcog.tagging.transfer.ties import Neighbours, Peers
 from torchcog.tagging.word_clusters import WordClusters
 
 N_CLUSTERS = 216  # in the finest clustering; the others have a third and a ninth as many
-BURST = 100  # tokens within which a word of the topic comes again
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,65 +35,42 @@ class Lexicon:
         n_clusters: int = N_CLUSTERS,
         rare: int = 0,
         seed: int = 0,
+        as_typed: Collection[str] = (),
     ) -> Self:
-        bigrams = Bigrams.of(_truecased(corpus), rare)
-        words, counts, table = bigrams.words, bigrams.counts, bigrams.table
-        shapes, lower = np.array(list(map(shape_of, words))), [word.lower() for word in words]
-        sides = [table.T.tocsr()[:-1], table[:-1]]
+        """The words `as_typed` keep their capitals."""
+        bigrams = Bigrams.of(_truecased(corpus, set(map(normalised, as_typed))), rare)
+        shapes = list(map(shape_of, bigrams.words))
+        sides = [bigrams.table.T.tocsr()[:-1], bigrams.table[:-1]]
         sizes = (max(2, n_clusters // 9), max(2, n_clusters // 3), n_clusters)
         found = list(threaded_map(lambda size: cluster_words(bigrams, clusterer, size, seed), sizes))
         clusterings = [np.asarray(own.membership.argmax(1)) for own in found]
-        weights = np.sqrt(counts.clip(max=27))  # a common word is surer of its tag, but is one word
-        kinds = shapes.tolist()
-
-        def affixes(*cuts: slice) -> Peers:
-            return Peers.sharing(
-                [[k + w[cut] for k, w in zip(kinds, lower, strict=True)] for cut in cuts], np.ones(len(words))
-            )
-
-        stems = [[word[: max(4, len(word) - cut)] for word in lower] for cut in (0, 2)] + [
-            [word[:5] for word in lower]
-        ]
+        weights = np.sqrt(bigrams.counts.clip(max=27))  # a common word is surer of its tag, but is one word
         ties: dict[str, list[Neighbours | Peers]] = {
             "neighbours": [*map(Neighbours.of, sides)],
-            "contexts": [Peers.of(side, np.ones(len(words))) for side in sides],
+            "contexts": [Peers.of(side, np.ones(len(shapes))) for side in sides],
             "clusters": [Peers.sharing([own], weights) for own in clusterings],
-            "affixes": [
-                *(affixes(slice(-1, None), slice(-2, None)), affixes(slice(-3, None), slice(-4, None))),
-                *(affixes(slice(2), slice(3)), Peers.sharing(stems, weights)),
-            ],
+            "affixes": [*_by_affixes([word.lower() for word in bigrams.words], shapes, weights)],
         }
-        is_word = np.isin(shapes, (PLAIN, CAPITALISED))
-        standard = _Standardiser(np.sqrt(counts) * is_word + 1e-9)
-        cues = {
-            "frequency": _frequency(bigrams, standard),
-            "shape": _shape(words, shapes, counts, standard),
-            "case": _case(words, counts, sides[0], shapes),
-            "company": np.hstack(
-                [_company(side, counts, clusterings[1], shapes, standard) for side in sides]
-            ),
-            "paradigms": standard(_paradigms(lower)),
-        }
-        return cls(
-            bigrams, found[-1], clusterings[-1], {part: x.astype(float32) for part, x in cues.items()}, ties
-        )
+        cues = cues_of(bigrams, np.array(shapes), sides, clusterings[1])
+        return cls(bigrams, found[-1], clusterings[-1], cues, ties)
 
     def __len__(self) -> int:
         return len(self.clusters)
 
 
-class _Standardiser:
-    """Cues as they compare with those of the language's other words."""
+def _by_affixes(words: list[str], shapes: list[str], weights: ndarray) -> list[Peers]:
+    """The words that share a short ending, a long ending, a beginning, and a stem."""
 
-    def __init__(self, weights: ndarray) -> None:
-        self._weights = weights[:, None] / weights.sum()
+    def sharing(*cuts: slice) -> Peers:
+        keys = [[shape + word[cut] for shape, word in zip(shapes, words, strict=True)] for cut in cuts]
+        return Peers.sharing(keys, np.ones(len(words)))
 
-    def __call__(self, cues: list[ndarray]) -> ndarray:
-        centred = np.stack(cues, 1) - (self._weights * np.stack(cues, 1)).sum(0)
-        return (centred / np.sqrt((self._weights * centred**2).sum(0) + 1e-4)).clip(-4, 4)
+    endings = [sharing(slice(-n, None), slice(-n - 1, None)) for n in (1, 3)]
+    stems = [words, [word[: max(4, len(word) - 2)] for word in words], [word[:5] for word in words]]
+    return [*endings, sharing(slice(2), slice(3)), Peers.sharing(stems, weights)]
 
 
-def _truecased(corpus: Corpus) -> Corpus:
+def _truecased(corpus: Corpus, as_typed: set[str]) -> Corpus:
     """A word that has its capital mostly after punctuation, or rarely at all, becomes the one without."""
     table = count_bigrams(corpus.blocks(corpus.tokens), len(corpus.words))
     opens = np.array([shape_of(word) == PUNCTUATION for word in corpus.words] + [True])
@@ -104,97 +79,7 @@ def _truecased(corpus: Corpus) -> Corpus:
 
     def plain(index: int, word: str) -> str:
         other = place.get(word.lower(), index)
-        return (
-            word.lower()
-            if other != index and (inside[index] < counts[index] / 2 or counts[other] > 20 * inside[index])
-            else word
-        )
+        is_incidental = inside[index] < counts[index] / 2 or counts[other] > 20 * inside[index]
+        return word.lower() if other != index and is_incidental and normalised(word) not in as_typed else word
 
     return replace(corpus, words=[plain(*item) for item in enumerate(corpus.words)])
-
-
-def _frequency(bigrams: Bigrams, standard: _Standardiser) -> ndarray:
-    counts, tokens = bigrams.counts, bigrams.entries[bigrams.corpus.tokens[:1_000_000]]
-    total, order = counts.sum(), tokens.argsort(kind="stable")
-    is_again = (np.diff(tokens[order]) == 0) & (np.diff(order) <= BURST)
-    again, seen = (
-        np.bincount(tokens[order[1:]], is_again, len(counts)),
-        np.bincount(tokens, minlength=len(counts)),
-    )
-    by_chance = (seen - 1).clip(0) * -np.expm1(-BURST * counts / total)
-    ascending = counts[::-1]
-    below, up_to = (
-        np.append(0, ascending.cumsum())[ascending.searchsorted(counts, side)] for side in ("left", "right")
-    )
-    raw = [np.log(counts / total).clip(-10) / 2 + 4, (below + up_to) / total * 2 - 2, 2 / counts**0.5 - 1]
-    return np.hstack([np.stack(raw, 1), standard([np.log((again + 1) / (by_chance + 1))])])
-
-
-def _shape(words: list[str], shapes: ndarray, counts: ndarray, standard: _Standardiser) -> ndarray:
-    lengths = np.fromiter(map(len, words), int)
-    tokens_by_length = np.bincount(lengths, counts * np.isin(shapes, (PLAIN, CAPITALISED))) + 1e-9
-    shorter = ((tokens_by_length.cumsum() - tokens_by_length / 2) / tokens_by_length.sum())[lengths]
-    is_ascii = np.array([word[0].isascii() and word[0].isalpha() for word in words])
-    flags = [
-        *(shapes == shape for shape in (NUMERAL, PUNCTUATION, SYMBOLS, "<with-digits>", "<unk>")),
-        np.array([word in "%$€£#&*/@+=" for word in words]),
-        is_ascii & (is_ascii @ counts < counts.sum() / 5),  # Latin letters in another script
-    ]
-    return np.column_stack([standard([np.log(lengths)]), 4 * shorter - 2, *(2.0 * flag for flag in flags)])
-
-
-def _case(words: list[str], counts: ndarray, before: csr_array, shapes: ndarray) -> ndarray:
-    """Capitals mean less where many words have them, as in German, and nothing where none has."""
-    inside = before @ np.append(shapes != PUNCTUATION, False)
-    is_capital = np.array([word[0] != word[0].lower() for word in words])
-    share = inside @ is_capital / max(1, inside.sum())
-    has_case = share > 0.002
-    overall = [has_case, min(share * 8, 2), (share > 0.2) * 1.0]
-    own = [
-        is_capital * (inside > 0),
-        is_capital * (inside == 0),
-        np.array([len(x) > 1 and x.isupper() for x in words]),
-    ]
-    return np.column_stack([*(2.0 * cue for cue in own), np.tile(overall, (len(words), 1))])
-
-
-def _company(
-    side: csr_array, counts: ndarray, clusters: ndarray, shapes: ndarray, standard: _Standardiser
-) -> ndarray:
-    """How choosy a word is about the words on one side of it."""
-    overall = side.sum(0) / counts.sum()
-    pairs, groups = side.tocoo(), np.append(clusters, clusters.max() + 1)
-    by_cluster = csr_array(
-        (pairs.data, (pairs.row, groups[pairs.col])), (len(counts), groups.max() + 1)
-    ).tocoo()
-
-    def repeats(entries: csr_array, shares: ndarray) -> ndarray:
-        """The chance that two of its tokens have the same neighbour, against that of any two tokens."""
-        same = np.bincount(entries.row, entries.data * (entries.data - 1.0), len(counts))
-        return np.log((same / (shares**2).sum() + 20) / (counts * (counts - 1.0) + 20))
-
-    is_break = np.append(shapes == PUNCTUATION, True)
-    at_edge, at_break = (side @ x for x in (np.arange(len(is_break)) == len(counts), is_break))
-    surprises = [np.log((x + 1) / (counts * x.sum() / counts.sum() + 1)) for x in (at_edge, at_break)]
-    variety = np.log((np.diff(side.indptr) + 1) / (counts + 1))
-    choosiness = [repeats(pairs, overall), repeats(by_cluster, np.bincount(groups, overall)), variety]
-    return np.column_stack([*surprises, at_break / counts * 2, standard(choosiness)])
-
-
-def _paradigms(words: list[str]) -> list[ndarray]:
-    """How many other words look like forms of the same one, at its end and at its beginning."""
-    cues = []
-    for spelled in (words, [word[::-1] for word in words]):
-        known = set(spelled)
-        longer = Counter(word[:-cut] for word in known for cut in (1, 2, 3) if len(word) > cut + 1)
-        n_longer = np.array([longer[word] for word in spelled])
-        n_sisters = np.array([longer[word[:-1]] + longer[word[:-2]] for word in spelled])
-        has_base = np.array(
-            [any(word[:-cut] in known for cut in (1, 2, 3) if len(word) > cut + 2) for word in spelled]
-        )
-        endings = number([word[-3:] for word in spelled])[1]
-        # Short words have many such words by chance.
-        lengths = np.fromiter(map(len, spelled), int).clip(max=12)
-        for cue in (np.log1p(n_longer), np.log1p(n_sisters), has_base, np.log(np.bincount(endings)[endings])):
-            cues.append(cue - (np.bincount(lengths, cue) / np.bincount(lengths).clip(1))[lengths])
-    return cues
