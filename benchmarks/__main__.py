@@ -10,6 +10,7 @@ SUITES = (
     "infomap",
     "commands",
     "sound_classes",
+    "adaptive",
     "workflow",
     "trees",
     "tagging",

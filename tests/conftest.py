@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 import torch
-from toy_texts import toy, zipf  # noqa: F401
+from toy_texts import toy, toy_names, toy_treebank, zipf  # noqa: F401
 
 import torchcog
 from torchcog.dp import backend

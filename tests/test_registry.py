@@ -1,6 +1,7 @@
 import hashlib
 import lzma
 import threading
+import zipfile
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
@@ -80,3 +81,12 @@ def test_the_checksums_are_those_of_the_public_files(real_data):
         content = (real_data / source.path).read_bytes()
         content = lzma.decompress(content) if source.path.endswith(".xz") else content
         assert hashlib.sha256(content).hexdigest() == source.sha256
+
+
+def test_a_file_is_taken_from_a_downloaded_archive(upstream):
+    with zipfile.ZipFile(upstream / "both.zip", "w") as archive:
+        archive.writestr("folder/other.txt", ALL_LANGUAGES)
+        archive.writestr("folder/wanted.txt", CHOSEN)
+    checksum = hashlib.sha256(CHOSEN).hexdigest()
+    registry.sources()["packed"] = Source("packed", "packed.txt", "both.zip!wanted.txt", checksum, "CC0", "")
+    assert locate("packed")[0].read_bytes() == CHOSEN

@@ -38,6 +38,10 @@ PATH_KEYS = (
     "weights",
     "profile",
     "sources",
+    "dev",
+    "tagger",
+    "embeddings",
+    "parallel",
 )
 TITLE_KEYS = (
     "sheet",
@@ -51,15 +55,16 @@ TITLE_KEYS = (
     "family",
     "ignore",
 )
-LIST_KEYS = ("corpus", "parents", "ignore")
+LIST_KEYS = ("corpus", "parents", "parallel", "ignore")
 
 
 def job_settings(script: str, arguments: list[str]) -> tuple[list[Settings], bool]:
     """The settings of each job that the arguments ask for, and whether they are a sweep."""
     if script == "evaluate" and any(
-        re.match("experiment=(grid|cognates_|leave_family_out|adaptive_)", x) for x in arguments
+        re.match("experiment=(grid|cognates_|leave_family_out|adaptive_|tagging_(names|table[45]))", x)
+        for x in arguments
     ):
-        raise UserError("experiment: this one trains models of cognates; run it with train.py")
+        raise UserError("experiment: this one trains models; run it with train.py")
     jobs: list[Settings] = []
     modes: set[RunMode | None] = set()
 
@@ -120,7 +125,8 @@ def _per_job(override: str) -> str:
 
 @cache
 def _model_keys() -> set[str]:
-    keys = {str(key) for path in CONF.glob("model/*.yaml") for key in OmegaConf.load(path)}
+    paths = [*CONF.glob("model/*.yaml"), CONF / "downstream.yaml"]
+    keys = {str(key) for path in paths for key in OmegaConf.load(path)}
     return keys - {"model", "defaults"}
 
 

@@ -16,7 +16,7 @@ from torchcog.core.errors import UserError
 
 SCRIPTS = {
     "train": "train a model, or sweep its settings",
-    "evaluate": "score a model on coded word lists or tagged text",
+    "evaluate": "score a model on coded word lists or labelled text",
 }
 READING_SETTINGS = """if the word list is not understood:
   doculect=TITLE  concept=TITLE  form=TITLE  tokens=TITLE  ignore=[TITLE,TITLE]
@@ -49,15 +49,16 @@ settings:
   cognates=COLUMN      the sets to export; by default AUTOCOGID, or else COGID
   expert=COLUMN        the sets that the report compares them with
 {READING_SETTINGS}"""
-TAG_SETTINGS = """settings:
+TEXT_SETTINGS = """format=auto          or text, wrapped, tokens, slashed, conllu, columns
+  encoding=cp1252      for text that is not Unicode"""
+TAG_SETTINGS = f"""settings:
   model=transfer       or cipher_avg, or cipher with parent=fr, parent=perplexity or parent=wals
   hints=FILE           a word and its tag on each line, from a speaker
   ask=FILE             write the words most worth asking about
   checkpoint=DIR       a run of `torchcog train`, in place of learning from the text
   corpus=PATH          more text to learn from
   lang=CODE            the text's language, which is then not a parent
-  format=auto          or text, wrapped, tokens, slashed, conllu, columns
-  encoding=cp1252      for text that is not Unicode
+  {TEXT_SETTINGS}
   output=auto          or conllu, slashed (word/TAG), columns
   confidence=false     whether to write each tag's probability
   seed=0  device=auto|cpu|cuda  threads=N
@@ -66,6 +67,17 @@ the model's own:
   weights=DIR          transfer: the networks of such a run
   clusterer=exchange   or brown (the ciphers' default), anchor_hmm, kmeans
   restarts=70  rules=true  of the ciphers"""
+NAMES_SETTINGS = f"""settings:
+  checkpoint=DIR       a run of `torchcog train model=name_tagger data=LABELLED`
+  {TEXT_SETTINGS}
+  output=auto          or columns, conllu, slashed (word/LABEL)
+  device=auto|cpu|cuda  threads=N"""
+PARSE_SETTINGS = f"""settings:
+  checkpoint=DIR       a run of `torchcog train model=parser data=TEXT`
+  keep_tags=true       whether to use any tags that the text has
+  decoder=mst          or projective, for trees without crossing arcs
+  {TEXT_SETTINGS}
+  device=auto|cpu|cuda  threads=N"""
 
 
 class Verb(NamedTuple):
@@ -93,8 +105,16 @@ VERBS = {
         *("tagging.tag", "find the parts of speech in a text"),
         *("text", "a file or folder of text", "a .conllu, .txt or .tsv file", TAG_SETTINGS),
     ),
+    "names": Verb(
+        *("downstream.names", "find the names in a text, with a trained name tagger"),
+        *("text", "a file or folder of text", "a .tsv or .conllu file", NAMES_SETTINGS),
+    ),
+    "parse": Verb(
+        *("downstream.parse", "find the dependency trees of a text, with a trained parser"),
+        *("text", "a file or folder of text", "a .conllu file", PARSE_SETTINGS),
+    ),
 }
-SCRIPT_MODULES = {"cognates": "torchcog.cli.cognates.{script}", "tagging": "torchcog.cli.tagging.jobs"}
+SCRIPT_MODULES = {"cognates": "cognates.{script}", "tagging": "tagging.jobs", "downstream": "downstream.jobs"}
 
 
 class Parser(argparse.ArgumentParser):
@@ -133,7 +153,8 @@ def _run_script(script: str, arguments: list[str]) -> None:
     jobs, is_sweep = job_settings(script, arguments)
     if jobs:  # Hydra answers --help and --cfg itself
         task, jobs = split_by_task(jobs)
-        getattr(import_module(SCRIPT_MODULES[task].format(script=script)), script)(jobs, is_sweep)
+        module = import_module(f"torchcog.cli.{SCRIPT_MODULES[task].format(script=script)}")
+        getattr(module, script)(jobs, is_sweep)
 
 
 def _run_verb(verb: str, input: str, output: str | None, overrides: list[str]) -> None:

@@ -12,7 +12,7 @@ from torchcog.report.tables import write_rows
 
 ALWAYS_LISTED = ("m", "alpha", "clusterer", "seed")
 # Jobs are compared by the first of these that they have.
-HEADLINES = {"f": "F", "accuracy": "accuracy", "many_to_one": "many-to-one"}
+HEADLINES = {"f": "F", "accuracy": "accuracy", "many_to_one": "many-to-one", "las": "LAS"}
 
 
 def summarise_sweep(

@@ -1,4 +1,4 @@
-"""Whether train.py or evaluate.py is to work on word lists or on running text."""
+"""Whether train.py or evaluate.py is to find cognates, tags, or names and trees."""
 
 from functools import cache
 
@@ -15,8 +15,9 @@ def split_by_task(jobs: list[Settings]) -> tuple[str, list[Settings]]:
     """The jobs' task, and their settings without those of the other."""
     tasks = set(map(_task_of, jobs))
     if len(tasks) > 1:
-        raise UserError("model: some are for word lists and some for running text; sweep them separately")
-    [task], [other] = tasks, OWN_CONFIGS.keys() - tasks
+        raise UserError("model: these are for different tasks; sweep them separately")
+    [task] = tasks
+    other = "tagging" if task == "cognates" else "cognates"
     foreign = _defaults(other)
     for job in jobs:
         for key in job.keys() & foreign.keys():
@@ -30,7 +31,7 @@ def _task_of(job: Settings) -> str:
         from torchcog.core.checkpoint import load_checkpoint  # slow to import
 
         return load_checkpoint(str(job["checkpoint"]))[1].get("task", "cognates")
-    return "tagging" if "clusterer" in job else "cognates"
+    return "tagging" if "clusterer" in job else "downstream" if "tagger" in job else "cognates"
 
 
 @cache

@@ -3,6 +3,7 @@
 import csv
 import hashlib
 import os
+import zipfile
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +19,9 @@ UPSTREAM_URL = "https://raw.githubusercontent.com/"
 class Source(NamedTuple):
     name: str
     path: str  # under $TORCHCOG_DATA or the cache
-    upstream: str  # repository/commit/path; empty if the file cannot be downloaded
+    upstream: (
+        str  # repository/commit/path, and !name within a zip archive; empty if the file cannot be downloaded
+    )
     sha256: str  # of the upstream file; an .xz file under $TORCHCOG_DATA is a compressed copy of it
     licence: str
     credit: str
@@ -67,7 +70,7 @@ def _fetch(source: Source) -> Path:
 
     path = Path(pooch.os_cache("torchcog")) / source.path.removesuffix(".xz")
     if not path.is_file() or _sha256(path.read_bytes()) != source.sha256:
-        url = UPSTREAM_URL + source.upstream
+        url, _, member = (UPSTREAM_URL + source.upstream).partition("!")
         log.info(f"downloading {source.name} ({source.credit}; licence: {source.licence})")
         with written_whole(path) as draft:
             try:
@@ -75,11 +78,18 @@ def _fetch(source: Source) -> Path:
             except OSError as error:
                 problem = f"could not be downloaded ({type(error).__name__})"
                 raise UserError(f"{url}: {problem}; check the network, or set TORCHCOG_DATA") from error
+            if member and zipfile.is_zipfile(draft):
+                draft.write_bytes(_unzipped(draft, member))
             if source.name == "table2/abvd":
                 draft.write_bytes(_keep_languages(draft.read_bytes(), _fetch(sources()["_abvd_languages"])))
             if _sha256(draft.read_bytes()) != source.sha256:
                 raise UserError(f"{url}: the download has the wrong checksum; try again")
     return path
+
+
+def _unzipped(path: Path, member: str) -> bytes:
+    with zipfile.ZipFile(path) as archive:
+        return b"".join(archive.read(name) for name in archive.namelist() if Path(name).name == member)
 
 
 def _keep_languages(table: bytes, chosen: Path) -> bytes:

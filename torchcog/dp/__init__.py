@@ -18,6 +18,7 @@ from torchcog.dp.multiple import MultipleAlignments, align_multiple
 from torchcog.dp.overlap import overlap_counts, overlap_scores
 from torchcog.dp.pairwise import Alignments, align, aligned_counts, alignment_scores, levenshtein
 from torchcog.dp.sequences import Sequences
+from torchcog.dp.trees import best_projective_trees, best_trees
 from torchcog.dp.words import GAP, Pairs, Scoring, Words
 
 __all__ = [
@@ -41,6 +42,8 @@ __all__ = [
     "all_pair_counts",
     "all_pair_levenshtein",
     "all_pair_scores",
+    "best_projective_trees",
+    "best_trees",
     "close_pairs",
     "hmm",
     "levenshtein",

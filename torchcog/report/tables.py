@@ -15,3 +15,12 @@ def write_rows(rows: Rows, path: Path) -> None:
 def aligned(rows: Rows) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+def pivot(row_titles: list[str], rows: dict[tuple[str, ...], dict[str, float]]) -> Rows:
+    titles = list(dict.fromkeys(title for cells in rows.values() for title in cells))
+    titles.sort(key=lambda title: title in ("cipher_avg", "own", "mean"))
+    return [
+        row_titles + titles,
+        *([*row, *(f"{cells[x]:.3f}" if x in cells else "" for x in titles)] for row, cells in rows.items()),
+    ]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from torchcog.report.supervised import udpipe_tags
-from torchcog.report.tables import Rows
+from torchcog.report.tables import Rows, pivot
 from torchcog.tagging import metrics
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.grounders.typology import is_in_wals, similarity
@@ -44,7 +44,7 @@ def purity(jobs: list[Job], _: Path) -> tuple[Rows, str]:
         ).items():
             cells[measure][measure, label][job.language] = value
     rows = {row: values for block in cells.values() for row, values in block.items()}
-    return _pivot(
+    return pivot(
         ["measure", "settings"], rows
     ), "In percent of all tagged tokens, not only the scored file's."
 
@@ -54,7 +54,7 @@ def accuracy(jobs: list[Job], _: Path) -> tuple[Rows, str]:
     for job, label in _labelled(jobs):
         if isinstance(job.model, Tagger):
             rows[label,][job.language] = _accuracy(job.model.tag(job.scored_text))
-    return _pivot(
+    return pivot(
         ["settings"], {row: x | {"mean": fmean(x.values())} for row, x in rows.items()}
     ), "In percent."
 
@@ -66,7 +66,7 @@ def parents(jobs: list[Job], _: Path) -> tuple[Rows, str]:
         rows[job.language,] |= _accuracy_by_parent(model, job.scored_text)
         if isinstance(model, CipherAvg):
             rows[job.language,][model.name] = _accuracy(model.tag(job.scored_text))
-    return _pivot(["language"], rows), "Accuracy in percent. `own` has seen the language's own tags."
+    return pivot(["language"], rows), "Accuracy in percent. `own` has seen the language's own tags."
 
 
 def nouns(jobs: list[Job], _: Path) -> tuple[Rows, str]:
@@ -84,7 +84,7 @@ def nouns(jobs: list[Job], _: Path) -> tuple[Rows, str]:
             score = metrics.per_tag(metrics.contingency(text.gold(), given)).get("NOUN", (np.nan,) * 3)
             cells = {f"{name}_{key}": 100 * x for key, x in zip(("p", "r", "f"), score, strict=False)}
             rows.setdefault((job.language,), {}).update(cells)
-    return _pivot(["language"], rows), note
+    return pivot(["language"], rows), note
 
 
 def correlations(jobs: list[Job], _: Path) -> tuple[Rows, str]:
@@ -106,7 +106,7 @@ def correlations(jobs: list[Job], _: Path) -> tuple[Rows, str]:
         if len(own) > 2:
             found = pearsonr(*np.transpose(own))
             rows[language,] |= {f"{cue}_r": found.statistic, f"{cue}_p": found.pvalue}
-    return _pivot(
+    return pivot(
         ["language"], rows
     ), "Pearson's r with accuracy, and its p. Perplexities are z-scores per language."
 
@@ -133,12 +133,3 @@ def _accuracy(tagged: TaggedText) -> float:
 
 def _accuracy_by_parent(model: CipherTagger, text: Corpus) -> dict[str, float]:
     return {name: _accuracy(model.tag(text, [name])) for name in model.parent_names}
-
-
-def _pivot(row_titles: list[str], rows: dict[tuple[str, ...], dict[str, float]]) -> Rows:
-    titles = list(dict.fromkeys(title for cells in rows.values() for title in cells))
-    titles.sort(key=lambda title: title in ("cipher_avg", "own", "mean"))
-    return [
-        row_titles + titles,
-        *([*row, *(f"{cells[x]:.3f}" if x in cells else "" for x in titles)] for row, cells in rows.items()),
-    ]

@@ -90,6 +90,10 @@ class Corpus:
         sizes = f"{len(self.tokens):,} tokens of {len(self.words):,} words in {len(self):,} sentences"
         return f"{self.source}: {sizes}{formats}"
 
+    def tokens_of(self, sentence: int) -> slice:
+        index = range(len(self))[sentence]
+        return slice(*self.starts[index : index + 2].tolist())
+
     def part(self, first: int, stop: int) -> Self:
         """These sentences, with only their own words."""
         tokens = slice(self.starts[first], self.starts[stop])

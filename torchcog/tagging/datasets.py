@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
 from torchcog.core.errors import UserError
@@ -11,12 +12,18 @@ from torchcog.tagging.formats.document import Document
 
 Text = Corpus | str | Path | Iterable[Sequence[str]]
 SAMPLE = HERE / "sample.txt"
-TREEBANK_FILE = re.compile(r"([a-z]{2,3})_(\w+-ud|masakhapos)-")
+TREEBANK_FILE = re.compile(r"([a-z]{2,3})_(\w+-ud|masakhapos|masakhaner\d|multiner)-")
 
 
 def read_corpus(name: str | Path, format: str = "auto", encoding: str | None = None) -> Corpus:
     """A file, every file in a folder, or a registry name such as `sample` or `ud/fr`."""
     return Corpus.join(read_parts(name, format, encoding))
+
+
+@cache
+def public_corpus(name: str) -> Corpus:
+    """Of a registry name. It is read once, so that whatever is remembered about it is shared."""
+    return read_corpus(name)
 
 
 def read_parts(name: str | Path, format: str = "auto", encoding: str | None = None) -> list[Corpus]:

@@ -9,8 +9,11 @@ import numpy as np
 
 from torchcog.tagging import metrics
 from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.formats.output import choose_output, write_tagged
+from torchcog.tagging.formats.output import as_target, choose_output, write_labelled
+from torchcog.tagging.formats.sentence import Labels
 from torchcog.tagging.tags import TAGS
+
+TAG_NAMES = np.array([*TAGS, "_"], object)  # UNTAGGED is the last
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,8 +29,7 @@ class TaggedText:
         return len(self.corpus)
 
     def __getitem__(self, sentence: int) -> list[tuple[str, str]]:
-        index = range(len(self))[sentence]
-        tokens = slice(*self.corpus.starts[index : index + 2])
+        tokens = self.corpus.tokens_of(sentence)
         pairs = zip(self.corpus.tokens[tokens].tolist(), self.tags[tokens].tolist(), strict=True)
         return [(self.corpus.words[word], TAGS[tag]) for word, tag in pairs]
 
@@ -39,9 +41,15 @@ class TaggedText:
 
     def write(self, target: str | Path | TextIO, output: str = "auto", confidence: bool = False) -> None:
         """Write `conllu`, `slashed` (word/TAG) or `columns`; by default what the file's suffix suggests."""
-        target = Path(target).expanduser() if isinstance(target, str | Path) else target
-        output = choose_output(self.corpus, target, output, confidence)
-        write_tagged(self.corpus, self.tags, self.confidences if confidence else None, target, output)
+
+        def labels(tokens: slice) -> Labels:
+            cells = {"UPOS": TAG_NAMES[self.tags[tokens]].tolist()}
+            if confidence:
+                cells["Confidence"] = [f"{x:.3f}" for x in self.confidences[tokens].tolist()]
+            return cells
+
+        target = as_target(target)
+        write_labelled(self.corpus, labels, target, choose_output(self.corpus, target, output, confidence))
 
     def confusion(self) -> np.ndarray:
         """[gold tag, given tag]: tokens."""

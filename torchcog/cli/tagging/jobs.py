@@ -10,14 +10,13 @@ from torchcog.cli.results import Result, store_results
 from torchcog.cli.run_folder import BROWN_PATHS, CLUSTER_TABLE, CONFUSION_PLOT, TAG_TABLE, RunFolder
 from torchcog.cli.settings import use_threads
 from torchcog.cli.tagging.settings import describe_stored, model_of
-from torchcog.cli.tagging.texts import Loader, Texts
+from torchcog.cli.tagging.texts import Loader, Texts, warn_if_parent
 from torchcog.core.errors import check_choice
 from torchcog.core.progress import log
 from torchcog.report.confusion import draw_confusion, tag_rows
 from torchcog.report.tables import aligned, write_rows
 from torchcog.report.tagging_paper import REPORTS, Job
 from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.languages import iso_code
 from torchcog.tagging.models import Clusters, Tagger
 
 
@@ -44,7 +43,7 @@ def _run(all_settings: list[Settings], is_sweep: bool, needs_tags: bool) -> None
         use_threads(settings["threads"])
         if model.trained_on:
             log.info(describe_stored(model, settings))
-            _warn_of_own_tags(model, own.lang)
+            warn_if_parent(own.lang, model.parent_langs.values() if isinstance(model, Tagger) else ())
         else:  # jobs that differ only in how they decode share a model
             decoding = {key: getattr(model, key) for key in model.scoring_settings}
             key = str({key: value for key, value in settings.items() if key not in decoding})
@@ -63,12 +62,6 @@ def _texts_of(settings: Settings, loader: Loader, needs_tags: bool) -> Texts:
     for part in scored.scored.values() or scored.parts[: int(needs_tags)]:
         part.gold()
     return Texts(data.parts + loader.more(settings), scored.scored, data.lang or scored.lang)
-
-
-def _warn_of_own_tags(model: Clusters, lang: str | None) -> None:
-    langs = model.parent_langs.values() if isinstance(model, Tagger) else ()
-    if lang and iso_code(lang) in map(iso_code, filter(None, langs)):
-        log.warning(f"{lang} is among this model's parents, so its score is not that of an unseen language")
 
 
 def _result(settings: Settings, job: Job) -> Result:

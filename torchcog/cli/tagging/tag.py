@@ -6,7 +6,7 @@ from pathlib import Path
 from torchcog.cli.config import Settings
 from torchcog.cli.settings import use_threads
 from torchcog.cli.tagging.settings import describe_stored, model_of
-from torchcog.cli.tagging.texts import Loader, language_in
+from torchcog.cli.tagging.texts import Loader, language_in, output_path
 from torchcog.core.errors import UserError
 from torchcog.core.files import check_not_input, check_writable
 from torchcog.core.progress import log
@@ -17,17 +17,12 @@ from torchcog.tagging.models.transfer import Transfer
 
 
 def run(text: str, name: str | None, settings: Settings) -> None:
-    output = Path(name) if name else None
+    output = output_path(name, text)
     tagger, loader = as_tagger(model_of(settings, load_tagger)), Loader()
     use_threads(settings["threads"])
     corpus, more = Corpus.join(loader.parts(text, settings)), loader.more(settings)
     choose_output(corpus, output or sys.stdout, settings["output"], settings["confidence"])
     if output:
-        check_writable(output)
-        if Path(text).expanduser().resolve() in output.resolve().parents:
-            raise UserError(
-                f"{output}: is in the folder {text}, and would be read as input next time; put it elsewhere"
-            )
         check_not_input(output, [document.path for part in more for document in part.documents])
     questions = _questions_file(settings, tagger, output)
     if output and isinstance(tagger, Transfer) and isinstance(tagger.hints, str):

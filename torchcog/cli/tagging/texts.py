@@ -1,15 +1,20 @@
 """The corpora that settings name."""
 
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 from torchcog.cli.config import Settings
 from torchcog.cli.settings import names_in
 from torchcog.core.errors import UserError
+from torchcog.core.files import check_writable
 from torchcog.core.progress import log
 from torchcog.data.registry import members_of
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.datasets import language_of, read_parts
 from torchcog.tagging.languages import iso_code
+
+BY_LANGUAGE = ("ud", "masakhaner1", "masakhaner2", "multiner")  # public data in which lang= picks the files
 
 
 class Texts(NamedTuple):
@@ -19,9 +24,26 @@ class Texts(NamedTuple):
 
 
 def language_in(settings: Settings) -> str | None:
-    if settings["lang"] is not None and not (isinstance(settings["lang"], str) and settings["lang"]):
-        raise UserError(f"lang={settings['lang']}: give one language code, such as fr or swh")
-    return settings["lang"]
+    if (lang := settings.get("lang")) is not None and not (isinstance(lang, str) and lang):
+        raise UserError(f"lang={lang}: give one language code, such as fr or swh")
+    return lang
+
+
+def warn_if_parent(lang: str | None, parents: Iterable[str | None]) -> None:
+    if lang and iso_code(lang) in map(iso_code, filter(None, parents)):
+        log.warning(f"{lang} is among this model's parents, so its score is not that of an unseen language")
+
+
+def output_path(name: str | None, text: str) -> Path | None:
+    """Where a verb writes what it made of `text`, unless that is standard output."""
+    if not name:
+        return None
+    check_writable(output := Path(name))
+    if Path(text).expanduser().resolve() in output.resolve().parents:
+        raise UserError(
+            f"{output}: is in the folder {text}, and would be read as input next time; put it elsewhere"
+        )
+    return output
 
 
 class Loader:
@@ -39,8 +61,10 @@ class Loader:
             self._read[request] = read_parts(name, *reading)
         return self._read[request]
 
-    def read(self, key: str, settings: Settings) -> Texts:
-        """Of a language in `ud` only the `eval` file is scored; of anything else, each file with tags."""
+    def read(
+        self, key: str, settings: Settings, has_labels: Callable[[Corpus], bool] = lambda x: x.has_tags
+    ) -> Texts:
+        """Of a language in `ud` only the `eval` file is scored; of anything else, each file with labels."""
         parts, scored = [], dict[str, Corpus]()
         for name in names_in(key, settings):
             members = members_of(_resolved(name, settings))
@@ -48,7 +72,7 @@ class Loader:
             for part in self.parts(name, settings):
                 parts.append(part)
                 stem = part.documents[0].name
-                if stem in stems if stems else part.has_tags:
+                if stem in stems if stems else has_labels(part):
                     if stem in scored:
                         raise UserError(f"{key}: two files are called {stem}; score them in separate runs")
                     scored[stem] = part
@@ -67,10 +91,12 @@ class Loader:
 
 
 def _resolved(name: str, settings: Settings) -> str:
-    if name != "ud" or not members_of(name):
+    if name not in BY_LANGUAGE or not members_of(name):
         return name
     lang = language_in(settings)
-    codes = {iso_code(code): code for code in (source.name.split("/")[1] for source in members_of("ud"))}
+    codes = {iso_code(code): code for code in (source.name.split("/")[1] for source in members_of(name))}
+    if lang is None and len(codes) == 1:
+        return name
     if lang is None or iso_code(lang) not in codes:
-        raise UserError(f"lang={lang or ''}: the ud data needs one of {', '.join(codes.values())}")
-    return f"ud/{codes[iso_code(lang)]}"
+        raise UserError(f"lang={lang or ''}: the {name} data needs one of {', '.join(codes.values())}")
+    return f"{name}/{codes[iso_code(lang)]}"

@@ -110,7 +110,7 @@ class CognateModel(Model, ABC):
             return cls()
         path = str(files("torchcog.data") / "weights" / f"{cls.name}.safetensors") if path is None else path
         tensors, facts = load_checkpoint(path)
-        if facts.get("task") == "tagging":
+        if "task" in facts:
             raise UserError(f"{path}: holds {facts['model']}, a model of running text; give one of cognates")
         stored = MODELS.get(facts["model"])
         if stored is None or facts["alphabet"] != ALPHABET:

@@ -77,7 +77,7 @@ def read_columns(lines: Iterable[str]) -> Iterator[Sentence]:
     sample = list(islice(lines, SAMPLE_LINES))
     separator, width, word_column, tag_column = Layout.of(sample)
     start, words, tags, block, rows = 1, list[str](), list[str](), list[str](), list[int]()
-    is_first = True
+    is_first, table = True, list[list[str]]()
     for number, line in enumerate(chain(sample, lines), 1):
         if not NOT_A_WORD.match(line):
             cells = _split(line, separator)
@@ -90,13 +90,14 @@ def read_columns(lines: Iterable[str]) -> Iterator[Sentence]:
                 words.append(cells[word_column])
                 tags.append((tag_column is not None and tag_column < len(cells) and cells[tag_column]) or "_")
                 rows.append(len(block))
+                table.append(cells)
             is_first = False
         block.append(line)
         if not line.strip():
-            yield Sentence(start, words, tags, block, rows)
-            start, words, tags, block, rows = number + 1, [], [], [], []
+            yield Sentence(start, words, tags, block, rows, table)
+            start, words, tags, block, rows, table = number + 1, [], [], [], [], []
     if block:
-        yield Sentence(start, words, tags, block, rows)
+        yield Sentence(start, words, tags, block, rows, table)
 
 
 def _are_titles(cells: list[str], word_column: int) -> bool:

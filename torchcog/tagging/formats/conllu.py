@@ -1,36 +1,41 @@
 """CoNLL-U. Lines are split here, since the conllu package parses every field and is many times slower."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from itertools import count
 
-from torchcog.tagging.formats.sentence import LineError, Sentence
+from torchcog.tagging.formats.sentence import Labels, LineError, Sentence
 
 N_FIELDS = 10
-ID, FORM, UPOS, MISC = 0, 1, 3, 9
+ID, FORM, UPOS, HEAD, DEPREL, MISC = 0, 1, 3, 6, 7, 9
+FIELDS = {"UPOS": UPOS, "HEAD": HEAD, "DEPREL": DEPREL}  # other labels are notes in MISC
 NOT_A_WORD = re.compile(r"\d+[-.]\d+")  # the id of a multiword token or an empty node
 
 
 def read_conllu(lines: Iterable[str]) -> Iterator[Sentence]:
-    start, words, tags, block, rows = 1, list[str](), list[str](), list[str](), list[int]()
+    start, cells, block, rows = 1, list[list[str]](), list[str](), list[int]()
     for number, line in enumerate(lines, 1):
         fields = line.split("\t")
         if len(fields) == N_FIELDS and fields[ID].isdecimal() and fields[FORM]:
-            if fields[ID] == "1" and words:
+            if fields[ID] == "1" and cells:
                 raise LineError(
                     number, "a sentence starts, but the last has not ended; put a blank line between"
                 )
-            words.append(fields[FORM])
-            tags.append(fields[UPOS])
+            cells.append(fields)
             rows.append(len(block))
         elif not line.strip():
-            yield Sentence(start, words, tags, [*block, line], rows)
-            start, words, tags, block, rows = number + 1, [], [], [], []
+            yield _sentence(start, cells, [*block, line], rows)
+            start, cells, block, rows = number + 1, [], [], []
             continue
         elif not line.startswith("#") and not NOT_A_WORD.fullmatch(fields[ID]):
             raise LineError(number, _fault(fields))
         block.append(line)
     if block:
-        yield Sentence(start, words, tags, block, rows)
+        yield _sentence(start, cells, block, rows)
+
+
+def _sentence(start: int, cells: list[list[str]], lines: list[str], rows: list[int]) -> Sentence:
+    return Sentence(start, [x[FORM] for x in cells], [x[UPOS] for x in cells], lines, rows, cells)
 
 
 def _fault(fields: list[str]) -> str:
@@ -41,31 +46,34 @@ def _fault(fields: list[str]) -> str:
     return f"'{fields[ID]}' is not the ID of a word; mend it" if fields[FORM] else "has no FORM; give it one"
 
 
-def filled(sentence: Sentence, tags: Sequence[str], confidences: Sequence[str]) -> list[str]:
-    """The lines of a sentence that was read from CoNLL-U, with these tags."""
+def filled(sentence: Sentence, labels: Labels) -> list[str]:
+    """The lines of a sentence that was read from CoNLL-U, with these labels."""
     lines = list(sentence.lines)
-    for index, row in enumerate(sentence.rows):
-        fields = lines[row].split("\t")
-        fields[UPOS] = tags[index]
-        if confidences:
-            notes = [
-                note for note in fields[MISC].split("|") if note.partition("=")[0] not in ("_", "Confidence")
-            ]
-            fields[MISC] = "|".join([*notes, f"Confidence={confidences[index]}"])
+    rows = list(map(list, sentence.cells))
+    for name, cells in labels.items():
+        for fields, cell in zip(rows, cells, strict=True):
+            fields[FIELDS.get(name, MISC)] = cell if name in FIELDS else _noted(fields[MISC], name, cell)
+    for row, fields in zip(sentence.rows, rows, strict=True):
         lines[row] = "\t".join(fields)
     return lines
 
 
-def composed(sentence: Sentence, number: int, tags: Sequence[str], confidences: Sequence[str]) -> list[str]:
+def composed(sentence: Sentence, number: int, labels: Labels) -> list[str]:
     """The lines of any other sentence."""
-    notes = ["_"] * len(tags)
-    if len(sentence.chunks) not in (0, len(tags)):
+    notes = blanks = ["_"] * len(sentence.words)
+    if len(sentence.chunks) not in (0, len(blanks)):
         notes = [note for chunk in sentence.chunks for note in ("SpaceAfter=No",) * (len(chunk) - 1) + ("_",)]
-    if confidences:
-        notes = [
-            f"{note}|Confidence={x}".removeprefix("_|") for note, x in zip(notes, confidences, strict=True)
-        ]
+    for name in (name for name in labels if name not in FIELDS):
+        notes = [f"{note}|{name}={x}".removeprefix("_|") for note, x in zip(notes, labels[name], strict=True)]
     text = " ".join(map("".join, sentence.chunks) if sentence.chunks else sentence.words)
-    rows = enumerate(zip(sentence.words, tags, notes, strict=True), 1)
-    lines = [f"{index}\t{word}\t_\t{tag}\t_\t_\t_\t_\t_\t{note}" for index, (word, tag, note) in rows]
+    rows = zip(count(1), sentence.words, *(labels.get(name, blanks) for name in FIELDS), notes)
+    lines = [
+        f"{index}\t{word}\t_\t{tag}\t_\t_\t{head}\t{relation}\t_\t{note}"
+        for index, word, tag, head, relation, note in rows
+    ]
     return [f"# sent_id = {number}", f"# text = {text}", *lines, ""]
+
+
+def _noted(misc: str, name: str, value: str) -> str:
+    others = (note for note in misc.split("|") if note.partition("=")[0] not in ("_", name))
+    return "|".join([*others, f"{name}={value}"])

@@ -1,10 +1,8 @@
-"""Writing tagged text."""
+"""Writing text with its tags, names or trees."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
-
-import numpy as np
 
 from torchcog.core.errors import UserError, check_choice, check_flag
 from torchcog.core.files import check_not_input, written_whole
@@ -12,16 +10,15 @@ from torchcog.core.text import COMPRESSORS, unpacked_name
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.formats import columns, conllu
 from torchcog.tagging.formats.running_text import slashed
-from torchcog.tagging.formats.sentence import Sentence
-from torchcog.tagging.tags import TAGS
+from torchcog.tagging.formats.sentence import Labels, Sentence
 
 OUTPUTS = ("auto", "conllu", "slashed", "columns")
 COLUMN_SUFFIXES = (".tsv", ".tab", ".conll", ".bio", ".iob")
 OTHER_KINDS = (".zip", ".csv", ".xlsx", ".docx", ".json", ".xml", ".html", ".pdf")
-_TAG_NAMES = np.array(TAGS, object)
+Labeller = Callable[[slice], Labels]  # from a sentence's tokens
 
 
-def choose_output(corpus: Corpus, target: Path | TextIO, output: str, confidence: bool) -> str:
+def choose_output(corpus: Corpus, target: Path | TextIO, output: str, confidence: bool = False) -> str:
     """The format in which to write. Refuses what cannot be written, before any work is done."""
     check_choice("output", output, OUTPUTS)
     check_flag("confidence", confidence)
@@ -39,20 +36,20 @@ def choose_output(corpus: Corpus, target: Path | TextIO, output: str, confidence
     return output
 
 
-def write_tagged(
-    corpus: Corpus, tags: np.ndarray, confidences: np.ndarray | None, target: Path | TextIO, output: str
-) -> None:
+def as_target(target: str | Path | TextIO) -> Path | TextIO:
+    return Path(target).expanduser() if isinstance(target, str | Path) else target
+
+
+def write_labelled(corpus: Corpus, labeller: Labeller, target: Path | TextIO, output: str) -> None:
     if not isinstance(target, Path):
-        target.writelines("\n".join([*lines, ""]) for lines in _blocks(corpus, tags, confidences, output))
+        target.writelines("\n".join([*lines, ""]) for lines in _blocks(corpus, labeller, output))
         return
     opener = COMPRESSORS.get(target.suffix.lower(), open)
     with written_whole(target) as draft, opener(draft, "wt", encoding="utf-8", newline="") as file:
-        write_tagged(corpus, tags, confidences, file, output)
+        write_labelled(corpus, labeller, file, output)
 
 
-def _blocks(
-    corpus: Corpus, tags: np.ndarray, confidences: np.ndarray | None, output: str
-) -> Iterator[list[str]]:
+def _blocks(corpus: Corpus, labeller: Labeller, output: str) -> Iterator[list[str]]:
     """The lines of each sentence."""
     start = number = 0
     is_open = False  # after a file whose last blank line is missing
@@ -66,17 +63,16 @@ def _blocks(
                 continue
             tokens = slice(start, start + len(sentence.words))
             start, number = tokens.stop, number + bool(sentence.words)
-            names = _TAG_NAMES[tags[tokens]].tolist()
-            figures = [] if confidences is None else [f"{x:.3f}" for x in confidences[tokens].tolist()]
+            labels = labeller(tokens)
             if output == "slashed":
-                lines = [slashed(sentence, names)]
+                lines = [slashed(sentence, *labels.values())]
             elif output == "columns":
                 own = sentence if format == "columns" else sentence._replace(lines=())
-                lines = columns.extended(own, [names, figures] if figures else [names])
+                lines = columns.extended(own, list(labels.values()))
             elif format == "conllu":
-                lines = conllu.filled(sentence, names, figures)
+                lines = conllu.filled(sentence, labels)
             else:
-                lines = conllu.composed(sentence, number, names, figures)
+                lines = conllu.composed(sentence, number, labels)
             is_open = output != "slashed" and bool(lines[-1].strip())
             yield lines
 

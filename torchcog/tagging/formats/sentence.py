@@ -1,7 +1,9 @@
 """What every reader yields."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
+
+Labels = Mapping[str, Sequence[str]]  # to write: by names such as UPOS, a cell for each word
 
 
 class Sentence(NamedTuple):
@@ -12,6 +14,7 @@ class Sentence(NamedTuple):
     tags: Sequence[str] = ()
     lines: Sequence[str] = ()  # in CoNLL-U and columns: as typed, with comments and the blank line after
     rows: Sequence[int] = ()  # which of `lines` holds each word
+    cells: Sequence[Sequence[str]] = ()  # each word's row, split
     chunks: Sequence[Sequence[str]] = ()  # in running text: the words between two spaces
 
 

@@ -107,6 +107,9 @@ class Clusters(Model):
 
     def save(self, path: str | Path) -> None:
         """Write a .safetensors file, or `model.safetensors` in a folder."""
+        save_checkpoint(path, *self.stored())
+
+    def stored(self) -> State:
         self.check_trained()
         tensors, facts = self.state()
         about = {
@@ -115,11 +118,14 @@ class Clusters(Model):
             "settings": self.settings,
             "trained_on": self.trained_on,
         }
-        save_checkpoint(path, tensors, facts | about)
+        return tensors, facts | about
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
-        tensors, facts = load_checkpoint(path)
+        return cls.from_stored(*load_checkpoint(path), path)
+
+    @classmethod
+    def from_stored(cls, tensors: dict[str, Tensor], facts: dict[str, Any], path: str | Path) -> Self:
         if facts.get("task") != "tagging":
             raise UserError(
                 f"{path}: holds no tagger; give a run of train.py with model=cipher_avg or the like"

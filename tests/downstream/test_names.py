@@ -1,0 +1,135 @@
+import io
+from itertools import product
+
+import numpy as np
+import pytest
+import torch
+from toy_texts import as_columns, toy_labelled
+
+from torchcog import NamedText, NameTagger, UserError, read_names
+from torchcog.downstream.names.labels import all_labels, labels_for, may_follow, name_scores
+from torchcog.downstream.names.network import NameNetwork, Shape
+
+CLEAN = "Ada B-PER\nByron I-PER\nsaw O\n\nin O\nKigali B-LOC\n. O\n"
+
+
+@pytest.fixture(scope="module")
+def tagger():
+    return NameTagger(tags="none", steps=60).fit(NamedText.from_sentences(toy_labelled(300)))
+
+
+@pytest.mark.parametrize("prefixes", ["BI", "BIES"])
+def test_scores_match_seqeval_even_on_ill_formed_labels(prefixes):
+    metrics, random = pytest.importorskip("seqeval.metrics"), np.random.default_rng(0)
+    labels = ["O", "O", *(f"{prefix}-{kind}" for prefix in prefixes for kind in ("PER", "LOC-X"))]
+    gold = [random.choice(labels, length).tolist() for length in random.integers(1, 9, 400)]
+    found = [[x if random.random() < 0.8 else str(random.choice(labels)) for x in own] for own in gold]
+    texts = (NamedText.from_sentences([("w", x) for x in own] for own in side) for side in (gold, found))
+    expected = [
+        score(gold, found) for score in (metrics.precision_score, metrics.recall_score, metrics.f1_score)
+    ]
+    assert list(name_scores(*(text.names for text in texts)).values()) == pytest.approx(expected)
+
+
+def test_the_chain_matches_enumeration():
+    torch.manual_seed(0)
+    labels = all_labels(["PER", "LOC"])
+    network, scores, n = (
+        NameNetwork(Shape(4, 0), 3, 1, labels),
+        2 * torch.randn(6, 3, len(labels)),
+        len(labels),
+    )
+    moves, allowed = torch.nn.init.normal_(network.moves).detach(), may_follow(labels)
+    paths = torch.tensor([x for x in product(range(n), repeat=3) if allowed[[n, *x], [*x, n]].all()])
+    for path in paths.tolist():  # each is whole names
+        text = NamedText.from_sentences([[("w", labels[x]) for x in path]])
+        assert labels_for(text.names, 3, marks_ends=True).tolist() == [labels[x] for x in path]
+    framed = torch.nn.functional.pad(paths, (1, 1), value=n)
+    totals = scores[:, range(3), paths].sum(2) + moves[framed[:, :-1], framed[:, 1:]].sum(1)
+    assert len(paths) == 41
+    assert network.decode(scores).equal(paths[totals.argmax(1)])
+    assert network.loss(scores, paths[:6]).item() == pytest.approx(-totals.log_softmax(1).trace().item(), rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.replace(" ", "\t"),
+        "\ufeff" + CLEAN.replace("\n", " \r\n"),
+        CLEAN.encode("utf-16"),
+        "word label\n" + CLEAN,
+        "-DOCSTART- O\n\n" + CLEAN,
+        CLEAN.replace("B-LOC", "U-LOC").replace("I-PER", "L-PER"),
+        CLEAN.replace("B-", "I-"),
+        CLEAN.replace(" ", " NN B-NP "),
+        CLEAN.replace(" ", " NOUN "),
+    ],
+    ids=["tabs", "windows", "utf16", "titles", "docstart", "bilou", "iob1", "chunks", "tags"],
+)
+def test_files_as_people_save_them(write, content):
+    assert read_names(write(content, "names.txt")).names == [(0, 2, "PER"), (4, 5, "LOC")]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (CLEAN.replace("B-LOC", "LOC"), "line 6: 'LOC' is not a BIO label"),
+        (CLEAN.replace("B-LOC", "b-loc"), "line 6: 'b-loc' is not a BIO label"),
+        (CLEAN.replace(" B-LOC", ""), "line 6: has no label"),
+        ("Ada saw Kigali.\n", "has no labelled names"),
+    ],
+)
+def test_bad_labels_are_named(write, content, message):
+    with pytest.raises(UserError, match=message):
+        read_names(write(content, "names.txt"))
+
+
+def test_it_finds_names_that_it_has_never_seen(tagger):
+    assert tagger.score(NamedText.from_sentences(toy_labelled(100, seed=1)))["f"] > 0.95
+
+
+def test_any_words_and_lengths_are_labelled_alike_alone_and_together(tagger):
+    sentences = [["Mapaby"], ["ti", "Ẽ̃x😀", "x" * 500, "İ"], ["ti", "Kunam", "salet"] * 3400]
+    together = list(tagger.find(sentences))
+    assert together == [tagger.find([words])[0] for words in sentences]
+    assert together[2][:3] == [("ti", "O"), ("Kunam", "B-PER"), ("salet", "O")]
+
+
+@pytest.mark.parametrize("name", ["out.tsv", "out.txt", "out.conllu", "out.conllu.gz"])
+def test_what_it_writes_reads_back(tagger, tmp_path, name):
+    found = tagger.find([word for word, _ in pairs] for pairs in toy_labelled(20, seed=2))
+    found.write(tmp_path / name)
+    assert list(read_names(tmp_path / name)) == list(found)
+
+
+def test_the_inputs_own_labels_are_kept(tagger, write):
+    tagger.find(write("ti O\nKunam B-X\nsalet O\n", "names.txt")).write(out := io.StringIO())
+    assert out.getvalue() == "ti O O\nKunam B-X B-PER\nsalet O O\n"
+
+
+def test_it_uses_tags(write):
+    """Only the tag tells a name here."""
+    random = np.random.default_rng(0)
+    pairs = [("x", "PROPN B-PER"), ("x", "NOUN O")]
+    path = write(as_columns([pairs[i] for i in random.integers(2, size=5)] for _ in range(100)), "names.txt")
+    with_tags, without = (
+        NameTagger(tags=tags, steps=60).fit(path).score(path)["f"] for tags in ("gold", "none")
+    )
+    assert with_tags > 0.99 > 0.75 > without
+
+
+def test_a_seed_gives_one_model_whatever_the_threads(toy_names, tmp_path):
+    files, path = [], toy_names()
+    for threads, seed in ((1, 0), (3, 0), (3, 1)):
+        torch.set_num_threads(threads)
+        NameTagger(tags="none", steps=5, seed=seed).fit(path).save(tmp_path / "model")
+        files.append(NameTagger.load(tmp_path / "model").network.output.weight)
+    assert files[0].equal(files[1])
+    assert not files[0].equal(files[2])
+
+
+def test_nothing_to_learn_is_refused():
+    with pytest.raises(UserError, match="every label to learn from is O"):
+        NameTagger().fit(NamedText.from_sentences([[("a", "O")]]))
+    with pytest.raises(UserError, match="untrained"):
+        NameTagger().find([["a"]])

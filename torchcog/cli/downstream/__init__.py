@@ -1,0 +1,1 @@
+"""The commands of the name tagger and the parser."""

@@ -1,0 +1,24 @@
+"""torchcog names"""
+
+import sys
+
+from torchcog.cli.config import Settings
+from torchcog.cli.downstream.settings import announce, stored_model
+from torchcog.cli.settings import use_threads
+from torchcog.cli.tagging.texts import Loader, output_path
+from torchcog.core.progress import log
+from torchcog.downstream.names.model import NameTagger
+from torchcog.downstream.names.named_text import choose_names_output
+from torchcog.tagging.corpus import Corpus
+
+
+def run(text: str, name: str | None, settings: Settings) -> None:
+    model, loader, output = stored_model(NameTagger, settings), Loader(), output_path(name, text)
+    use_threads(settings["threads"])
+    corpus = Corpus.join(loader.parts(text, settings))
+    choose_names_output(corpus, output or sys.stdout, settings["output"])
+    loader.announce()
+    announce(model, settings)
+    named = model.find(corpus, settings["device"])
+    named.write(output or sys.stdout, settings["output"])
+    log.info(f"{named}; wrote {output or 'the output'}")

@@ -1,0 +1,30 @@
+"""torchcog parse"""
+
+import sys
+
+from torchcog.cli.config import Settings
+from torchcog.cli.downstream.settings import announce, stored_model
+from torchcog.cli.settings import use_threads
+from torchcog.cli.tagging.texts import Loader, output_path
+from torchcog.core.errors import check_flag
+from torchcog.core.progress import log
+from torchcog.downstream.parsing.model import Parser
+from torchcog.tagging.corpus import Corpus
+from torchcog.tagging.formats.output import choose_output
+
+
+def run(text: str, name: str | None, settings: Settings) -> None:
+    check_flag("keep_tags", settings["keep_tags"])
+    model, loader, output = stored_model(Parser, settings), Loader(), output_path(name, text)
+    use_threads(settings["threads"])
+    corpus = Corpus.join(loader.parts(text, settings))
+    choose_output(corpus, output or sys.stdout, "conllu")
+    if keeps_tags := settings["keep_tags"] and corpus.has_tags:
+        corpus.gold()
+    loader.announce()
+    announce(model, settings)
+    if keeps_tags:
+        log.info("the text's own tags are kept; keep_tags=false tags it anew")
+    parsed = model.parse(corpus, settings["keep_tags"], settings["device"])
+    parsed.write(output or sys.stdout)
+    log.info(f"{parsed}; wrote {output or 'the output'}")

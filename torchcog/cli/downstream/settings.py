@@ -1,0 +1,32 @@
+"""From settings to a name tagger or a parser."""
+
+from typing import TypeVar
+
+from torchcog.cli.config import Settings
+from torchcog.cli.settings import check_hardware, own_settings, with_settings
+from torchcog.core.errors import UserError
+from torchcog.core.progress import log
+from torchcog.downstream.model import Downstream
+from torchcog.downstream.names.model import NameTagger
+from torchcog.downstream.parsing.model import Parser
+
+Kind = TypeVar("Kind", bound=Downstream)
+MODELS: dict[str, type[Downstream]] = {kind.name: kind for kind in (NameTagger, Parser)}
+
+
+def new_model(settings: Settings) -> Downstream:
+    check_hardware(settings)
+    kind = MODELS[settings["model"]]
+    return kind(**own_settings(kind, settings))
+
+
+def stored_model(kind: type[Kind], settings: Settings) -> Kind:
+    check_hardware(settings)
+    if settings["checkpoint"] is None:
+        raise UserError(f"checkpoint: is needed; run train.py model={kind.name}, and give its out= folder")
+    given = {key: value for key, value in settings.items() if value is not None}
+    return with_settings(kind.load(str(settings["checkpoint"])), given)
+
+
+def announce(model: Downstream, settings: Settings) -> None:
+    log.info(f"model {model.name}, weights from {settings['checkpoint']} ({model.trained_on})")

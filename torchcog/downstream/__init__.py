@@ -1,0 +1,1 @@
+"""What the tags are for: a name tagger and a parser, with the embeddings that they need."""

@@ -1,0 +1,1 @@
+"""Vectors of words and of their clusters, within a language and across languages."""

@@ -1,0 +1,177 @@
+"""What the name tagger and the parser share: their settings, their tagger and their file."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from copy import deepcopy
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import one_hot
+
+from torchcog.core.checkpoint import load_checkpoint, save_checkpoint
+from torchcog.core.device import choose_device
+from torchcog.core.errors import UserError, check_choice, check_integer, check_seed
+from torchcog.core.model import Model
+from torchcog.core.threads import one_thread
+from torchcog.downstream.batches import batches_of
+from torchcog.downstream.embeddings.vectors import Vectors
+from torchcog.downstream.memory import once_per_corpus
+from torchcog.downstream.training import Schedule, map_on
+from torchcog.tagging.corpus import Corpus
+from torchcog.tagging.models import CipherAvg, Tagger, Transfer, load_tagger
+from torchcog.tagging.tags import TAGS, UNTAGGED
+
+TAG_SOURCES = ("transfer", "cipher_avg", "gold", "none")
+RESTARTS = {"small": 20, "paper": 70}  # of cipher_avg
+TOKENS_PER_BATCH = {"cpu": 2000, "cuda": 20_000}  # when nothing is learned
+CPU_WEIGHT_USES_PER_SECOND = 1e10  # per thread, for choosing a device
+
+
+class Tags(NamedTuple):
+    """Each token's place in TAGS, or UNTAGGED, and how sure that is."""
+
+    tags: np.ndarray
+    confidences: np.ndarray
+
+    @classmethod
+    def sure(cls, tags: np.ndarray) -> Self:
+        return cls(tags, np.ones(len(tags), np.float32))
+
+
+def one_hot_tags(tags: Tensor) -> Tensor:
+    """All 0 for an untagged token."""
+    return one_hot(tags.long() - UNTAGGED, len(TAGS) + 1)[..., 1:].float()
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Downstream(Model):
+    """Its network, `vectors` and `own_tagger` exist once it is fitted or loaded."""
+
+    schedules: ClassVar[Mapping[str, Schedule]]  # by size
+
+    tags: str = "transfer"
+    tagger: Any = None  # a stored tagger, in place of one that learns from the text
+    size: str = "small"
+    steps: int | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.tags = "cipher_avg" if self.tags == "cipher" else self.tags  # the paper's name for it
+        self.tagger = str(self.tagger) if isinstance(self.tagger, PathLike) else self.tagger
+        check_choice("tags", self.tags, TAG_SOURCES)
+        check_choice("size", self.size, self.schedules)
+        if self.steps is not None:
+            check_integer("steps", self.steps, 1)
+        check_seed(self.seed)
+        self.network: Any
+        self.vectors: Vectors
+        self.own_tagger: Tagger | None = None
+        self.facts: dict[str, Any] = {}  # what `new_network` needs to know of the data
+
+    @property
+    def schedule(self) -> Schedule:
+        schedule = self.schedules[self.size]
+        return schedule._replace(steps=self.steps or schedule.steps)
+
+    @abstractmethod
+    def new_network(self) -> nn.Module: ...
+
+    def start_network(self, device: str) -> torch.device:
+        with torch.random.fork_rng([]):
+            torch.manual_seed(self.seed)
+            self.network = self.new_network()
+        steps, shards, tokens, _ = self.schedule
+        return self.move(device, 3 * steps * shards * tokens)
+
+    def move(self, device: str, n_tokens: int) -> torch.device:
+        """Put the network where this many tokens pass through it soonest."""
+        n_uses = n_tokens * sum(weight.numel() for weight in self.network.parameters())
+        chosen = choose_device(device, n_uses / CPU_WEIGHT_USES_PER_SECOND / torch.get_num_threads())
+        self.network.to(chosen)
+        return chosen
+
+    def check_tagger(self) -> None:
+        if self.tagger is not None:
+            if self.tags == "none":
+                raise UserError("tagger: with tags=none it is not used; leave out one of the two")
+            load_tagger(str(self.tagger))
+
+    def fit_tagger(self, text: Corpus, lang: str | None, device: str) -> None:
+        if self.tagger is not None:
+            self.own_tagger = load_tagger(str(self.tagger))
+        else:
+            restarts = RESTARTS[self.size] if self.tags == "cipher_avg" else None
+            self.own_tagger = fitted_tagger(text, lang, restarts, device)
+
+    def tags_of(self, corpus: Corpus, keep_tags: bool) -> Tags:
+        """The tagger's, except with `keep_tags` where the text has its own."""
+        given = corpus.gold() if keep_tags and corpus.has_tags else np.full_like(corpus.tags, UNTAGGED)
+        if self.own_tagger is None or (given != UNTAGGED).all():
+            return Tags.sure(given)
+        tagged, is_given = self.own_tagger.tag(corpus), given != UNTAGGED
+        return Tags(np.where(is_given, given, tagged.tags), np.where(is_given, 1, tagged.confidences))
+
+    def check_trained(self) -> None:
+        if not self.trained_on:
+            raise UserError("the model is untrained; call fit() or load()")
+
+    def take_weights(self, other: Self) -> None:
+        if other.trained_on:
+            self.network, self.vectors = deepcopy(other.network), other.vectors
+            self.own_tagger, self.facts = other.own_tagger, other.facts
+
+    def save(self, path: str | Path) -> None:
+        """Write a .safetensors file, or `model.safetensors` in a folder. It includes the tagger."""
+        self.check_trained()
+        tagger, about_tagger = self.own_tagger.stored() if self.own_tagger else ({}, None)
+        parts = {"network": self.network.state_dict(), "vectors": self.vectors.to_tensors(), "tagger": tagger}
+        tensors = {f"{part}.{name}": x.clone() for part, own in parts.items() for name, x in own.items()}
+        about = {"task": "downstream", "model": self.name, "settings": self.settings, "tags": TAGS}
+        own = {"trained_on": self.trained_on, "facts": self.facts, "tagger": about_tagger}
+        save_checkpoint(path, tensors, about | own)
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        tensors, about = load_checkpoint(path)
+        kinds = {kind.name: kind for kind in cls.__subclasses__() or [cls]}
+        if (kind := kinds.get(about.get("model", ""))) is None:
+            raise UserError(
+                f"{path}: holds {about.get('model', 'no model')}; "
+                f"give a run of train.py with model={' or '.join(kinds)}"
+            )
+
+        def part(name: str) -> dict[str, Tensor]:
+            return {key.partition(".")[2]: x for key, x in tensors.items() if key.startswith(f"{name}.")}
+
+        model = kind(**about["settings"])
+        model.facts, model.trained_on = about["facts"], about["trained_on"]
+        model.vectors = Vectors.from_tensors(part("vectors"))
+        model.network = model.new_network()
+        model.network.load_state_dict(part("network"))
+        if about["tagger"]:
+            model.own_tagger = Tagger.from_stored(part("tagger"), about["tagger"], path)
+        return model
+
+
+@once_per_corpus
+def fitted_tagger(text: Corpus, lang: str | None, restarts: int | None, device: str) -> Tagger:
+    """`cipher_avg` if it has restarts, else `transfer`."""
+    return (CipherAvg(restarts=restarts) if restarts else Transfer()).fit(text, lang, device)
+
+
+def predictions(
+    predict: Callable[[Tensor], Tensor], starts: np.ndarray, device: torch.device
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """For each batch, the places of its tokens [sentence, position], and what `predict` makes of them."""
+
+    def run(batch: Tensor) -> tuple[np.ndarray, np.ndarray]:
+        with one_thread(), torch.no_grad():
+            return batch.numpy(), predict(batch.to(device)).cpu().numpy()
+
+    return map_on(device)(run, batches_of(starts, TOKENS_PER_BATCH[device.type]))

@@ -1,0 +1,1 @@
+"""Named entities: their labels, the network and the model."""

@@ -1,0 +1,1 @@
+"""Dependency trees: treebanks, the network and the model."""

@@ -1,0 +1,184 @@
+"""`parser`: learns from the treebanks of other languages, and sees no tree of the text's own."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import torch
+from torch import Generator, Tensor
+
+from torchcog.core.device import check_device
+from torchcog.core.errors import UserError, check_choice
+from torchcog.core.progress import log, some_of
+from torchcog.core.threads import threaded_map
+from torchcog.downstream.embeddings.parallel import public_parallel
+from torchcog.downstream.embeddings.spaces import Language, chosen_method, common_space
+from torchcog.downstream.model import Downstream, Tags, fitted_tagger, one_hot_tags, predictions
+from torchcog.downstream.parsing.network import BiaffineNetwork, Shape
+from torchcog.downstream.parsing.parents import read_parents
+from torchcog.downstream.parsing.parsed_text import ROOT, ParsedText
+from torchcog.downstream.parsing.pieces import joined, pieces_of, targets
+from torchcog.downstream.parsing.treebank import read_treebank
+from torchcog.downstream.training import Schedule, train
+from torchcog.dp import best_projective_trees, best_trees
+from torchcog.tagging.corpus import Corpus
+from torchcog.tagging.datasets import Text, as_corpus
+from torchcog.tagging.shapes import PUNCTUATION, shape_of
+from torchcog.tagging.tags import TAG_NUMBERS, TAGS, UNTAGGED
+
+SHAPES = {
+    "small": Shape(50, 32, 64, 96, 2, 96, 24, dropout=0.1, block_dropout=0.2),
+    "paper": Shape(100, 50, 200, 400, 3, 500, 100, dropout=0.33, block_dropout=0.33),
+}
+DECODERS = {"mst": best_trees, "projective": best_projective_trees}
+GUESSED_SHARE = 0.5  # with tags=transfer: of the parents' sentences, those that have its tags and not gold
+UNSPECIFIED = "dep"
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Parser(Downstream):
+    name = "parser"
+    scoring_settings = ("decoder",)
+    schedules: ClassVar[Mapping[str, Schedule]] = {
+        "small": Schedule(steps=2000, shards=2, tokens=300, learning_rate=6e-3),
+        "paper": Schedule(steps=50_000, shards=4, tokens=1250, learning_rate=2e-3),
+    }
+
+    parents: Any = "default"  # a name, or a list of them
+    embeddings: Any = "auto"  # a method, or a folder
+    parallel: Any = None  # an English text and its translation
+    decoder: str = "mst"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_choice("decoder", self.decoder, DECODERS)
+        self.embeddings = str(self.embeddings)
+        self.parents = self.parents if isinstance(self.parents, str) else _texts(self.parents)
+        if not self.parents or not all(self.parents):
+            raise UserError("parents: is empty; give languages or treebanks, as in [default,my.conllu]")
+        if self.parallel is not None:
+            self.parallel = _texts(self.parallel)
+            if len(self.parallel) != 2 or self.embeddings not in ("auto", "guo"):
+                raise UserError("parallel: is for embeddings=guo, and takes two files: [ENGLISH,TRANSLATION]")
+
+    def new_network(self) -> BiaffineNetwork:
+        widths = [*self.facts["widths"], len(TAGS)]
+        return BiaffineNetwork(SHAPES[self.size], widths, len(self.facts["relations"]))
+
+    def plan(self, text: Corpus, lang: str | None) -> tuple[list[Language], str]:
+        """The text's language and its parents, and the kind of embeddings. Raises what `fit` would."""
+        self.check_tagger()
+        parents = read_parents(_texts(self.parents), text, lang)
+        for parent in parents:
+            read_treebank(parent.text)
+            if self.tags != "none":
+                parent.text.gold()
+        languages = [Language(lang, text, tuple(self.parallel or ()) or public_parallel(lang)), *parents]
+        return languages, chosen_method("guo" if self.parallel else self.embeddings, languages)
+
+    def fit(self, text: Text, lang: str | None = None, device: str = "auto") -> Self:
+        """Of `text`, only the words are used: for their vectors, and for the tagger."""
+        check_device(device)
+        corpus, self.trained_on, shape = as_corpus(text), "", SHAPES[self.size]
+        languages, method = self.plan(corpus, lang)
+        parents, names = [x.text for x in languages[1:]], [x.code or x.text.source for x in languages[1:]]
+        log.info(f"model {self.name}, embeddings={method}, learning from the trees of {some_of(names, 30)}")
+        (self.vectors, *vectors), widths = common_space(
+            method, languages, (shape.word_width, shape.cluster_width)
+        )
+        self.fit_tagger(corpus, lang, device)
+        trees = ParsedText.join(list(map(read_treebank, parents)))
+        relations = sorted({*trees.relations, UNSPECIFIED} - {ROOT, "_"})
+        self.facts = {"parents": names, "embeddings": method, "widths": widths, "relations": relations}
+        chosen = self.start_network(device)
+
+        # The same spelling is another word in another language.
+        offsets = np.cumsum([0, *(len(x.words) for x in parents)])
+        tokens = np.concatenate([x.tokens + offset for x, offset in zip(parents, offsets, strict=False)])
+        table = torch.cat([own.of(x.words) for own, x in zip(vectors, parents, strict=True)])
+        tags = zip(*threaded_map(lambda x: self._parent_tags(x, lang, device), parents), strict=True)
+        inputs = _inputs(table, tokens, Tags(*map(np.concatenate, tags)), chosen)
+        pieces = pieces_of(trees.corpus.starts)
+        heads, labels = (torch.tensor(x, device=chosen) for x in targets(trees, pieces, relations))
+
+        def loss(batch: Tensor, random: Generator) -> Tensor:
+            return self.network.loss(self.network(inputs(batch), random), heads[batch], labels[batch])
+
+        train(self.network, loss, pieces, self.schedule, self.seed)
+        self.trained_on = f"{len(trees):,} trees of {some_of(names, 30)}"
+        return self
+
+    def fit_like(self, other: Self, text: Text, lang: str | None = None, device: str = "auto") -> Self:
+        """Take the network of a parser that was fitted alike and has the same `parents_tags`."""
+        self.take_weights(other)
+        self.fit_tagger(as_corpus(text), lang, device)
+        self.trained_on = other.trained_on
+        return self
+
+    @property
+    def parents_tags(self) -> str:
+        """As in the paper, the network for a cipher's tags learns from gold ones."""
+        return "gold" if self.tags == "cipher_avg" else self.tags
+
+    def _parent_tags(self, parent: Corpus, lang: str | None, device: str) -> Tags:
+        """With `transfer`, the network learns what its errors look like, and how far to trust it."""
+        if self.tags != "transfer":
+            return _punctuation(parent) if self.tags == "none" else Tags.sure(parent.gold())
+        guessed = fitted_tagger(parent, lang, None, device).tag(parent)  # by networks that have not seen lang
+        is_guessed = (np.random.default_rng(self.seed).random(len(parent)) < GUESSED_SHARE).repeat(
+            np.diff(parent.starts)
+        )
+        return Tags(
+            np.where(is_guessed, guessed.tags, parent.gold()), np.where(is_guessed, guessed.confidences, 1)
+        )
+
+    def parse(self, text: Text, keep_tags: bool = True, device: str = "auto") -> ParsedText:
+        """The text is tagged first. With `keep_tags`, any tags that it has are used instead."""
+        self.check_trained()
+        corpus = as_corpus(text)
+        tags, chosen = self.tags_of(corpus, keep_tags), self.move(device, len(corpus.tokens))
+        seen = _punctuation(corpus) if self.tags == "none" else tags
+        inputs = _inputs(self.vectors.of(corpus.words), corpus.tokens, seen, chosen)
+
+        def predict(batch: Tensor) -> Tensor:
+            roles = self.network(inputs(batch))
+            heads = DECODERS[self.decoder](self.network.arc_scores(roles).log_softmax(2))
+            return torch.stack([heads, self.network.label_scores(roles, heads).argmax(2)])
+
+        pieces = pieces_of(corpus.starts)
+        heads, labels = np.empty((2, len(corpus.tokens)), np.int32)
+        for tokens, found in predictions(predict, pieces, chosen):
+            heads[tokens], labels[tokens] = found
+        relations = np.array(self.facts["relations"], object)[labels]
+        return ParsedText(corpus, tags.tags, *joined(heads, relations, pieces, corpus.starts))
+
+    def forward(self, text: Text) -> ParsedText:
+        return self.parse(text)
+
+    def score(self, text: Text, device: str = "auto") -> dict[str, float]:
+        """Against the text's own trees. Its tags are used only with tags=gold."""
+        gold = read_treebank(text)
+        self.check_can_score(gold)
+        return self.parse(gold.corpus, self.tags == "gold", device).score(gold)
+
+    def check_can_score(self, gold: ParsedText) -> None:
+        if self.tags == "gold":
+            gold.corpus.gold()
+
+
+def _texts(value: Any) -> list[str]:
+    return list(map(str, value if isinstance(value, list | tuple) else [value]))
+
+
+def _punctuation(corpus: Corpus) -> Tags:
+    tags = [TAG_NUMBERS["PUNCT"] if shape_of(word) == PUNCTUATION else UNTAGGED for word in corpus.words]
+    return Tags.sure(np.array(tags, np.int8)[corpus.tokens])
+
+
+def _inputs(
+    table: Tensor, tokens: np.ndarray, tags: Tags, device: torch.device
+) -> Callable[[Tensor], Tensor]:
+    """From places of tokens to their vectors, followed by their tags, which count as far as they are sure."""
+    table, (words, found, trust) = table.to(device), (torch.tensor(x, device=device) for x in (tokens, *tags))
+    return lambda x: torch.cat([table[words[x]], one_hot_tags(found[x]) * trust[x, None].float()], 2)

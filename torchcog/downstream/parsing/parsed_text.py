@@ -1,0 +1,75 @@
+"""A text with its dependency trees."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Self, TextIO
+
+import numpy as np
+
+from torchcog.tagging.corpus import Corpus
+from torchcog.tagging.formats.output import as_target, choose_output, write_labelled
+from torchcog.tagging.formats.sentence import Labels
+from torchcog.tagging.tagged import TAG_NAMES
+
+NO_HEAD, ROOT = -1, "root"
+
+
+class Word(NamedTuple):
+    form: str
+    tag: str
+    head: int
+    relation: str
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ParsedText:
+    """A sequence of sentences, each a list of `Word`. The arrays have an item for each token."""
+
+    corpus: Corpus
+    tags: np.ndarray  # places in TAGS
+    heads: np.ndarray  # as in CoNLL-U: 0 is the root and 1 the sentence's first word; or NO_HEAD
+    relations: np.ndarray  # strings, without subtypes
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        arrays = zip(*((x.tags, x.heads, x.relations) for x in parts), strict=True)
+        return cls(Corpus.join([x.corpus for x in parts]), *map(np.concatenate, arrays))
+
+    def __len__(self) -> int:
+        return len(self.corpus)
+
+    def __getitem__(self, sentence: int) -> list[Word]:
+        tokens = self.corpus.tokens_of(sentence)
+        forms = map(self.corpus.words.__getitem__, self.corpus.tokens[tokens].tolist())
+        return list(
+            map(
+                Word, forms, TAG_NAMES[self.tags[tokens]], self.heads[tokens].tolist(), self.relations[tokens]
+            )
+        )
+
+    def __iter__(self) -> Iterator[list[Word]]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __repr__(self) -> str:
+        return f"{len(self.heads):,} parsed tokens in {len(self):,} sentences"
+
+    def score(self, gold: Self) -> dict[str, float]:
+        """As in the CoNLL 2018 shared task: punctuation counts, and subtypes of relations do not."""
+        has_head = gold.heads != NO_HEAD
+        is_attached = (self.heads == gold.heads)[has_head]
+        is_labelled = is_attached & (self.relations == gold.relations)[has_head]
+        return {"uas": float(is_attached.mean()), "las": float(is_labelled.mean())}
+
+    def write(self, target: str | Path | TextIO) -> None:
+        """CoNLL-U. Of input in CoNLL-U, only UPOS, HEAD and DEPREL change."""
+
+        def labels(tokens: slice) -> Labels:
+            return {
+                "UPOS": TAG_NAMES[self.tags[tokens]].tolist(),
+                "HEAD": ["_" if head == NO_HEAD else str(head) for head in self.heads[tokens].tolist()],
+                "DEPREL": self.relations[tokens].tolist(),
+            }
+
+        target = as_target(target)
+        write_labelled(self.corpus, labels, target, choose_output(self.corpus, target, "conllu"))
