@@ -12,4 +12,4 @@ hydra:
     params:
       without: "[],likeness,chance,relatedness,correspondences,segments,relatives,synonyms"
       eval: table2,cleaned
-      seed: 0,1,2
+      seed: 0,1

@@ -48,7 +48,9 @@ def test_the_chain_matches_enumeration():
     totals = scores[:, range(3), paths].sum(2) + moves[framed[:, :-1], framed[:, 1:]].sum(1)
     assert len(paths) == 41
     assert network.decode(scores).equal(paths[totals.argmax(1)])
-    assert network.loss(scores, paths[:6]).item() == pytest.approx(-totals.log_softmax(1).trace().item(), rel=1e-5)
+    assert network.loss(scores, paths[:6]).item() == pytest.approx(
+        -totals.log_softmax(1).trace().item(), rel=1e-5
+    )
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ SHAPES = {
     "paper": Shape(100, 50, 200, 400, 3, 500, 100, dropout=0.33, block_dropout=0.33),
 }
 DECODERS = {"mst": best_trees, "projective": best_projective_trees}
-GUESSED_SHARE = 0.5  # with tags=transfer: of the parents' sentences, those that have its tags and not gold
+GUESSED_SHARE = 0.75  # with tags=transfer: of the parents' sentences, those that have its tags and not gold
 UNSPECIFIED = "dep"
 
 
