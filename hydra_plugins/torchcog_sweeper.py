@@ -1,16 +1,20 @@
 """A Hydra sweeper that hands every job's config to the task in this process, and writes nothing.
 
-torchcog collects those configs and trains them as one batch. Hydra imports this module in every app that it
-starts, so it imports nothing of torchcog.
+torchcog collects those configs and checks them. Then it trains them as one batch, or uses the launcher that
+comes with them. Hydra imports this module in every app that it starts, so it imports nothing of torchcog.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import product
+from pathlib import Path
+from typing import Any
 
 from hydra.core.config_store import ConfigStore
 from hydra.core.hydra_config import HydraConfig
 from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.core.override_parser.types import Override
+from hydra.core.override_parser.types import Override, Quote, QuotedString
+from hydra.core.plugins import Plugins
 from hydra.errors import HydraException
 from hydra.plugins.sweeper import Sweeper
 from hydra.types import HydraContext, TaskFunction
@@ -32,15 +36,25 @@ class OneProcessSweeper(Sweeper):
         self.grids = [{**params, **grid} for grid in grids or [{}]]
 
     def setup(self, *, hydra_context: HydraContext, task_function: TaskFunction, config: DictConfig) -> None:
-        self.loader, self.task, self.master = hydra_context.config_loader, task_function, config
+        self.context, self.loader = hydra_context, hydra_context.config_loader
+        self.task: Callable[..., Any] = task_function
+        self.master = config
 
     def sweep(self, arguments: list[str]) -> None:
-        if not self.master.hydra.launcher._target_.endswith(".BasicLauncher"):
-            raise HydraException("a sweep runs as one batch in this process, so leave out hydra/launcher")
         for grid in self.grids:
             self._sweep_grid([f"{key}={value}" for key, value in grid.items()] + arguments)
 
+    def launch(self, work: Callable[[int], Any], jobs: list[int], folder: Path) -> list[Any]:
+        """What `work` returns for each job, in the launcher's processes. Their logs go to `folder`."""
+        self.master.hydra.sweep.dir = place = str(folder.absolute())
+        shared = f"hydra.sweep.dir={QuotedString(place, Quote.single).with_quotes()}"
+        launcher = Plugins.instance().instantiate_launcher(
+            self.context, lambda config: work(config.job), self.master
+        )
+        return [done.return_value for done in launcher.launch([[f"+job={job}", shared] for job in jobs], 0)]
+
     def _sweep_grid(self, arguments: list[str]) -> None:
+        has_launcher = not self.master.hydra.launcher._target_.endswith(".BasicLauncher")
         parser = OverridesParser.create(self.loader)
         given = parser.parse_overrides(arguments)
         overrides = {override.get_key_element(): override for override in given}
@@ -62,7 +76,7 @@ class OneProcessSweeper(Sweeper):
             )
             for key in numeric & set(texts):
                 config[key] = parser.parse_override(texts[key]).value()
-            self.task(config)
+            self.task(config, self.launch if has_launcher else None)
 
     def _jobs(self, overrides: dict[str, Override]) -> list[dict[str, str]]:
         """Every combination. Of several models, each takes only the settings that it has."""

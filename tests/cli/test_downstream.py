@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import torchcog
-from torchcog.cli.config import job_settings
+from torchcog.cli.config import plan_of
 
 NAMES = "train model=name_tagger steps=40 tags=none"
 PARSER = "train model=parser steps=40 parents=parent.conllu data=child.conllu"
@@ -89,7 +89,7 @@ def test_the_report_on_names_has_the_spread_of_the_seeds(run, toy_names):
 @pytest.mark.parametrize(("name", "n_jobs"), [("names", 27), ("table4", 24), ("table5", 48)])
 @pytest.mark.parametrize("size", ["small", "paper"])
 def test_experiments_have_one_size_for_every_condition(name, n_jobs, size):
-    jobs, _ = job_settings("train", [f"experiment=tagging_{name}", f"size={size}"])
+    jobs = plan_of("train", [f"experiment=tagging_{name}", f"size={size}"]).jobs
     assert len(set(map(str, jobs))) == n_jobs
     assert {(job["size"], job["steps"]) for job in jobs} == {(size, None)}
 

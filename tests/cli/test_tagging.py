@@ -8,7 +8,7 @@ import pytest
 from omegaconf import OmegaConf
 
 from torchcog import TAGS, read_corpus
-from torchcog.cli.config import job_settings
+from torchcog.cli.config import plan_of
 from torchcog.tagging.models import MODELS, Tagger
 
 QUICK = "restarts=2 iterations=5"
@@ -105,7 +105,7 @@ def test_clusters_alone_and_the_user_s_files_in_out(run, toy):
 
 @pytest.mark.parametrize("name", MODELS)
 def test_the_configs_hold_the_defaults_of_the_classes(name):
-    [job], _ = job_settings("train", [f"model={name}"])
+    [job] = plan_of("train", [f"model={name}"]).jobs
     assert job.items() >= MODELS[name]().settings.items()
 
 
@@ -144,7 +144,7 @@ def test_table_1_and_the_number_of_clusters(run):
     run("evaluate experiment=tagging_clusters data=sample lang=en out=run")
     purity = [float(row["en"]) for row in rows_of("run/report.tsv") if row["measure"] == "many_to_one"]
     assert len(purity) == 5 and purity == sorted(purity)
-    jobs, _ = job_settings("evaluate", ["experiment=tagging_table1"])
+    jobs = plan_of("evaluate", ["experiment=tagging_table1"]).jobs
     assert len({(job["clusterer"], job["lang"]) for job in jobs}) == 24
 
 

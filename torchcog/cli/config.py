@@ -3,11 +3,11 @@
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import hydra
 from hydra.core.hydra_config import HydraConfig
@@ -20,6 +20,7 @@ from omegaconf.errors import OmegaConfBaseException
 from torchcog.core.errors import UserError
 
 Settings = dict[str, Any]
+Launch = Callable[[Callable[[int], Any], list[int], Path], list[Any]]  # see hydra_plugins
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel has conf/ inside the package, a checkout beside it.
@@ -58,20 +59,28 @@ TITLE_KEYS = (
 LIST_KEYS = ("corpus", "parents", "parallel", "ignore")
 
 
-def job_settings(script: str, arguments: list[str]) -> tuple[list[Settings], bool]:
-    """The settings of each job that the arguments ask for, and whether they are a sweep."""
+class Plan(NamedTuple):
+    """What a command line of train.py or evaluate.py asks for."""
+
+    script: str
+    jobs: list[Settings]
+    is_sweep: bool = False
+    launch: Launch | None = None
+    task: str = ""
+
+
+def plan_of(script: str, arguments: list[str]) -> Plan:
     if script == "evaluate" and any(
         re.match("experiment=(grid|cognates_|leave_family_out|adaptive_|tagging_(names|table[45]))", x)
         for x in arguments
     ):
         raise UserError("experiment: this one trains models; run it with train.py")
-    jobs: list[Settings] = []
-    modes: set[RunMode | None] = set()
+    plan = Plan(script, [])
 
     @hydra.main(config_path=str(CONF), config_name=script, version_base="1.3")
-    def collect(config: DictConfig) -> None:
-        jobs.append(_plain(config))
-        modes.add(HydraConfig.get().mode)
+    def collect(config: DictConfig, launch: Launch | None = None) -> None:
+        nonlocal plan
+        plan = Plan(script, [*plan.jobs, _plain(config)], HydraConfig.get().mode == RunMode.MULTIRUN, launch)
 
     has_lists = "-m" in arguments or "--multirun" in arguments
     # Hydra wants its flags before or after all overrides; users put -m anywhere.
@@ -82,7 +91,7 @@ def job_settings(script: str, arguments: list[str]) -> tuple[list[Settings], boo
         overrides = list(map(_per_job, overrides))
     with _hydra_command_line(["-m"] * has_lists + overrides), _errors_in_one_line():
         collect()
-    return jobs, RunMode.MULTIRUN in modes
+    return plan
 
 
 def verb_settings(verb: str, overrides: list[str]) -> Settings:
@@ -148,6 +157,8 @@ def _errors_in_one_line() -> Iterator[None]:
     except MissingConfigException as error:
         choice = str(error.missing_cfg_file).replace("/", "=")
         cure = f"choose one of {', '.join(error.options)}" if error.options else "no such config; see --help"
+        if extra := re.match(r"hydra=launcher=(joblib|submitit)", choice):
+            choice, cure = "hydra/launcher", f'needs its plugin; in a clone, run pip install ".[{extra[1]}]"'
         raise UserError(f"{choice}: {cure}") from error
     except OverrideParseException as error:
         raise UserError(

@@ -114,7 +114,6 @@ VERBS = {
         *("text", "a file or folder of text", "a .conllu file", PARSE_SETTINGS),
     ),
 }
-SCRIPT_MODULES = {"cognates": "cognates.{script}", "tagging": "tagging.jobs", "downstream": "downstream.jobs"}
 
 
 class Parser(argparse.ArgumentParser):
@@ -147,14 +146,11 @@ def _run(arguments: list[str]) -> None:
 
 
 def _run_script(script: str, arguments: list[str]) -> None:
-    from torchcog.cli.config import job_settings
-    from torchcog.cli.tasks import split_by_task
+    from torchcog.cli.config import plan_of
+    from torchcog.cli.tasks import run_plan, with_task
 
-    jobs, is_sweep = job_settings(script, arguments)
-    if jobs:  # Hydra answers --help and --cfg itself
-        task, jobs = split_by_task(jobs)
-        module = import_module(f"torchcog.cli.{SCRIPT_MODULES[task].format(script=script)}")
-        getattr(module, script)(jobs, is_sweep)
+    if (plan := plan_of(script, arguments)).jobs:  # Hydra answers --help and --cfg itself
+        run_plan(with_task(plan))
 
 
 def _run_verb(verb: str, input: str, output: str | None, overrides: list[str]) -> None:

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from omegaconf import OmegaConf
 
 from torchcog.cli.config import Settings
-from torchcog.cli.run_folder import CONFIG, METRICS, REPORT_PLOT, REPORT_TABLE, RunFolder
+from torchcog.cli.journal import METRICS, Scores
+from torchcog.cli.run_folder import CONFIG, REPORT_PLOT, REPORT_TABLE, RunFolder
 from torchcog.cli.sweep import summarise_sweep
 from torchcog.core.progress import log
 from torchcog.report.tables import Rows, aligned, write_rows
 
-Scores = dict[str, dict[str, float]]  # by dataset, then by measure
 Report = Callable[[Path], tuple[Rows, str]]  # from the path for a plot to a table and a note
 
 

@@ -5,19 +5,24 @@ from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
-from torchcog.cli.config import Settings
+from torchcog.cli.config import Plan
+from torchcog.cli.journal import METRICS, Journal, Scores
+from torchcog.cli.workers import fill_journal
 from torchcog.core.checkpoint import FILE_NAME
 from torchcog.core.errors import UserError, check_flag
 from torchcog.core.files import check_writable, folder_written_whole
+from torchcog.core.model import Model
+from torchcog.core.progress import log
 
-CONFIG, METRICS, SWEEP_TABLE, SWEEP_PLOT = "config.yaml", "metrics.json", "sweep.tsv", "sweep.png"
+CONFIG, SWEEP_TABLE, SWEEP_PLOT = "config.yaml", "sweep.tsv", "sweep.png"
 REPORT_TABLE, REPORT_PLOT = "report.tsv", "report.png"
 TAG_TABLE, CONFUSION_PLOT, BROWN_PATHS, CLUSTER_TABLE = "tags.tsv", "confusion.png", "paths", "clusters.tsv"
 TAGGING_FILES = (TAG_TABLE, CONFUSION_PLOT, BROWN_PATHS, CLUSTER_TABLE)
 
 
 class RunFolder:
-    def __init__(self, jobs: list[Settings], is_sweep: bool) -> None:
+    def __init__(self, plan: Plan) -> None:
+        self._plan, jobs, is_sweep = plan, plan.jobs, plan.is_sweep
         out, self.overwrite, self.is_sweep = jobs[0]["out"], jobs[0]["overwrite"], is_sweep
         if any(job["out"] != out for job in jobs):
             raise UserError(
@@ -29,6 +34,28 @@ class RunFolder:
         self._earlier_files()
         if "clusterer" in jobs[0] and not is_sweep:
             self._check_not_foreign(self.path / name for name in TAGGING_FILES)
+        self.journal = Journal(self.path, jobs)
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """To be entered once the jobs are checked. With a launcher, they are then all in the journal."""
+        if n_finished := sum(map(self.journal.has, range(len(self._plan.jobs)))):
+            log.info(f"going on with {self.path}, of which {n_finished} job(s) are finished")
+        try:
+            if self._plan.launch:
+                fill_journal(self.journal, self._plan, self._plan.launch)
+            yield
+        except BaseException:
+            if not self.journal.is_empty():
+                log.info(f"the work so far is kept; to go on, run the same command with out={self.path}")
+            elif not self._plan.launch:  # whose workers may still be running, and whose logs are there
+                self.journal.remove()
+            raise
+        self.journal.remove()
+
+    def finish(self, job: int, model: Model, scores: Scores) -> None:
+        if self.is_sweep:
+            self.journal.add(job, model, scores)
 
     @contextmanager
     def writing(self) -> Iterator[Path]:

@@ -1,18 +1,26 @@
 """Whether train.py or evaluate.py is to find cognates, tags, or names and trees."""
 
 from functools import cache
+from importlib import import_module
 
 from omegaconf import OmegaConf
 
-from torchcog.cli.config import CONF, Settings
+from torchcog.cli.config import CONF, Plan, Settings
 from torchcog.core.errors import UserError
 
+MODULES = {"cognates": "cognates.{script}", "tagging": "tagging.jobs", "downstream": "downstream.jobs"}
 OWN_CONFIGS = {"cognates": ("wordlists", "pairs"), "tagging": ("corpora",)}
 EXAMPLES = {"cognates": "word lists, such as model=lexstat", "tagging": "text, such as model=cipher_avg"}
 
 
-def split_by_task(jobs: list[Settings]) -> tuple[str, list[Settings]]:
-    """The jobs' task, and their settings without those of the other."""
+def run_plan(plan: Plan) -> None:
+    module = import_module(f"torchcog.cli.{MODULES[plan.task].format(script=plan.script)}")
+    getattr(module, plan.script)(plan)
+
+
+def with_task(plan: Plan) -> Plan:
+    """The jobs' settings lose those of the other tasks."""
+    jobs = plan.jobs
     tasks = set(map(_task_of, jobs))
     if len(tasks) > 1:
         raise UserError("model: these are for different tasks; sweep them separately")
@@ -23,7 +31,7 @@ def split_by_task(jobs: list[Settings]) -> tuple[str, list[Settings]]:
         for key in job.keys() & foreign.keys():
             if job[key] != foreign[key]:
                 raise UserError(f"{key}: is only for a model of {EXAMPLES[other]}; name one, or leave it out")
-    return task, [{key: value for key, value in job.items() if key not in foreign} for job in jobs]
+    return plan._replace(task=task, jobs=[{k: x for k, x in job.items() if k not in foreign} for job in jobs])
 
 
 def _task_of(job: Settings) -> str:

@@ -1,5 +1,6 @@
 """Cognate sets, found or read from a file, and the tables that they are written to."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TextIO
@@ -16,6 +17,7 @@ from torchcog.cognates.metrics import BCubed, b_cubed
 from torchcog.cognates.phylogeny.characters import Characters
 from torchcog.cognates.phylogeny.trees import Tree, build_tree
 from torchcog.cognates.wordlist import WordList
+from torchcog.core.display import data_frame, table_html
 from torchcog.core.errors import UserError, check_choice, check_flag
 from torchcog.core.files import check_not_input, check_writable, text_written_whole
 
@@ -28,6 +30,18 @@ class CognateSets(Coding):
         n_coded = np.count_nonzero(self.ids)
         uncoded = f"; {len(self.ids) - n_coded:,} not coded" if n_coded < len(self.ids) else ""
         return f"{n_coded:,} words in {len(np.unique(self.ids[self.ids > 0])):,} cognate sets{uncoded}"
+
+    def to_frame(self) -> Any:
+        """A pandas data frame with a row for each word, whose set is 0 if it has none."""
+        return data_frame(self._columns(self.confidences))
+
+    def _repr_html_(self) -> str:
+        return table_html(self, self._columns(f"{x:.2f}" for x in self.confidences))
+
+    def _columns(self, confidences: Iterable[object]) -> list[tuple[str, Any]]:
+        words = self.wordlist
+        given = [("doculect", words.doculects), ("concept", words.concepts), ("form", words.spellings)]
+        return [*given, ("set", self.ids), ("alignment", self.alignments), ("confidence", confidences)]
 
     def score(self) -> BCubed:
         """B-cubed against the list's own cognate sets. Words without one are left out."""

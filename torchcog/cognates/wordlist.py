@@ -6,11 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from torchcog.cognates.sounds.encoding import encode_phones
+from torchcog.core.display import data_frame, table_html
 from torchcog.core.errors import UserError
 from torchcog.core.numbering import number
 from torchcog.dp import Words
@@ -85,6 +86,13 @@ class WordList:
         counts = len(self), self.doculect_ids.max() + 1, self.concept_ids.max() + 1
         sizes = "{:,} words, {:,} doculects, {:,} concepts".format(*counts)
         return f"{self.source}: {sizes}, read as {self.transcription.upper()}"
+
+    def to_frame(self) -> Any:
+        """A pandas data frame with every cell as text."""
+        return data_frame(self.table.items())
+
+    def _repr_html_(self) -> str:
+        return table_html(self, self.table.items())
 
     @cached_property
     def concept_ids(self) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +52,15 @@ def load_checkpoint(path: str | Path) -> tuple[dict[str, Tensor], dict[str, Any]
     if not is_intact:
         raise damaged
     return tensors, description
+
+
+def prefixed(parts: Mapping[str, Mapping[str, Tensor]]) -> dict[str, Tensor]:
+    """The tensors of several parts, for one file."""
+    return {f"{part}.{name}": x.clone() for part, own in parts.items() for name, x in own.items()}
+
+
+def part_of(tensors: dict[str, Tensor], part: str) -> dict[str, Tensor]:
+    return {name.partition(".")[2]: x for name, x in tensors.items() if name.startswith(f"{part}.")}
 
 
 def _checksum(tensors: dict[str, Tensor], description: dict[str, Any]) -> str:

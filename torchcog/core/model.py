@@ -1,6 +1,8 @@
 """What the models of cognates and of tags share."""
 
+from abc import abstractmethod
 from dataclasses import dataclass, fields, replace
+from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -34,6 +36,10 @@ class Model(nn.Module):
         model.take_weights(self)
         model.trained_on = self.trained_on
         return model
+
+    @abstractmethod
+    def save(self, path: str | Path) -> None:
+        """Write a .safetensors file, or `model.safetensors` in a folder."""
 
     def take_weights(self, other: Self) -> None:
         self.load_state_dict(other.state_dict())

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import one_hot
 
-from torchcog.core.checkpoint import load_checkpoint, save_checkpoint
+from torchcog.core.checkpoint import load_checkpoint, part_of, prefixed, save_checkpoint
 from torchcog.core.device import choose_device
 from torchcog.core.errors import UserError, check_choice, check_integer, check_seed
 from torchcog.core.model import Model
@@ -82,6 +82,9 @@ class Downstream(Model):
     @abstractmethod
     def new_network(self) -> nn.Module: ...
 
+    @abstractmethod
+    def score(self, text: Any, device: str = "auto") -> dict[str, float]: ...
+
     def start_network(self, device: str) -> torch.device:
         with torch.random.fork_rng([]):
             torch.manual_seed(self.seed)
@@ -131,10 +134,9 @@ class Downstream(Model):
         self.check_trained()
         tagger, about_tagger = self.own_tagger.stored() if self.own_tagger else ({}, None)
         parts = {"network": self.network.state_dict(), "vectors": self.vectors.to_tensors(), "tagger": tagger}
-        tensors = {f"{part}.{name}": x.clone() for part, own in parts.items() for name, x in own.items()}
         about = {"task": "downstream", "model": self.name, "settings": self.settings, "tags": TAGS}
         own = {"trained_on": self.trained_on, "facts": self.facts, "tagger": about_tagger}
-        save_checkpoint(path, tensors, about | own)
+        save_checkpoint(path, prefixed(parts), about | own)
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
@@ -145,17 +147,13 @@ class Downstream(Model):
                 f"{path}: holds {about.get('model', 'no model')}; "
                 f"give a run of train.py with model={' or '.join(kinds)}"
             )
-
-        def part(name: str) -> dict[str, Tensor]:
-            return {key.partition(".")[2]: x for key, x in tensors.items() if key.startswith(f"{name}.")}
-
         model = kind(**about["settings"])
         model.facts, model.trained_on = about["facts"], about["trained_on"]
-        model.vectors = Vectors.from_tensors(part("vectors"))
+        model.vectors = Vectors.from_tensors(part_of(tensors, "vectors"))
         model.network = model.new_network()
-        model.network.load_state_dict(part("network"))
+        model.network.load_state_dict(part_of(tensors, "network"))
         if about["tagger"]:
-            model.own_tagger = Tagger.from_stored(part("tagger"), about["tagger"], path)
+            model.own_tagger = Tagger.from_stored(part_of(tensors, "tagger"), about["tagger"], path)
         return model
 
 

@@ -1,40 +1,33 @@
 """A text with its tags."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 import numpy as np
 
 from torchcog.tagging import metrics
-from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.formats.output import as_target, choose_output, write_labelled
 from torchcog.tagging.formats.sentence import Labels
+from torchcog.tagging.labelled import LabelledText
 from torchcog.tagging.tags import TAGS
 
 TAG_NAMES = np.array([*TAGS, "_"], object)  # UNTAGGED is the last
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class TaggedText:
+class TaggedText(LabelledText):
     """A sequence of sentences, each a list of (word, tag). The arrays have an item for each token."""
 
-    corpus: Corpus
     tags: np.ndarray  # places in TAGS
     confidences: np.ndarray
     clusters: np.ndarray
 
-    def __len__(self) -> int:
-        return len(self.corpus)
+    def columns(self, tokens: slice) -> dict[str, np.ndarray]:
+        return {"tag": TAG_NAMES[self.tags[tokens]]}
 
-    def __getitem__(self, sentence: int) -> list[tuple[str, str]]:
-        tokens = self.corpus.tokens_of(sentence)
-        pairs = zip(self.corpus.tokens[tokens].tolist(), self.tags[tokens].tolist(), strict=True)
-        return [(self.corpus.words[word], TAGS[tag]) for word, tag in pairs]
-
-    def __iter__(self) -> Iterator[list[tuple[str, str]]]:
-        return map(self.__getitem__, range(len(self)))
+    def to_frame(self) -> Any:
+        return super().to_frame().assign(confidence=self.confidences, cluster=self.clusters)
 
     def __repr__(self) -> str:
         return f"{len(self.tags):,} tagged tokens in {len(self):,} sentences"

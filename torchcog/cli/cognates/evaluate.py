@@ -2,17 +2,17 @@
 
 from torchcog.cli.cognates.jobs import Job, Loader, check_job, score_and_store
 from torchcog.cli.cognates.settings import describe, stored_model
-from torchcog.cli.config import Settings
+from torchcog.cli.config import Plan
 from torchcog.cli.run_folder import RunFolder
 from torchcog.core.progress import log
 
 
-def evaluate(all_settings: list[Settings], is_sweep: bool) -> None:
-    for settings in all_settings:
+def evaluate(plan: Plan) -> None:
+    for settings in plan.jobs:
         check_job(settings)
-    folder, loader = RunFolder(all_settings, is_sweep), Loader()
+    folder, loader = RunFolder(plan), Loader()
     jobs = []
-    for settings in all_settings:
+    for settings in plan.jobs:
         model = stored_model(settings)
         trained_with = {key: value for key, value in model.settings.items() if key != "seed"}
         jobs.append(
@@ -21,4 +21,5 @@ def evaluate(all_settings: list[Settings], is_sweep: bool) -> None:
     loader.announce()
     for description in dict.fromkeys(describe(job.model, job.settings) for job in jobs):
         log.info(description)
-    score_and_store(jobs, folder)
+    with folder.working():
+        score_and_store(jobs, folder)

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from torchcog.cli.cognates.settings import check_common, cluster_options, reading_of
 from torchcog.cli.config import Settings
+from torchcog.cli.journal import Scores
 from torchcog.cli.results import Result, store_results
 from torchcog.cli.run_folder import RunFolder
 from torchcog.cli.settings import names_in, use_threads
 from torchcog.cognates.clustering import cluster
 from torchcog.cognates.datasets import Data, as_wordlist, read_data
 from torchcog.cognates.formats.options import Reading
-from torchcog.cognates.metrics import BCubed
 from torchcog.cognates.models import CognateModel
 from torchcog.cognates.morphemes import morphemes_of
 from torchcog.cognates.wordlist import WordList
@@ -20,8 +20,6 @@ from torchcog.core.errors import UserError, check_choice
 from torchcog.core.progress import log, progress_bar, some_of
 from torchcog.core.threads import threaded_map
 from torchcog.report.cognate_paper import REPORTS, Scored
-
-Scores = dict[str, BCubed]
 
 
 class Job(NamedTuple):
@@ -76,12 +74,18 @@ def check_job(settings: Settings) -> None:
 
 
 def score_and_store(jobs: list[Job], folder: RunFolder) -> None:
-    _warn_of_seen_data(jobs)
+    def scores_of(index: int) -> Scores:
+        if folder.journal.has(index):
+            return folder.journal.scores(index)
+        folder.finish(index, jobs[index].model, scores := _score(jobs[index]))
+        return scores
+
+    _warn_of_seen_data([job for job in jobs if not job.settings.get("unseen")])
     with progress_bar("scoring", len(jobs), "jobs") as bar:
         results = []
-        for threads, alike in groupby(jobs, lambda job: job.settings["threads"]):
+        for threads, alike in groupby(range(len(jobs)), lambda index: jobs[index].settings["threads"]):
             use_threads(threads)
-            for scores in threaded_map(_score, alike):
+            for scores in threaded_map(scores_of, alike):
                 results.append(scores)
                 bar.update()
     report = jobs[0].settings["report"]
@@ -92,17 +96,15 @@ def score_and_store(jobs: list[Job], folder: RunFolder) -> None:
 def _score(job: Job) -> Scores:
     options = cluster_options(job.settings | {"partial": bool(job.settings["partial"])})
 
-    def score(name: str) -> BCubed:
+    def score(name: str) -> dict[str, float]:
         sets = cluster(job.wordlists[name], job.model_of(name), **options)
-        return (sets.parts.sets if sets.parts else sets).score()
+        return (sets.parts.sets if sets.parts else sets).score()._asdict()
 
     return dict(zip(job.wordlists, threaded_map(score, job.wordlists), strict=True))
 
 
 def _warn_of_seen_data(jobs: list[Job]) -> None:
-    seen = (
-        name for job in jobs for name, words in job.wordlists.items() if job.model_of(name).has_seen(words)
-    )
+    seen = (name for job in jobs for name, words in job.wordlists.items() if job.model.has_seen(words))
     if names := list(dict.fromkeys(seen)):
         log.warning(
             f"the weights were fitted on the cognate sets of {some_of(names, 20)} in some edition, "
@@ -113,12 +115,12 @@ def _warn_of_seen_data(jobs: list[Job]) -> None:
 def _result(job: Job, scores: Scores) -> Result:
     used = job.model.partitioner(job.settings["partition"], job.settings["threshold"], job.settings["seed"])
     resolved = job.settings | {"partition": used.method, "threshold": used.threshold}
-    return Result(resolved, {name: score._asdict() for name, score in scores.items()}, job.model.save)
+    return Result(resolved, scores, job.model.save)
 
 
 def _scored(jobs: list[Job], results: list[Scores]) -> list[Scored]:
     return [
-        Scored(name, job.wordlists[name], job.model, score.f)
+        Scored(name, job.wordlists[name], job.model, score["f"])
         for job, scores in zip(jobs, results, strict=True)
         for name, score in scores.items()
     ]

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from torchcog.cli.cognates.jobs import Job, Loader, check_job, score_and_store
 from torchcog.cli.cognates.settings import new_model, reading_of, selection_of
-from torchcog.cli.config import Settings
+from torchcog.cli.config import Plan
 from torchcog.cli.run_folder import RunFolder
 from torchcog.cli.settings import names_in, use_threads
 from torchcog.cognates.models.adaptive import Adaptive, CodedLists
@@ -16,29 +16,34 @@ from torchcog.core.progress import log
 BATCH_KEYS = ("data", "threads", "device")
 
 
-def train(all_settings: list[Settings], is_sweep: bool) -> None:
-    for settings in all_settings:
+def train(plan: Plan) -> None:
+    for settings in plan.jobs:
         check_job(settings)
         selection_of(settings)
         check_flag("unseen", settings.get("unseen", False))
-    models = [new_model(settings) for settings in all_settings]
-    folder, loader = RunFolder(all_settings, is_sweep), Loader()
+    models = [new_model(settings) for settings in plan.jobs]
+    folder, loader = RunFolder(plan), Loader()
 
-    jobs, batches = [], defaultdict(list)
-    for settings, model in zip(all_settings, models, strict=True):
+    jobs = []
+    for settings, model in zip(plan.jobs, models, strict=True):
         data = loader.read("data", settings)
         coded = {name: x for name, x in data.items() if isinstance(x, WordList) and x.cognates is not None}
         jobs.append(
             Job(settings, model, coded if settings["eval"] is None else loader.coded("eval", settings), {})
         )
-        if model.learns and not model.trained_on:
-            choices = model.examples, reading_of(settings), selection_of(settings)
-            batches[*choices, *(str(settings[key]) for key in BATCH_KEYS)].append(jobs[-1])
 
-    for batch in batches.values():
-        _train(batch, loader)
-    loader.announce()
-    score_and_store(jobs, folder)
+    with folder.working():
+        batches = defaultdict(list)
+        for index, job in enumerate(jobs):
+            if folder.journal.has(index):
+                jobs[index] = job._replace(model=type(job.model).load(folder.journal.folder(index)))
+            elif job.model.learns and not job.model.trained_on:
+                choices = job.model.examples, reading_of(job.settings), selection_of(job.settings)
+                batches[*choices, *(str(job.settings[key]) for key in BATCH_KEYS)].append(job)
+        for batch in batches.values():
+            _train(batch, loader)
+        loader.announce()
+        score_and_store(jobs, folder)
 
 
 def _train(jobs: list[Job], loader: Loader) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from torchcog.cli.config import Settings
+from torchcog.cli.config import Plan, Settings
 from torchcog.cli.results import Result, store_results
 from torchcog.cli.run_folder import BROWN_PATHS, CLUSTER_TABLE, CONFUSION_PLOT, TAG_TABLE, RunFolder
 from torchcog.cli.settings import use_threads
@@ -20,39 +20,43 @@ from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.models import Clusters, Tagger
 
 
-def train(all_settings: list[Settings], is_sweep: bool) -> None:
-    _run(all_settings, is_sweep, needs_tags=False)
+def train(plan: Plan) -> None:
+    _run(plan, needs_tags=False)
 
 
-def evaluate(all_settings: list[Settings], is_sweep: bool) -> None:
-    _run(all_settings, is_sweep, needs_tags=True)
+def evaluate(plan: Plan) -> None:
+    _run(plan, needs_tags=True)
 
 
-def _run(all_settings: list[Settings], is_sweep: bool, needs_tags: bool) -> None:
-    models, report = list(map(model_of, all_settings)), all_settings[0]["report"]
+def _run(plan: Plan, needs_tags: bool) -> None:
+    models, report = list(map(model_of, plan.jobs)), plan.jobs[0]["report"]
     if report is not None:
         check_choice("report", report, REPORTS)
-    folder, loader = RunFolder(all_settings, is_sweep), Loader()
-    texts = [_texts_of(settings, loader, needs_tags) for settings in all_settings]
+    folder, loader = RunFolder(plan), Loader()
+    texts = [_texts_of(settings, loader, needs_tags) for settings in plan.jobs]
     for model, own in zip(models, texts, strict=True):
         model.check_can_learn(Corpus.join(own.parts), own.lang)
     loader.announce()
 
-    jobs, fitted = [], dict[str, Clusters]()
-    for settings, model, own in zip(all_settings, models, texts, strict=True):
-        use_threads(settings["threads"])
-        if model.trained_on:
-            log.info(describe_stored(model, settings))
-            warn_if_parent(own.lang, model.parent_langs.values() if isinstance(model, Tagger) else ())
-        else:  # jobs that differ only in how they decode share a model
-            decoding = {key: getattr(model, key) for key in model.scoring_settings}
-            key = str({key: value for key, value in settings.items() if key not in decoding})
-            if key not in fitted:
-                fitted[key] = model.fit(Corpus.join(own.parts), own.lang, settings["device"])
-            model = fitted[key].changed(**decoding)
-        jobs.append(Job(model, own.lang, own.parts, own.scored))
-    results = [_result(*item) for item in zip(all_settings, jobs, strict=True)]
-    store_results(results, folder, None if report is None else partial(REPORTS[report], jobs), "tags")
+    with folder.working():
+        jobs, results, fitted = [], [], dict[str, Clusters]()
+        for index, (settings, model, own) in enumerate(zip(plan.jobs, models, texts, strict=True)):
+            use_threads(settings["threads"])
+            if model.trained_on:
+                log.info(describe_stored(model, settings))
+                warn_if_parent(own.lang, model.parent_langs.values() if isinstance(model, Tagger) else ())
+            else:  # jobs that differ only in how they decode share a model
+                decoding = {key: getattr(model, key) for key in model.scoring_settings}
+                key = str({key: value for key, value in settings.items() if key not in decoding})
+                if folder.journal.has(index):
+                    fitted[key] = Clusters.load(folder.journal.folder(index))
+                elif key not in fitted:
+                    fitted[key] = model.fit(Corpus.join(own.parts), own.lang, settings["device"])
+                    folder.finish(index, model, {})  # scoring is quick, and done anew for its plots
+                model = fitted[key].changed(**decoding)
+            jobs.append(Job(model, own.lang, own.parts, own.scored))
+            results.append(_result(settings, jobs[-1]))
+        store_results(results, folder, None if report is None else partial(REPORTS[report], jobs), "tags")
 
 
 def _texts_of(settings: Settings, loader: Loader, needs_tags: bool) -> Texts:

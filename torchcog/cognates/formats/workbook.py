@@ -2,6 +2,7 @@
 
 import datetime
 import zipfile
+from io import BytesIO
 from itertools import product
 from pathlib import Path
 
@@ -58,14 +59,24 @@ def _fill_merged(cells: list[list[str]], ranges: list[tuple[tuple[int, int], tup
 
 def write_workbook(table: Table, path: Path) -> None:
     """Every cell is text, so that a spreadsheet makes no formula of -ka and no number of 007."""
-    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
 
     longest = max(len(cell) for column in table.columns for cell in column)
     if len(table.columns[0]) >= MAX_ROWS or len(table.titles) > MAX_COLUMNS or longest > MAX_CELL_LENGTH:
         raise UserError(
             f"{path.name}: the table or one of its cells is too large for Excel; write a .tsv file"
         )
-    with path.open("wb") as file, Workbook(file, {"constant_memory": True}) as book:
+    try:
+        _pack(table, content := BytesIO())
+    except FileCreateError as error:  # its own temporary files
+        raise error.args[0] from error
+    path.write_bytes(content.getbuffer())
+
+
+def _pack(table: Table, file: BytesIO) -> None:
+    from xlsxwriter import Workbook
+
+    with Workbook(file, {"constant_memory": True}) as book:
         book.set_properties({"created": datetime.datetime(2000, 1, 1)})  # so that reruns give the same file
         sheet, text = book.add_worksheet("words"), book.add_format({"num_format": "@"})
         sheet.freeze_panes(1, 0)

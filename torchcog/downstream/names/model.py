@@ -58,6 +58,7 @@ class NameTagger(Downstream):
         corpus: Text | None = None,
         lang: str | None = None,
         device: str = "auto",
+        snapshot: str | Path | None = None,
     ) -> Self:
         """`dev` chooses among the weights. Vectors and the tagger learn from `corpus`, or else `text`."""
         check_device(device)
@@ -85,7 +86,7 @@ class NameTagger(Downstream):
         if held_out is not None and held_out.names:
             find = self._finder(held_out.corpus, chosen)
             check = lambda: name_scores(held_out.names, find().names)["f"]  # noqa: E731
-        train(self.network, loss, named.corpus.starts, self.schedule, self.seed, check)
+        train(self.network, loss, named.corpus.starts, self.schedule, self.seed, check, snapshot)
         self.trained_on = f"{len(named.names):,} names in {len(named):,} sentences"
         return self
 

@@ -1,6 +1,6 @@
 """A text with its names."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,15 +13,15 @@ from torchcog.downstream.names.labels import Name, names_in
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.formats.columns import BIO_LABEL
 from torchcog.tagging.formats.output import as_target, choose_output, write_labelled
+from torchcog.tagging.labelled import LabelledText
 
 NOTE = "NER"  # in CoNLL-U's MISC
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class NamedText:
+class NamedText(LabelledText):
     """A sequence of sentences, each a list of (word, label)."""
 
-    corpus: Corpus
     labels: np.ndarray  # [token] strings such as B-PER
 
     @classmethod
@@ -47,16 +47,8 @@ class NamedText:
         """Each one's first token, the token after its last, and its kind."""
         return names_in(self.labels, self.corpus.starts)
 
-    def __len__(self) -> int:
-        return len(self.corpus)
-
-    def __getitem__(self, sentence: int) -> list[tuple[str, str]]:
-        tokens = self.corpus.tokens_of(sentence)
-        words = map(self.corpus.words.__getitem__, self.corpus.tokens[tokens].tolist())
-        return list(zip(words, self.labels[tokens], strict=True))
-
-    def __iter__(self) -> Iterator[list[tuple[str, str]]]:
-        return map(self.__getitem__, range(len(self)))
+    def columns(self, tokens: slice) -> dict[str, np.ndarray]:
+        return {"label": self.labels[tokens]}
 
     def __repr__(self) -> str:
         return f"{len(self.names):,} names in {len(self):,} sentences"

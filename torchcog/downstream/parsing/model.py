@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -77,7 +78,9 @@ class Parser(Downstream):
         languages = [Language(lang, text, tuple(self.parallel or ()) or public_parallel(lang)), *parents]
         return languages, chosen_method("guo" if self.parallel else self.embeddings, languages)
 
-    def fit(self, text: Text, lang: str | None = None, device: str = "auto") -> Self:
+    def fit(
+        self, text: Text, lang: str | None = None, device: str = "auto", snapshot: str | Path | None = None
+    ) -> Self:
         """Of `text`, only the words are used: for their vectors, and for the tagger."""
         check_device(device)
         corpus, self.trained_on, shape = as_corpus(text), "", SHAPES[self.size]
@@ -105,7 +108,7 @@ class Parser(Downstream):
         def loss(batch: Tensor, random: Generator) -> Tensor:
             return self.network.loss(self.network(inputs(batch), random), heads[batch], labels[batch])
 
-        train(self.network, loss, pieces, self.schedule, self.seed)
+        train(self.network, loss, pieces, self.schedule, self.seed, snapshot=snapshot)
         self.trained_on = f"{len(trees):,} trees of {some_of(names, 30)}"
         return self
 

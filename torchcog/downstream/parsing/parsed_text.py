@@ -1,6 +1,6 @@
 """A text with its dependency trees."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self, TextIO
@@ -10,6 +10,7 @@ import numpy as np
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.formats.output import as_target, choose_output, write_labelled
 from torchcog.tagging.formats.sentence import Labels
+from torchcog.tagging.labelled import LabelledText
 from torchcog.tagging.tagged import TAG_NAMES
 
 NO_HEAD, ROOT = -1, "root"
@@ -23,10 +24,9 @@ class Word(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ParsedText:
+class ParsedText(LabelledText):
     """A sequence of sentences, each a list of `Word`. The arrays have an item for each token."""
 
-    corpus: Corpus
     tags: np.ndarray  # places in TAGS
     heads: np.ndarray  # as in CoNLL-U: 0 is the root and 1 the sentence's first word; or NO_HEAD
     relations: np.ndarray  # strings, without subtypes
@@ -36,20 +36,15 @@ class ParsedText:
         arrays = zip(*((x.tags, x.heads, x.relations) for x in parts), strict=True)
         return cls(Corpus.join([x.corpus for x in parts]), *map(np.concatenate, arrays))
 
-    def __len__(self) -> int:
-        return len(self.corpus)
+    def columns(self, tokens: slice) -> dict[str, np.ndarray]:
+        return {
+            "tag": TAG_NAMES[self.tags[tokens]],
+            "head": self.heads[tokens],
+            "relation": self.relations[tokens],
+        }
 
     def __getitem__(self, sentence: int) -> list[Word]:
-        tokens = self.corpus.tokens_of(sentence)
-        forms = map(self.corpus.words.__getitem__, self.corpus.tokens[tokens].tolist())
-        return list(
-            map(
-                Word, forms, TAG_NAMES[self.tags[tokens]], self.heads[tokens].tolist(), self.relations[tokens]
-            )
-        )
-
-    def __iter__(self) -> Iterator[list[Word]]:
-        return map(self.__getitem__, range(len(self)))
+        return list(map(Word._make, super().__getitem__(sentence)))
 
     def __repr__(self) -> str:
         return f"{len(self.heads):,} parsed tokens in {len(self):,} sentences"

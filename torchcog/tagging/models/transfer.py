@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from scipy.sparse import csr_array
 
+from torchcog.core.checkpoint import part_of
 from torchcog.core.device import choose_device
 from torchcog.core.errors import UserError, check_choice, check_integer, check_number
 from torchcog.core.files import check_not_input
@@ -206,9 +207,7 @@ class Transfer(Tagger):
 
     def restore(self, tensors: dict[str, torch.Tensor], facts: dict[str, Any]) -> None:
         super().restore(tensors, facts)
-        self.word_tags = WordClusters.from_tensors(
-            tensors | {name[5:]: x for name, x in tensors.items() if name.startswith("tags.")}
-        )
+        self.word_tags = WordClusters.from_tensors(tensors | part_of(tensors, "tags"))
         self.parent_langs, self.own_members = (
             {name: name for name in facts["parents"]},
             from_tensors(tensors, facts["members"]),
