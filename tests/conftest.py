@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+import hypothesis
 import pytest
 import torch
 from toy_texts import toy, toy_names, toy_treebank, zipf  # noqa: F401
@@ -12,6 +13,17 @@ if "TORCHCOG_DATA" in os.environ:  # tests change the working directory
     os.environ["TORCHCOG_DATA"] = str(Path(os.environ["TORCHCOG_DATA"]).resolve())
 if not torch.cuda.is_available():
     os.environ["TRITON_INTERPRET"] = "1"  # read when a kernel is defined
+
+# The same examples on every run, unless HYPOTHESIS_EXAMPLES asks for a search.
+hypothesis.settings.register_profile(
+    "torchcog",
+    max_examples=int(os.environ.get("HYPOTHESIS_EXAMPLES", 60)),
+    derandomize="HYPOTHESIS_EXAMPLES" not in os.environ,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(hypothesis.HealthCheck),
+)
+hypothesis.settings.load_profile("torchcog")
 
 
 @pytest.fixture(autouse=True)

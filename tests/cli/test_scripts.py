@@ -183,3 +183,9 @@ def test_a_mistake_gets_one_line_and_writes_nothing(run, write, monkeypatch, com
     assert message in line
     assert result.out == ""
     assert len(list(Path().iterdir())) == 3
+
+
+@pytest.mark.parametrize("allocate", [bytearray, torch.empty])
+def test_a_lack_of_memory_gets_one_line(run, monkeypatch, allocate):
+    monkeypatch.setattr(jobs, "read_data", lambda *_: allocate(2**58))
+    assert run("train", status=1).err.startswith("error: out of memory")

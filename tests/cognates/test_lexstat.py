@@ -79,7 +79,7 @@ def test_distances_follow_the_definition(table):
 def test_chunks_leave_no_trace_but_the_seed_does(monkeypatch):
     sample = torchcog.read_wordlist("sample")
     whole = links(LexStat(), sample)[1]
-    monkeypatch.setattr(cpu, "PAIRS_PER_CALL", 10_000)
+    monkeypatch.setattr(cpu, "pairs_per_call", lambda: 10_000)
     torch.testing.assert_close(links(LexStat(), sample)[1], whole, rtol=0, atol=1e-6)
     assert not links(LexStat(seed=1), sample)[1].scores.allclose(whole.scores)
 

@@ -38,7 +38,7 @@ def derc(a, b, n_concepts):
 
 
 def test_doculect_distances_follow_the_definition(table, monkeypatch):
-    monkeypatch.setattr(cpu, "PAIRS_PER_CALL", 1000)
+    monkeypatch.setattr(cpu, "pairs_per_call", lambda: 1000)
     rng = random.Random(0)
 
     def forms():

@@ -68,7 +68,7 @@ def test_a_matrix_keeps_the_order_of_its_words(device):
 def test_similar_pairs_do_not_depend_on_the_chunks(device, monkeypatch, budget, per_sound):
     words, groups = random_words(45, 1, 4, n_sounds=3), random_groups(45, [0, 0, 0, 0, 1, 2, 3, 4])
     padded, floor = Words.pad(words).to(device), -0.5 if per_sound else -1
-    monkeypatch.setattr(backend.loops_for(padded)[0], "PAIRS_PER_CALL", budget)
+    monkeypatch.setattr(backend.loops_for(padded)[0], "pairs_per_call", lambda: budget)
     blocks = list(dp.similar_pairs(padded, dp.Scoring.unit_cost(3), groups, floor, per_sound))
     assert (len(blocks) > 1) == (budget == 40)
     found = {}

@@ -4,6 +4,7 @@ import argparse
 import io
 import logging
 import os
+import re
 import signal
 import sys
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from typing import NamedTuple, NoReturn
 
 from torchcog.core.errors import UserError
 
+OUT_OF_MEMORY = re.compile("out of memory|can't allocate memory")  # PyTorch's words for the GPU and the CPU
 SCRIPTS = {
     "train": "train a model, or sweep its settings",
     "evaluate": "score a model on coded word lists or labelled text",
@@ -130,6 +132,11 @@ def main(arguments: list[str] | None = None) -> int:
         return 141
     except (UserError, OSError) as error:
         print("error:", *str(error).splitlines(), file=sys.stderr)
+        return 1
+    except (MemoryError, RuntimeError) as error:
+        if not isinstance(error, MemoryError) and not OUT_OF_MEMORY.search(str(error)):
+            raise
+        print("error: out of memory; free some, or try fewer threads= or device=cpu", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)

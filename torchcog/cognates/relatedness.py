@@ -37,7 +37,7 @@ def doculect_distances(
         evidence = _evidence(scores.cpu().numpy(), starts, n_concepts, *ranked)
         return 1 - (evidence - least_evidence) / max(most_evidence - least_evidence, 1e-9)
 
-    size = max(1, loops.PAIRS_PER_CALL // int(2 * sizes.float().square().mean()))
+    size = max(1, loops.pairs_per_call() // int(2 * sizes.float().square().mean()))
     chunks = (doculect_pairs[start : start + size] for start in range(0, len(doculect_pairs), size))
     return np.concatenate([np.empty(0), *loops.map_calls(distances, chunks)])
 

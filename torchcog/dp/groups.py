@@ -102,7 +102,7 @@ def similar_pairs(
         cells = scorer.loops.find_at_least(scores, min_score)
         return cells, scores[cells]
 
-    return _in_blocks(kept, layout, scorer.loops, scorer.loops.PAIRS_PER_CALL, words.device)
+    return _in_blocks(kept, layout, scorer.loops, scorer.loops.pairs_per_call(), words.device)
 
 
 def close_pairs(
@@ -117,7 +117,7 @@ def close_pairs(
         cells = loops.find_at_least(-found, -max_distance)
         return cells, found[cells]
 
-    return _in_blocks(kept, layout, loops, loops.PAIRS_PER_CALL // LISTING_COST, words.device)
+    return _in_blocks(kept, layout, loops, loops.pairs_per_call() // LISTING_COST, words.device)
 
 
 def _in_blocks(

@@ -70,7 +70,7 @@ class LexStat(SCA):
 def _links(family: Correspondences, n_synonyms: int, max_distance: float) -> list[Tensor]:
     """Rows, columns and distances. Doculect pairs go in chunks, since all tables would not fit in memory."""
     loops, n_doculects = backend.loops_for(family.words)[0], family.lexicon.n_doculects
-    size = max(1, loops.PAIRS_PER_CALL // family.cost)
+    size = max(1, loops.pairs_per_call() // family.cost)
 
     def chunks(n_pairs: int) -> Iterator[np.ndarray]:
         return (np.arange(start, min(start + size, n_pairs)) for start in range(0, n_pairs, size))

@@ -1,12 +1,12 @@
 """The inner loops in Numba."""
 
 from torchcog.dp.cpu.groups import (
-    PAIRS_PER_CALL,
     TILE_COLUMNS,
     TILE_ROWS,
     empty_scores,
     find_at_least,
     map_calls,
+    pairs_per_call,
     score_tiles,
 )
 from torchcog.dp.cpu.hmm import count_emissions
@@ -16,7 +16,6 @@ from torchcog.dp.cpu.pair_hmm import hmm_pairs, hmm_pass, hmm_step
 from torchcog.dp.cpu.pairwise import align_pairs
 
 __all__ = [
-    "PAIRS_PER_CALL",
     "TILE_COLUMNS",
     "TILE_ROWS",
     "align_pairs",
@@ -28,6 +27,7 @@ __all__ = [
     "hmm_step",
     "map_calls",
     "overlap_pairs",
+    "pairs_per_call",
     "pmi_pass",
     "score_tiles",
 ]

@@ -12,7 +12,6 @@ from torchcog.dp.cpu.pairwise import IMPOSSIBLE, gap_score
 from torchcog.dp.words import Scoring, Words
 
 TILE_COLUMNS, TILE_ROWS = LANES, 1024
-PAIRS_PER_CALL = 2**22  # 16 MB of scores, which stay in the cache until they are thresholded
 
 # Rows are sorted, so a word starts from the table rows of the sounds it shares with the word before it.
 MAX_SHARED_PREFIX = 8
@@ -20,6 +19,10 @@ MAX_SHARED_PREFIX = 8
 PREFETCHED_ROWS = 8
 
 map_calls = threaded_map
+
+
+def pairs_per_call() -> int:
+    return 2**22  # 16 MB of scores, which stay in the cache until they are thresholded
 
 
 def empty_scores(n_pairs: int, device: torch.device) -> Tensor:

@@ -1,7 +1,6 @@
 """The inner loops in Triton."""
 
 from torchcog.dp.cuda.groups import (
-    PAIRS_PER_CALL,
     TILE_COLUMNS,
     TILE_ROWS,
     empty_scores,
@@ -10,13 +9,13 @@ from torchcog.dp.cuda.groups import (
     score_tiles,
 )
 from torchcog.dp.cuda.hmm import count_emissions
+from torchcog.dp.cuda.memory import pairs_per_call
 from torchcog.dp.cuda.online import pmi_pass
 from torchcog.dp.cuda.overlap import overlap_pairs
 from torchcog.dp.cuda.pair_hmm import hmm_pairs, hmm_pass
 from torchcog.dp.cuda.pairwise import align_pairs
 
 __all__ = [
-    "PAIRS_PER_CALL",
     "TILE_COLUMNS",
     "TILE_ROWS",
     "align_pairs",
@@ -27,6 +26,7 @@ __all__ = [
     "hmm_pass",
     "map_calls",
     "overlap_pairs",
+    "pairs_per_call",
     "pmi_pass",
     "score_tiles",
 ]

@@ -13,7 +13,6 @@ from torchcog.dp.triangles import enumerate_repeats
 from torchcog.dp.words import Scoring, Words
 
 TILE_COLUMNS, TILE_ROWS = 128, 32
-PAIRS_PER_CALL = 2**26
 WIDTHS = (2, 3, 4, 5, 6, 8, 12, 16)  # each costs one compilation
 LAUNCH = {"num_warps": 1, "enable_fp_fusion": False}
 WIDE_TILES_PER_CALL = 128

@@ -12,7 +12,7 @@ import triton
 import triton.language as tl
 from torch import Tensor
 
-from torchcog.dp.cuda.pairwise import MAX_WORKSPACE_BYTES
+from torchcog.dp.cuda.memory import workspace_bytes
 from torchcog.dp.sequences import Sequences
 
 RUNS = tl.constexpr(32)
@@ -33,7 +33,7 @@ def count_emissions(hmm: Sequence[Tensor], sequences: Sequences) -> tuple[Tensor
     log_likelihoods = torch.zeros_like(runs, dtype=torch.float64)
     unit = 2.0 ** (62 - len(sequences.symbols).bit_length())
     places = sequences.sorted_starts.to(start.device)
-    for first, stop in pairwise(sequences.shards(MAX_WORKSPACE_BYTES // (4 * n_states * runs.numel()) + 1)):
+    for first, stop in pairwise(sequences.shards(workspace_bytes() // (4 * n_states * runs.numel()) + 1)):
         n_tokens = int(sequences.sorted_starts[stop] - sequences.sorted_starts[first])
         n_programs = triton.cdiv(stop - first, ABREAST.value)
         lattice = start.new_empty(n_groups, n_tokens, n_states, RUNS.value)

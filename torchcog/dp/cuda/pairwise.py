@@ -10,6 +10,7 @@ import triton.language as tl
 from torch import Tensor
 
 from torchcog.dp import moves as move_bits
+from torchcog.dp.cuda.memory import workspace_bytes
 from torchcog.dp.words import Scoring, Words
 
 LANES = tl.constexpr(128)
@@ -22,7 +23,6 @@ ACROSS, ACROSS_EXTENDS = tl.constexpr(move_bits.ACROSS), tl.constexpr(move_bits.
 # One thread per lane, and no fused multiply-adds, which would round differently from the CPU.
 LAUNCH = {"num_warps": LANES.value // 32, "enable_fp_fusion": False}
 MAX_PROGRAMS = 1024
-MAX_WORKSPACE_BYTES = 2**30
 
 
 def align_pairs(
@@ -61,7 +61,7 @@ def workspace(n_programs: int, a_width: int, b_width: int, device: torch.device)
 
 
 def programs_that_fit(n_wanted: int, bytes_per_lane: int) -> int:
-    return min(n_wanted, MAX_PROGRAMS, max(1, MAX_WORKSPACE_BYTES // (bytes_per_lane * LANES.value)))
+    return min(n_wanted, MAX_PROGRAMS, max(1, workspace_bytes() // (bytes_per_lane * LANES.value)))
 
 
 @triton.jit
