@@ -3,18 +3,21 @@ PYTHON ?= python3
 TORCH ?= torch==2.13.0
 BIN := .venv/bin
 
-.PHONY: demo test lint bench weights
+.PHONY: demo test lint wheel bench weights
 
 demo: .venv/.base
 	$(BIN)/python train.py model=online_pmi m=256 alpha=0.7
 
 test: .venv/.dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+wheel: .venv/.dev
+	.ci/check-install
 
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks

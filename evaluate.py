@@ -1,8 +1,6 @@
 """Score a model: python evaluate.py checkpoint=runs/pmi data=table2"""
 
-import sys
-
-from torchcog.cli.main import main
+from torchcog.cli.main import program
 
 if __name__ == "__main__":
-    sys.exit(main(["evaluate", *sys.argv[1:]]))
+    program("evaluate")

@@ -16,6 +16,10 @@ SUITES = (
     "tagging",
     "tag_commands",
     "transfer",
+    "downstream",
+    "translation",
+    "startup",
+    "scale",
 )
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Time torchcog beside its peers.")

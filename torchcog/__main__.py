@@ -1,5 +1,3 @@
-import sys
+from torchcog.cli.main import program
 
-from torchcog.cli.main import main
-
-sys.exit(main())
+program()

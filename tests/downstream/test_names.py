@@ -65,8 +65,21 @@ def test_the_chain_matches_enumeration():
         CLEAN.replace("B-", "I-"),
         CLEAN.replace(" ", " NN B-NP "),
         CLEAN.replace(" ", " NOUN "),
+        *("\n".join(gap.join(line.split()[::-1]) for line in CLEAN.split("\n")) for gap in " \t"),
     ],
-    ids=["tabs", "windows", "utf16", "titles", "docstart", "bilou", "iob1", "chunks", "tags"],
+    ids=[
+        "tabs",
+        "windows",
+        "utf16",
+        "titles",
+        "docstart",
+        "bilou",
+        "iob1",
+        "chunks",
+        "tags",
+        "last",
+        "tab_last",
+    ],
 )
 def test_files_as_people_save_them(write, content):
     assert read_names(write(content, "names.txt")).names == [(0, 2, "PER"), (4, 5, "LOC")]

@@ -33,7 +33,10 @@ SENTENCES = st.lists(
 def clustered(tmp_path):
     @st.composite
     def clustered(draw):
-        doculects = draw(st.lists(TEXT, min_size=2, max_size=4, unique_by=name_key))
+        names = TEXT.filter(
+            lambda name: name.strip() not in "(),:;"
+        )  # DendroPy misreads these, even in quotes
+        doculects = draw(st.lists(names, min_size=2, max_size=4, unique_by=name_key))
         concepts = draw(st.lists(TEXT, min_size=1, max_size=3, unique_by=name_key))
         notes = st.text(LETTERS | st.sampled_from("\t\n"), max_size=6)
         rows = [[draw(FORM), doculect, x, draw(notes)] for doculect in doculects for x in concepts]

@@ -1,6 +1,7 @@
 """The `torchcog` command. Each verb imports what it needs, so that help and typos are answered at once."""
 
 import argparse
+import gc
 import io
 import logging
 import os
@@ -15,6 +16,7 @@ from typing import NamedTuple, NoReturn
 
 from torchcog.core.errors import UserError
 
+OBJECTS_PER_COLLECTION = 200_000
 OUT_OF_MEMORY = re.compile("out of memory|can't allocate memory")  # PyTorch's words for the GPU and the CPU
 SCRIPTS = {
     "train": "train a model, or sweep its settings",
@@ -123,10 +125,18 @@ class Parser(argparse.ArgumentParser):
         raise UserError(f"{message}; see {self.prog} --help")
 
 
-def main(arguments: list[str] | None = None) -> int:
+def program(*script: str) -> NoReturn:
+    """`main` as a process. Searching PyTorch's objects for garbage would take a quarter of a short command."""
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
+    status = main([*script, *sys.argv[1:]])
+    gc.freeze()
+    sys.exit(status)
+
+
+def main(arguments: list[str]) -> int:
     try:
         with _messages_on_stderr(), _termination_as_interrupt():
-            _run(sys.argv[1:] if arguments is None else arguments)
+            _run(arguments)
     except BrokenPipeError:  # the reader, such as head, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141

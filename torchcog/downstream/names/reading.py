@@ -41,7 +41,8 @@ def with_names(corpus: Corpus) -> NamedText:
 
 
 def _label_column(rows: list[Sequence[str]]) -> Sequence[str]:
-    columns = zip_longest(*rows, fillvalue="")
+    columns = list(zip_longest(*rows, fillvalue=""))
+    columns = columns if columns[1:] else []  # one alone holds the words
     return next((x for x in columns if most(map(BIO_LABEL.fullmatch, x)) and CHUNKS.isdisjoint(x)), ())
 
 

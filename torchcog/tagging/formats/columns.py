@@ -30,11 +30,9 @@ class Layout(NamedTuple):
         width = Counter(map(len, rows)).most_common(1)[0][0]
         columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
         with_tags = [i for i, column in enumerate(columns) if width > 1 and most(x in TAGS for x in column)]
-        others = [i for i in range(width) if i not in with_tags] or [0]
+        others = [i for i, column in enumerate(columns) if not most(map(is_known_label, column))] or [0]
         is_numbered = others[1:] and len(rows) > 1 and "".join(columns[others[0]][1:]).isdecimal()
-        word_column = (
-            others[1] if is_numbered and not most(map(is_known_label, columns[others[1]])) else others[0]
-        )
+        word_column = others[1] if is_numbered else others[0]
         return cls(separator, width, word_column, next((i for i in with_tags if i != word_column), None))
 
 
@@ -66,6 +64,7 @@ def looks_like_columns(sample: Sequence[str]) -> bool:
     has_own_labels = len(rows) > 10 and most(map(LABEL.fullmatch, last)) and 2 * len(set(last)) < len(rows)
     return (
         most(map(is_known_label, last))
+        or (layout.word_column > 0 and most(is_known_label(row[0]) for row in rows))
         or has_own_labels
         or layout.tag_column is not None
         or layout.separator == "\t"
