@@ -7,4 +7,4 @@ model: parser
 parents: default # en, de, fr, es, it, pt and sv; or a list of that, languages and treebanks
 embeddings: auto # guo where there is parallel text, else none; or muse, or a folder of aligned .vec files
 parallel: null # for guo: [ENGLISH,TRANSLATION], a sentence a line
-decoder: mst # or projective
+decoder: null # mst or projective; by default a checkpoint's, or else mst

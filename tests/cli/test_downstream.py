@@ -53,6 +53,9 @@ def test_trees_from_training_to_new_text(run, treebanks, write):
     run(f"{PARSER} tags=gold out=run")
     run("evaluate checkpoint=run data=child.conllu model=parser decoder=projective out=again")
     assert scores("run") == scores("again") == {"child": {"uas": 1, "las": 1}}
+    for settings, decoder in (("", "projective"), ("decoder=mst", "mst")):
+        run(f"evaluate checkpoint=again data=child.conllu model=parser {settings} out={decoder}")
+        assert torchcog.Parser.load(decoder).decoder == decoder
     assert "own tags are kept" in run("parse child.conllu -o out.conllu checkpoint=run").err
     assert Path("out.conllu").read_text() == treebanks[1].read_text().replace(":pass", "")
 

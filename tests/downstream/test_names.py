@@ -148,3 +148,19 @@ def test_nothing_to_learn_is_refused():
         NameTagger().fit(NamedText.from_sentences([[("a", "O")]]))
     with pytest.raises(UserError, match="untrained"):
         NameTagger().find([["a"]])
+
+
+def test_more_text_adds_to_the_words_that_have_vectors():
+    text = NamedText.from_sentences([[("Ada", "B-PER")]])
+    assert NameTagger(tags="none", steps=1).fit(text, corpus=[["more"]]).vectors.words == ["ada", "more"]
+
+
+def test_a_model_file_of_format_1_opens(cases):
+    stored = NameTagger.load(cases / "names_format_1.safetensors")
+    assert stored.score(NamedText.from_sentences(toy_labelled(100, seed=1)))["f"] > 0.95
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+def test_on_a_gpu(toy_names):
+    tagger = NameTagger(steps=60).fit(toy_names(), toy_names("dev.txt", seed=2), device="cuda")
+    assert all(tagger.score(toy_names("test.txt", seed=1), device)["f"] > 0.95 for device in ("cuda", "cpu"))

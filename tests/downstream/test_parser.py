@@ -4,6 +4,7 @@ import conllu
 import networkx as nx
 import numpy as np
 import pytest
+import torch
 from toy_texts import LEXICON, toy_trees
 
 from torchcog import Parser, UserError, read_treebank
@@ -134,3 +135,14 @@ def test_real_treebanks_with_projected_vectors(real_data):
     parser = Parser(parents="ud/de/de_pud-ud-test", tags="none", steps=150).fit(test, "sv")
     assert parser.facts["embeddings"] == "guo"
     assert parser.score(test)["las"] > 0.28
+
+
+def test_a_model_file_of_format_1_opens(cases, files):
+    assert Parser.load(cases / "parser_format_1.safetensors").score(files[1]) == {"uas": 1, "las": 1}
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+@pytest.mark.parametrize("decoder", ["mst", "projective"])
+def test_on_a_gpu(files, decoder):
+    parser = Parser(parents=files[0], tags="gold", steps=40, decoder=decoder).fit(files[1], device="cuda")
+    assert parser.score(files[1], "cuda") == parser.score(files[1], "cpu") == {"uas": 1, "las": 1}

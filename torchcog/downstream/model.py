@@ -87,7 +87,7 @@ class Downstream(Model):
 
     def start_network(self, device: str) -> torch.device:
         with torch.random.fork_rng([]):
-            torch.manual_seed(self.seed)
+            torch.default_generator.manual_seed(self.seed)
             self.network = self.new_network()
         steps, shards, tokens, _ = self.schedule
         return self.move(device, 3 * steps * shards * tokens)

@@ -17,16 +17,22 @@ MODELS: dict[str, type[Downstream]] = {kind.name: kind for kind in (NameTagger, 
 def new_model(settings: Settings) -> Downstream:
     check_hardware(settings)
     kind = MODELS[settings["model"]]
-    return kind(**own_settings(kind, settings))
+    return kind(**own_settings(kind, _given(settings)))
 
 
 def stored_model(kind: type[Kind], settings: Settings) -> Kind:
     check_hardware(settings)
     if settings["checkpoint"] is None:
         raise UserError(f"checkpoint: is needed; run train.py model={kind.name}, and give its out= folder")
-    given = {key: value for key, value in settings.items() if value is not None}
-    return with_settings(kind.load(str(settings["checkpoint"])), given)
+    model, given = kind.load(str(settings["checkpoint"])), _given(settings)
+    return with_settings(model, given).changed(
+        **{key: given[key] for key in model.scoring_settings if key in given}
+    )
 
 
 def announce(model: Downstream, settings: Settings) -> None:
     log.info(f"model {model.name}, weights from {settings['checkpoint']} ({model.trained_on})")
+
+
+def _given(settings: Settings) -> Settings:
+    return {key: value for key, value in settings.items() if value is not None}

@@ -17,7 +17,7 @@ from torchcog.cognates.wordlist import Table, WordList
 from torchcog.core.errors import UserError
 from torchcog.core.numbering import number
 
-SETS, ALIGNMENT, CONFIDENCE = RESULTS
+SETS, ALIGNMENT, _ = RESULTS
 PARTS = "COGIDS"
 
 

@@ -42,7 +42,7 @@ class NameTagger(Downstream):
 
     def new_network(self) -> NameNetwork:
         n_letters, labels = len(self.facts["alphabet"]) + N_RESERVED, all_labels(self.facts["kinds"])
-        return NameNetwork(SHAPES[self.size], n_letters, len(self.facts["known"]), labels)
+        return NameNetwork(Shape(*self.facts["shape"]), n_letters, len(self.facts["known"]), labels)
 
     def check_can_learn(self, text: NamedText) -> None:
         if not text.names:
@@ -60,15 +60,18 @@ class NameTagger(Downstream):
         device: str = "auto",
         snapshot: str | Path | None = None,
     ) -> Self:
-        """`dev` chooses among the weights. Vectors and the tagger learn from `corpus`, or else `text`."""
+        """`dev` chooses among the weights. `corpus` is more text for the vectors and the tagger."""
         check_device(device)
         named, held_out, self.trained_on = _as_named(text), None if dev is None else _as_named(dev), ""
         self.check_can_learn(named)
         raw = named.corpus if corpus is None else as_corpus(corpus)
+        if not set(raw.words).issuperset(named.corpus.words):
+            raw = Corpus.join([named.corpus, raw])
         if self.tags != "none":
             self.fit_tagger(raw, lang, device)
         kinds = sorted({name.kind for name in named.names})
         self.facts = {
+            "shape": SHAPES[self.size],
             "kinds": kinds,
             "alphabet": alphabet_of(named.corpus.words),
             "known": _known(named.corpus),
@@ -82,10 +85,7 @@ class NameTagger(Downstream):
         def loss(batch: Tensor, random: Generator) -> Tensor:
             return self.network.loss(scores(batch, random), gold[batch])
 
-        check = None
-        if held_out is not None and held_out.names:
-            find = self._finder(held_out.corpus, chosen)
-            check = lambda: name_scores(held_out.names, find().names)["f"]  # noqa: E731
+        check = self._checker(held_out, chosen) if held_out and held_out.names else None
         train(self.network, loss, named.corpus.starts, self.schedule, self.seed, check, snapshot)
         self.trained_on = f"{len(named.names):,} names in {len(named):,} sentences"
         return self
@@ -131,6 +131,10 @@ class NameTagger(Downstream):
             return NamedText(corpus, labels_for(names_in(found, corpus.starts), len(found)))
 
         return find
+
+    def _checker(self, gold: NamedText, device: torch.device) -> Callable[[], float]:
+        find = self._finder(gold.corpus, device)
+        return lambda: name_scores(gold.names, find().names)["f"]
 
 
 def _as_named(text: Labelled) -> NamedText:

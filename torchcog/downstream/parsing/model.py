@@ -1,6 +1,6 @@
 """`parser`: learns from the treebanks of other languages, and sees no tree of the text's own."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -15,7 +15,8 @@ from torchcog.core.progress import log, some_of
 from torchcog.core.threads import threaded_map
 from torchcog.downstream.embeddings.parallel import public_parallel
 from torchcog.downstream.embeddings.spaces import Language, chosen_method, common_space
-from torchcog.downstream.model import Downstream, Tags, fitted_tagger, one_hot_tags, predictions
+from torchcog.downstream.model import Downstream, Tags, fitted_tagger, predictions
+from torchcog.downstream.parsing.inputs import punctuation_tags, token_inputs
 from torchcog.downstream.parsing.network import BiaffineNetwork, Shape
 from torchcog.downstream.parsing.parents import read_parents
 from torchcog.downstream.parsing.parsed_text import ROOT, ParsedText
@@ -25,8 +26,7 @@ from torchcog.downstream.training import Schedule, train
 from torchcog.dp import best_projective_trees, best_trees
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.datasets import Text, as_corpus
-from torchcog.tagging.shapes import PUNCTUATION, shape_of
-from torchcog.tagging.tags import TAG_NUMBERS, TAGS, UNTAGGED
+from torchcog.tagging.tags import TAGS
 
 SHAPES = {
     "small": Shape(50, 32, 64, 96, 2, 96, 24, dropout=0.1, block_dropout=0.2),
@@ -65,7 +65,7 @@ class Parser(Downstream):
 
     def new_network(self) -> BiaffineNetwork:
         widths = [*self.facts["widths"], len(TAGS)]
-        return BiaffineNetwork(SHAPES[self.size], widths, len(self.facts["relations"]))
+        return BiaffineNetwork(Shape(*self.facts["shape"]), widths, len(self.facts["relations"]))
 
     def plan(self, text: Corpus, lang: str | None) -> tuple[list[Language], str]:
         """The text's language and its parents, and the kind of embeddings. Raises what `fit` would."""
@@ -93,15 +93,12 @@ class Parser(Downstream):
         self.fit_tagger(corpus, lang, device)
         trees = ParsedText.join(list(map(read_treebank, parents)))
         relations = sorted({*trees.relations, UNSPECIFIED} - {ROOT, "_"})
-        self.facts = {"parents": names, "embeddings": method, "widths": widths, "relations": relations}
+        self.facts = {"parents": names, "embeddings": method, "relations": relations}
+        self.facts |= {"shape": shape, "widths": widths}
         chosen = self.start_network(device)
 
-        # The same spelling is another word in another language.
-        offsets = np.cumsum([0, *(len(x.words) for x in parents)])
-        tokens = np.concatenate([x.tokens + offset for x, offset in zip(parents, offsets, strict=False)])
-        table = torch.cat([own.of(x.words) for own, x in zip(vectors, parents, strict=True)])
-        tags = zip(*threaded_map(lambda x: self._parent_tags(x, lang, device), parents), strict=True)
-        inputs = _inputs(table, tokens, Tags(*map(np.concatenate, tags)), chosen)
+        tags = list(threaded_map(lambda parent: self._parent_tags(parent, lang, device), parents))
+        inputs = token_inputs(parents, vectors, tags, chosen)
         pieces = pieces_of(trees.corpus.starts)
         heads, labels = (torch.tensor(x, device=chosen) for x in targets(trees, pieces, relations))
 
@@ -127,11 +124,10 @@ class Parser(Downstream):
     def _parent_tags(self, parent: Corpus, lang: str | None, device: str) -> Tags:
         """With `transfer`, the network learns what its errors look like, and how far to trust it."""
         if self.tags != "transfer":
-            return _punctuation(parent) if self.tags == "none" else Tags.sure(parent.gold())
+            return punctuation_tags(parent) if self.tags == "none" else Tags.sure(parent.gold())
         guessed = fitted_tagger(parent, lang, None, device).tag(parent)  # by networks that have not seen lang
-        is_guessed = (np.random.default_rng(self.seed).random(len(parent)) < GUESSED_SHARE).repeat(
-            np.diff(parent.starts)
-        )
+        draws = np.random.default_rng(self.seed).random(len(parent))
+        is_guessed = (draws < GUESSED_SHARE).repeat(np.diff(parent.starts))
         return Tags(
             np.where(is_guessed, guessed.tags, parent.gold()), np.where(is_guessed, guessed.confidences, 1)
         )
@@ -141,8 +137,8 @@ class Parser(Downstream):
         self.check_trained()
         corpus = as_corpus(text)
         tags, chosen = self.tags_of(corpus, keep_tags), self.move(device, len(corpus.tokens))
-        seen = _punctuation(corpus) if self.tags == "none" else tags
-        inputs = _inputs(self.vectors.of(corpus.words), corpus.tokens, seen, chosen)
+        seen = punctuation_tags(corpus) if self.tags == "none" else tags
+        inputs = token_inputs([corpus], [self.vectors], [seen], chosen)
 
         def predict(batch: Tensor) -> Tensor:
             roles = self.network(inputs(batch))
@@ -172,16 +168,3 @@ class Parser(Downstream):
 
 def _texts(value: Any) -> list[str]:
     return list(map(str, value if isinstance(value, list | tuple) else [value]))
-
-
-def _punctuation(corpus: Corpus) -> Tags:
-    tags = [TAG_NUMBERS["PUNCT"] if shape_of(word) == PUNCTUATION else UNTAGGED for word in corpus.words]
-    return Tags.sure(np.array(tags, np.int8)[corpus.tokens])
-
-
-def _inputs(
-    table: Tensor, tokens: np.ndarray, tags: Tags, device: torch.device
-) -> Callable[[Tensor], Tensor]:
-    """From places of tokens to their vectors, followed by their tags, which count as far as they are sure."""
-    table, (words, found, trust) = table.to(device), (torch.tensor(x, device=device) for x in (tokens, *tags))
-    return lambda x: torch.cat([table[words[x]], one_hot_tags(found[x]) * trust[x, None].float()], 2)
