@@ -37,6 +37,7 @@ def find_at_least(scores: Tensor, minimum: float) -> Tensor:
 
 def score_tiles(words: Words, scoring: Scoring, tiles: Tensor, origins: Tensor, scores: Tensor) -> None:
     arrays = [tensor.numpy() for tensor in (words.sounds, words.lengths, scoring.table, origins, scores)]
+    tiles = tiles[(tiles[:, 1] // TILE_ROWS).argsort(stable=True)]  # neighbours then share lines of the cache
     gaps = float32(scoring.gap_open), float32(scoring.gap_extend)
     run_in_shares(
         lambda share: _score_tiles(tiles.numpy()[share], gaps, *arrays), len(tiles), len(scores) * 2
