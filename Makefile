@@ -9,7 +9,7 @@ demo: .venv/.base
 	$(BIN)/python train.py model=online_pmi m=256 alpha=0.7
 
 test: .venv/.dev
-	$(BIN)/pytest --numprocesses 2
+	OMP_WAIT_POLICY=passive $(BIN)/pytest --numprocesses 2
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

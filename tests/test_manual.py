@@ -87,6 +87,6 @@ def test_a_notebook_runs_and_plots(path, tmp_path):
 
 def test_the_python_examples_give_what_their_comments_say(users_files):
     code = blocks(ROOT / "README.md", "python") + blocks(ROOT / "docs/python.md", "python")
-    code, n_claims = re.subn(r"(?m)^(.*)  # == (.*)$", r"assert \1 == \2", code)
+    code, n_claims = re.subn(r"(?m)^(.*)  # == (.*)$", r"assert (found := \1) == \2, found", code)
     assert n_claims > 0
     exec(code, {})

@@ -11,6 +11,7 @@ from torchcog.downstream.embeddings.vectors import Vectors, key_of
 from torchcog.tagging.languages import iso_code
 
 MAX_WORDS = 200_000  # such files have the commonest first
+MAX_VALUE = 1e30
 NUMBER = re.compile(r"[-+]?\d[\d.e-]*")
 
 
@@ -38,15 +39,17 @@ def read_vec(path: Path) -> Vectors:
             continue
         width = width or len(fields) - 1
         try:
-            row = np.array(fields[1:][-width:], np.float32)
+            row = np.array(fields[1:][-width:], float)
         except ValueError:
-            row = np.empty(0, np.float32)
+            row = np.empty(0)
         has_more = len(fields) > width + 1 and NUMBER.fullmatch(fields[-width - 1])  # else a word with spaces
-        if has_more or not (width and len(row) == width and np.isfinite(row).all()):
+        if has_more or not (width and len(row) == width and (abs(row) < MAX_VALUE).all()):
             raise UserError(f"{path}, line {number}: is not a word and {width or 'its'} numbers; mend it")
-        rows.setdefault(key_of(" ".join(fields[:-width])), row / (np.linalg.norm(row) or 1))
+        rows.setdefault(
+            key_of(" ".join(fields[:-width])), (row / (np.linalg.norm(row) or 1)).astype(np.float16)
+        )
         if len(rows) == MAX_WORDS:
             break
     if not rows:
         raise UserError(f"{path}: holds no vectors; give a word and its numbers on each line")
-    return Vectors(list(rows), np.array(list(rows.values()), np.float16))
+    return Vectors(list(rows), np.array(list(rows.values())))

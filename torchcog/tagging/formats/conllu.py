@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import count
+from functools import lru_cache
+from itertools import chain
 
 from torchcog.tagging.formats.sentence import Labels, LineError, Sentence
 
@@ -62,16 +63,24 @@ def composed(sentence: Sentence, number: int, labels: Labels) -> list[str]:
     """The lines of any other sentence."""
     notes = blanks = ["_"] * len(sentence.words)
     if len(sentence.chunks) not in (0, len(blanks)):
-        notes = [note for chunk in sentence.chunks for note in ("SpaceAfter=No",) * (len(chunk) - 1) + ("_",)]
+        notes = list(chain.from_iterable(map(_spacing, map(len, sentence.chunks))))
     for name in (name for name in labels if name not in FIELDS):
         notes = [f"{note}|{name}={x}".removeprefix("_|") for note, x in zip(notes, labels[name], strict=True)]
     text = " ".join(map("".join, sentence.chunks) if sentence.chunks else sentence.words)
-    rows = zip(count(1), sentence.words, *(labels.get(name, blanks) for name in FIELDS), notes)
-    lines = [
-        f"{index}\t{word}\t_\t{tag}\t_\t_\t{head}\t{relation}\t_\t{note}"
-        for index, word, tag, head, relation, note in rows
-    ]
-    return [f"# sent_id = {number}", f"# text = {text}", *lines, ""]
+    tags, heads, relations = (labels.get(name, blanks) for name in FIELDS)
+    columns = _ids(len(blanks)), sentence.words, blanks, tags, blanks, blanks, heads, relations, blanks, notes
+    return [f"# sent_id = {number}", f"# text = {text}", *map("\t".join, zip(*columns, strict=True)), ""]
+
+
+@lru_cache(256)
+def _ids(n_words: int) -> list[str]:
+    return list(map(str, range(1, n_words + 1)))
+
+
+@lru_cache(256)
+def _spacing(n_words: int) -> list[str]:
+    """Of the words between two spaces."""
+    return ["SpaceAfter=No"] * (n_words - 1) + ["_"]
 
 
 def _noted(misc: str, name: str, value: str) -> str:
