@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -38,6 +40,11 @@ def test_names_from_training_to_new_text(run, toy_names, write):
     assert "holds no tagger" in run("tag sample checkpoint=run", status=1).err
 
 
+def test_a_process_that_has_trained_ends_quietly(toy_names, tmp_path):
+    command = [sys.executable, "-m", "torchcog", *NAMES.split(), f"data={toy_names()}", "out=run"]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True).stderr.endswith(b"wrote run\n")
+
+
 def test_files_take_their_roles_from_their_names(run, toy_names):
     Path("data").mkdir()
     for seed, (name, n) in enumerate({"contest-train": 50, "Dev1": 11, "x_test": 12}.items()):
@@ -65,6 +72,13 @@ def test_trees_from_training_to_new_text(run, treebanks, write):
     assert [word.head for word in words].count(0) == 1
     assert words[-1][:2] == (".", "PUNCT")
     assert "has no trees" in run("evaluate checkpoint=run data=raw.txt", status=1).err
+
+
+def test_a_stored_tagger_is_taken_as_it_is(run, treebanks, write):
+    write("kazzz\tINTJ\n", "hints.tsv")
+    run("train model=transfer data=child.conllu hints=hints.tsv out=tagger")
+    run(f"{PARSER} tagger=tagger steps=2 out=run")
+    assert torchcog.Parser.load("run").parse([["kazzz"]])[0][0].tag == "INTJ"
 
 
 def test_a_text_without_trees_trains_a_parser(run, treebanks, toy):

@@ -30,7 +30,8 @@ def program(*script: str) -> NoReturn:
     """`main` as a process. Searching PyTorch's objects for garbage would take a fifth of a short run."""
     gc.set_threshold(OBJECTS_PER_COLLECTION)
     status = main([*script, *sys.argv[1:]])
-    gc.freeze()
+    if "triton" not in sys.modules:  # which reports as leaks whatever is not collected at the end
+        gc.freeze()
     sys.exit(status)
 
 

@@ -30,7 +30,7 @@ def fill_journal(journal: Journal, plan: Plan, launch: Launch) -> None:
         reason = str(error).strip().partition("\n")[0]
         raise UserError(
             f"a worker died or could not start ({type(error).__name__}: {reason}); "
-            "give each more memory or time, or run fewer at once"
+            "if it lacked memory or time, give each more, or run fewer at once"
         ) from error
     if fault := next(filter(None, faults), None):
         raise UserError(fault)
