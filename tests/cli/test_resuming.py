@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import torch
 
-from torchcog import Clusters, NameTagger
+from torchcog import Adaptive, Clusters, NameTagger
 from torchcog.cli import workers
 from torchcog.cli.cognates import jobs
 from torchcog.downstream import training
@@ -17,6 +17,7 @@ from torchcog.downstream.names.network import NameNetwork
 
 SWEEPS = {
     "cognates": ("train -m m=8,16,32 threads=1", jobs, "_score"),
+    "trainings": ("train -m model=adaptive steps=1,2,3", Adaptive, "fit_with_stand_ins"),
     "tags": ("train -m model=clusters clusters=4,5,6", Clusters, "fit"),
     "names": ("train -m model=name_tagger data=names.txt tags=none steps=3 seed=0,1,2", NameTagger, "fit"),
 }

@@ -12,11 +12,17 @@ def evaluate(plan: Plan) -> None:
         check_job(settings)
     folder, loader = RunFolder(plan), Loader()
     jobs = []
-    for settings in plan.jobs:
+    for number, settings in enumerate(plan.jobs):
         model = stored_model(settings)
         trained_with = {key: value for key, value in model.settings.items() if key != "seed"}
         jobs.append(
-            Job(settings | {"model": model.name} | trained_with, model, loader.coded("data", settings), {})
+            Job(
+                number,
+                settings | {"model": model.name} | trained_with,
+                model,
+                loader.coded("data", settings),
+                {},
+            )
         )
     loader.announce()
     for description in dict.fromkeys(describe(job.model, job.settings) for job in jobs):

@@ -23,6 +23,7 @@ from torchcog.report.cognate_paper import REPORTS, Scored
 
 
 class Job(NamedTuple):
+    number: int
     settings: Settings
     model: CognateModel
     wordlists: dict[str, WordList]  # to score
@@ -73,21 +74,28 @@ def check_job(settings: Settings) -> None:
         check_choice("report", settings["report"], REPORTS)
 
 
-def score_and_store(jobs: list[Job], folder: RunFolder) -> None:
-    def scores_of(index: int) -> Scores:
-        if folder.journal.has(index):
-            return folder.journal.scores(index)
-        folder.finish(index, jobs[index].model, scores := _score(jobs[index]))
+def score(jobs: list[Job], folder: RunFolder) -> list[Scores]:
+    """A sweep's journal gets each job as it is scored, and has those that were scored before."""
+
+    def scores_of(job: Job) -> Scores:
+        if folder.journal.has(job.number):
+            return folder.journal.scores(job.number)
+        folder.finish(job.number, job.model, scores := _score(job))
         return scores
 
-    _warn_of_seen_data([job for job in jobs if not job.settings.get("unseen")])
+    results = []
     with progress_bar("scoring", len(jobs), "jobs") as bar:
-        results = []
-        for threads, alike in groupby(range(len(jobs)), lambda index: jobs[index].settings["threads"]):
+        for threads, alike in groupby(jobs, lambda job: job.settings["threads"]):
             use_threads(threads)
             for scores in threaded_map(scores_of, alike):
                 results.append(scores)
                 bar.update()
+    return results
+
+
+def score_and_store(jobs: list[Job], folder: RunFolder) -> None:
+    _warn_of_seen_data([job for job in jobs if not job.settings.get("unseen")])
+    results = score(jobs, folder)
     report = jobs[0].settings["report"]
     stored = [_result(*item) for item in zip(jobs, results, strict=True)]
     store_results(stored, folder, report and partial(REPORTS[report], _scored(jobs, results)), "cognate sets")
@@ -96,11 +104,11 @@ def score_and_store(jobs: list[Job], folder: RunFolder) -> None:
 def _score(job: Job) -> Scores:
     options = cluster_options(job.settings | {"partial": bool(job.settings["partial"])})
 
-    def score(name: str) -> dict[str, float]:
+    def score_of(name: str) -> dict[str, float]:
         sets = cluster(job.wordlists[name], job.model_of(name), **options)
         return (sets.parts.sets if sets.parts else sets).score()._asdict()
 
-    return dict(zip(job.wordlists, threaded_map(score, job.wordlists), strict=True))
+    return dict(zip(job.wordlists, threaded_map(score_of, job.wordlists), strict=True))
 
 
 def _warn_of_seen_data(jobs: list[Job]) -> None:
