@@ -1,6 +1,5 @@
 """B-cubed scores (Amigó et al. 2009), per concept and then averaged, as in the cognate paper."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +10,6 @@ class BCubed(NamedTuple):
     precision: float
     recall: float
     f: float
-
-    @staticmethod
-    def mean(scores: Iterable["BCubed"]) -> "BCubed":
-        return BCubed(*np.mean(list(scores), axis=0).tolist())
 
 
 def b_cubed(gold: ArrayLike, predicted: ArrayLike, concepts: ArrayLike) -> BCubed:
