@@ -44,3 +44,7 @@ def with_settings(model: Kind, settings: Settings) -> Kind:
     return model.changed(
         **{key: value for key, value in given.items() if value not in (stored[key], defaults[key])}
     )
+
+
+def describe_stored(model: Model, settings: Settings) -> str:
+    return f"model {model.name}, weights from {settings['checkpoint']} ({model.trained_on})"

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import safetensors.torch
+import torch
 from safetensors import SafetensorError, safe_open
 from torch import Tensor
 
@@ -61,6 +62,14 @@ def prefixed(parts: Mapping[str, Mapping[str, Tensor]]) -> dict[str, Tensor]:
 
 def part_of(tensors: dict[str, Tensor], part: str) -> dict[str, Tensor]:
     return {name.partition(".")[2]: x for name, x in tensors.items() if name.startswith(f"{part}.")}
+
+
+def words_to_tensor(words: list[str]) -> Tensor:
+    return torch.frombuffer(bytearray(json.dumps(words).encode()), dtype=torch.uint8)
+
+
+def words_from_tensor(tensor: Tensor) -> list[str]:
+    return json.loads(tensor.numpy().tobytes())
 
 
 def _checksum(tensors: dict[str, Tensor], description: dict[str, Any]) -> str:

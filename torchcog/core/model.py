@@ -41,6 +41,10 @@ class Model(nn.Module):
     def save(self, path: str | Path) -> None:
         """Write a .safetensors file, or `model.safetensors` in a folder."""
 
+    def check_trained(self) -> None:
+        if not self.trained_on:
+            raise UserError("the model is untrained; call fit() or load()")
+
     def take_weights(self, other: Self) -> None:
         self.load_state_dict(other.state_dict())
 

@@ -19,9 +19,7 @@ UPSTREAM_URL = "https://raw.githubusercontent.com/"
 class Source(NamedTuple):
     name: str
     path: str  # under $TORCHCOG_DATA or the cache
-    upstream: (
-        str  # repository/commit/path, and !name within a zip archive; empty if the file cannot be downloaded
-    )
+    upstream: str  # repository/commit/path, and !name within a zip; empty if it cannot be downloaded
     sha256: str  # of the upstream file; an .xz file under $TORCHCOG_DATA is a compressed copy of it
     licence: str
     credit: str

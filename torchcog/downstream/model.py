@@ -120,10 +120,6 @@ class Downstream(Model):
         tagged, is_given = self.own_tagger.tag(corpus), given != UNTAGGED
         return Tags(np.where(is_given, given, tagged.tags), np.where(is_given, 1, tagged.confidences))
 
-    def check_trained(self) -> None:
-        if not self.trained_on:
-            raise UserError("the model is untrained; call fit() or load()")
-
     def take_weights(self, other: Self) -> None:
         if other.trained_on:
             self.network, self.vectors = deepcopy(other.network), other.vectors

@@ -6,9 +6,10 @@ from functools import cache
 from pathlib import Path
 
 from torchcog.core.errors import UserError
-from torchcog.data.registry import HERE, locate
+from torchcog.data.registry import HERE, locate, members_of
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.formats.document import Document
+from torchcog.tagging.languages import iso_code
 
 Text = Corpus | str | Path | Iterable[Sequence[str]]
 SAMPLE = HERE / "sample.txt"
@@ -48,6 +49,17 @@ def language_of(document: Document) -> str | None:
     """What a name such as fr_gsd-ud-test says."""
     found = TREEBANK_FILE.match(document.name)
     return "en" if document.path == SAMPLE else found[1] if found else None
+
+
+def only_language(corpus: Corpus) -> str | None:
+    """The one that the names of all its files agree on."""
+    langs = set(map(language_of, corpus.documents))
+    return langs.pop() if len(langs) == 1 else None
+
+
+def public_languages(name: str) -> dict[str, str]:
+    """The codes under which public data such as `ud` keeps its languages, by their ISO codes."""
+    return {iso_code(code): code for code in (source.name.split("/")[1] for source in members_of(name))}
 
 
 def as_corpus(text: Text) -> Corpus:

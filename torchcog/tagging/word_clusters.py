@@ -1,6 +1,5 @@
 """The clusters of a vocabulary, and of the tokens of any text."""
 
-import json
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Self
@@ -10,6 +9,7 @@ import torch
 from scipy.sparse import csr_array, vstack
 from torch import Tensor
 
+from torchcog.core.checkpoint import words_from_tensor, words_to_tensor
 from torchcog.core.numbering import number
 from torchcog.dp import hmm
 from torchcog.tagging.bigrams import bigram_hmm, normalised
@@ -80,18 +80,19 @@ class WordClusters:
     def to_tensors(self) -> dict[str, Tensor]:
         entries = self.membership.tocoo()
         arrays = {
-            "words": np.frombuffer(json.dumps(self.words).encode(), np.uint8),
             "word_counts": self.counts,
             "member_places": np.array(entries.coords, np.int32),
             "member_weights": entries.data,
             "cluster_bigrams": self.between,
         }
-        return {name: torch.tensor(array) for name, array in arrays.items()}
+        return {"words": words_to_tensor(self.words)} | {
+            name: torch.tensor(array) for name, array in arrays.items()
+        }
 
     @classmethod
     def from_tensors(cls, tensors: dict[str, Tensor]) -> Self:
         arrays = {name: tensor.numpy() for name, tensor in tensors.items()}
-        words, between = json.loads(arrays["words"].tobytes()), arrays["cluster_bigrams"]
+        words, between = words_from_tensor(tensors["words"]), arrays["cluster_bigrams"]
         entries = arrays["member_weights"], tuple(arrays["member_places"])
         return cls(words, arrays["word_counts"], csr_array(entries, (len(words), len(between) - 1)), between)
 

@@ -41,9 +41,9 @@ def train(plan: Plan) -> None:
 
     with folder.working():
         batches = defaultdict(list)
-        for index, job in enumerate(jobs):
-            if folder.journal.has(index):
-                jobs[index] = job._replace(model=type(job.model).load(folder.journal.folder(index)))
+        for job in jobs:
+            if folder.journal.has(job.number):
+                jobs[job.number] = job._replace(model=type(job.model).load(folder.journal.folder(job.number)))
             elif job.model.learns and not job.model.trained_on:
                 choices = job.model.examples, reading_of(job.settings), selection_of(job.settings)
                 batches[*choices, *(str(job.settings[key]) for key in BATCH_KEYS)].append(job)

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from torchcog.cli.config import Plan, Settings
 from torchcog.cli.downstream.planner import Job, Planner
-from torchcog.cli.downstream.settings import MODELS, announce, new_model, stored_model
+from torchcog.cli.downstream.settings import MODELS, new_model, stored_model
 from torchcog.cli.journal import Scores
 from torchcog.cli.results import Result, store_results
 from torchcog.cli.run_folder import RunFolder
-from torchcog.cli.settings import use_threads
+from torchcog.cli.settings import describe_stored, use_threads
 from torchcog.core.errors import check_choice
 from torchcog.core.progress import log
 from torchcog.downstream.model import Downstream
@@ -56,7 +56,7 @@ def _run(plan: Plan, model_of: Callable[[Settings], Downstream]) -> None:
 def _scores(job: Job, model: Downstream, settings: Settings, snapshot: Path) -> Scores:
     use_threads(settings["threads"])
     if model.trained_on:
-        announce(model, settings)
+        log.info(describe_stored(model, settings))
     else:
         job.fit(snapshot)
     return {stem: model.score(text, settings["device"]) for stem, text in job.scored.items()}

@@ -3,8 +3,8 @@
 import sys
 
 from torchcog.cli.config import Settings
-from torchcog.cli.downstream.settings import announce, stored_model
-from torchcog.cli.settings import use_threads
+from torchcog.cli.downstream.settings import stored_model
+from torchcog.cli.settings import describe_stored, use_threads
 from torchcog.cli.tagging.texts import Loader, output_path
 from torchcog.core.progress import log
 from torchcog.downstream.names.model import NameTagger
@@ -18,7 +18,7 @@ def run(text: str, name: str | None, settings: Settings) -> None:
     corpus = Corpus.join(loader.parts(text, settings))
     choose_names_output(corpus, output or sys.stdout, settings["output"])
     loader.announce()
-    announce(model, settings)
+    log.info(describe_stored(model, settings))
     named = model.find(corpus, settings["device"])
     named.write(output or sys.stdout, settings["output"])
     log.info(f"{named}; wrote {output or 'the output'}")

@@ -3,8 +3,8 @@
 import sys
 
 from torchcog.cli.config import Settings
-from torchcog.cli.downstream.settings import announce, stored_model
-from torchcog.cli.settings import use_threads
+from torchcog.cli.downstream.settings import stored_model
+from torchcog.cli.settings import describe_stored, use_threads
 from torchcog.cli.tagging.texts import Loader, output_path
 from torchcog.core.errors import check_flag
 from torchcog.core.progress import log
@@ -22,7 +22,7 @@ def run(text: str, name: str | None, settings: Settings) -> None:
     if keeps_tags := settings["keep_tags"] and corpus.has_tags:
         corpus.gold()
     loader.announce()
-    announce(model, settings)
+    log.info(describe_stored(model, settings))
     if keeps_tags:
         log.info("the text's own tags are kept; keep_tags=false tags it anew")
     parsed = model.parse(corpus, settings["keep_tags"], settings["device"])

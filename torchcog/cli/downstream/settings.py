@@ -5,7 +5,6 @@ from typing import TypeVar
 from torchcog.cli.config import Settings
 from torchcog.cli.settings import check_hardware, own_settings, with_settings
 from torchcog.core.errors import UserError
-from torchcog.core.progress import log
 from torchcog.downstream.model import Downstream
 from torchcog.downstream.names.model import NameTagger
 from torchcog.downstream.parsing.model import Parser
@@ -28,10 +27,6 @@ def stored_model(kind: type[Kind], settings: Settings) -> Kind:
     return with_settings(model, given).changed(
         **{key: given[key] for key in model.scoring_settings if key in given}
     )
-
-
-def announce(model: Downstream, settings: Settings) -> None:
-    log.info(f"model {model.name}, weights from {settings['checkpoint']} ({model.trained_on})")
 
 
 def _given(settings: Settings) -> Settings:

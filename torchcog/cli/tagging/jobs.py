@@ -8,8 +8,8 @@ import numpy as np
 from torchcog.cli.config import Plan, Settings
 from torchcog.cli.results import Result, store_results
 from torchcog.cli.run_folder import BROWN_PATHS, CLUSTER_TABLE, CONFUSION_PLOT, TAG_TABLE, RunFolder
-from torchcog.cli.settings import use_threads
-from torchcog.cli.tagging.settings import describe_stored, model_of
+from torchcog.cli.settings import describe_stored, use_threads
+from torchcog.cli.tagging.settings import model_of
 from torchcog.cli.tagging.texts import Loader, Texts, warn_if_parent
 from torchcog.core.errors import check_choice
 from torchcog.core.progress import log

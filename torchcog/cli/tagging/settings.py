@@ -23,7 +23,3 @@ def model_of(settings: Settings, load: Callable[[str], Clusters] = Clusters.load
     if name not in (None, stored.name):
         raise UserError(f"{checkpoint}: holds the model {stored.name}, not {name}; name that one or none")
     return with_settings(stored, settings)
-
-
-def describe_stored(model: Clusters, settings: Settings) -> str:
-    return f"model {model.name}, weights from {settings['checkpoint']} ({model.trained_on})"

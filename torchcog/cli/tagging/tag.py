@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 
 from torchcog.cli.config import Settings
-from torchcog.cli.settings import use_threads
-from torchcog.cli.tagging.settings import describe_stored, model_of
+from torchcog.cli.settings import describe_stored, use_threads
+from torchcog.cli.tagging.settings import model_of
 from torchcog.cli.tagging.texts import Loader, language_in, output_path
 from torchcog.core.errors import UserError
 from torchcog.core.files import check_not_input, check_writable

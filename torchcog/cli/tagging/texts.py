@@ -11,7 +11,7 @@ from torchcog.core.files import check_writable
 from torchcog.core.progress import log
 from torchcog.data.registry import members_of
 from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.datasets import language_of, read_parts
+from torchcog.tagging.datasets import language_of, public_languages, read_parts
 from torchcog.tagging.languages import iso_code
 
 BY_LANGUAGE = ("ud", "masakhaner1", "masakhaner2", "multiner")  # public data in which lang= picks the files
@@ -94,7 +94,7 @@ def _resolved(name: str, settings: Settings) -> str:
     if name not in BY_LANGUAGE or not members_of(name):
         return name
     lang = language_in(settings)
-    codes = {iso_code(code): code for code in (source.name.split("/")[1] for source in members_of(name))}
+    codes = public_languages(name)
     if lang is None and len(codes) == 1:
         return name
     if lang is None or iso_code(lang) not in codes:

@@ -1,6 +1,5 @@
 """A table of word vectors, which also has an answer for words that it lacks."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -13,6 +12,7 @@ import torch
 from scipy.sparse import csr_array
 from torch import Tensor
 
+from torchcog.core.checkpoint import words_from_tensor, words_to_tensor
 from torchcog.tagging.bigrams import Bigrams, normalised
 from torchcog.tagging.corpus import Corpus
 
@@ -71,12 +71,11 @@ class Vectors:
         return alike
 
     def to_tensors(self) -> dict[str, Tensor]:
-        words = np.frombuffer(json.dumps(self.words).encode(), np.uint8)
-        return {"words": torch.tensor(words), "table": torch.from_numpy(self.table)}
+        return {"words": words_to_tensor(self.words), "table": torch.from_numpy(self.table)}
 
     @classmethod
     def from_tensors(cls, tensors: dict[str, Tensor]) -> Self:
-        return cls(json.loads(tensors["words"].numpy().tobytes()), tensors["table"].numpy())
+        return cls(words_from_tensor(tensors["words"]), tensors["table"].numpy())
 
 
 def _patterns(word: str) -> Iterator[str]:

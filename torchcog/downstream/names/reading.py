@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from torchcog.core.errors import UserError
+from torchcog.downstream.memory import once_per_corpus
 from torchcog.downstream.names.labels import OUTSIDE
 from torchcog.downstream.names.named_text import NOTE, NamedText
 from torchcog.tagging.corpus import Corpus
@@ -26,6 +27,11 @@ def read_names(name: str | Path, format: str = "auto", encoding: str | None = No
 
 def with_names(corpus: Corpus) -> NamedText:
     """Of the corpus of one file."""
+    return NamedText(corpus, _labels(corpus))
+
+
+@once_per_corpus
+def _labels(corpus: Corpus) -> np.ndarray:
     [document] = corpus.documents
     rows = [cells for sentence in document.sentences() for cells in sentence.cells]
     labels = _noted_labels(rows) if document.format == "conllu" else _label_column(rows)
@@ -37,7 +43,7 @@ def with_names(corpus: Corpus) -> NamedText:
         fault = f"'{wrong[0]}' is not a BIO label" if wrong[0] else "has no label"
         line = _line_of(document, labels.index(wrong[0]))
         raise UserError(f"{document.path}, line {line}: {fault}; use O, B-PER, I-PER and the like")
-    return NamedText(corpus, np.array(list(map(sys.intern, labels)), object))
+    return np.array(list(map(sys.intern, labels)), object)
 
 
 def _label_column(rows: list[Sequence[str]]) -> Sequence[str]:

@@ -8,7 +8,7 @@ from torchcog.data.registry import members_of
 from torchcog.downstream.embeddings.parallel import public_parallel
 from torchcog.downstream.embeddings.spaces import Language
 from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.datasets import language_of, public_corpus, read_corpus
+from torchcog.tagging.datasets import only_language, public_corpus, public_languages, read_corpus
 from torchcog.tagging.grounders.parents import files_of_corpus
 from torchcog.tagging.languages import iso_code
 
@@ -18,15 +18,14 @@ DEFAULT = ("en", "de", "fr", "es", "it", "pt", "sv")  # as in Ammar et al. (2016
 def read_parents(given: Sequence[str], text: Corpus, lang: str | None) -> list[Language]:
     """Languages of `ud`, and files or folders. The text's own language and its own files are left out."""
     names = dict.fromkeys(x for name in given for x in (DEFAULT if name == "default" else [name]))
-    public = {iso_code(code): f"ud/{code}" for code in (x.name.split("/")[1] for x in members_of("ud"))}
+    public = {iso: f"ud/{code}" for iso, code in public_languages("ud").items()}
     own, parents = iso_code(lang or ""), []
     for name in names:
         if iso_code(name) == own:
             continue
         name = name if Path(name).expanduser().is_file() else public.get(iso_code(name), name)
         corpus = public_corpus(name) if members_of(name) else read_corpus(name)
-        codes = set(map(language_of, corpus.documents))
-        code = codes.pop() if len(codes) == 1 else None
+        code = only_language(corpus)
         if not (code and iso_code(code) == own) and not files_of_corpus(corpus) & files_of_corpus(text):
             parents.append(Language(code, corpus, public_parallel(code)))
     if not parents:

@@ -1,7 +1,5 @@
 """The report on tagged text."""
 
-from itertools import pairwise
-
 import numpy as np
 
 from torchcog.report.html.page import page
@@ -16,8 +14,8 @@ def text_report(corpus: Corpus, tags: np.ndarray) -> str:
     n_sampled = min(len(corpus), SAMPLE_SENTENCES)
     sample = []
     for sentence in (np.arange(n_sampled) * len(corpus) // n_sampled).tolist():
-        [(start, stop)] = pairwise(corpus.starts[sentence : sentence + 2].tolist())
-        tokens = slice(start, min(stop, start + MAX_SAMPLE_LENGTH))
+        whole = corpus.tokens_of(sentence)
+        tokens = slice(whole.start, min(whole.stop, whole.start + MAX_SAMPLE_LENGTH))
         words = [corpus.words[word] for word in corpus.tokens[tokens].tolist()]
         sample.append({"number": sentence + 1, "words": words, "tags": tags[tokens].tolist()})
     data = {

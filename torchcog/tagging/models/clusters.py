@@ -97,10 +97,6 @@ class Clusters(Model):
     def restore(self, tensors: dict[str, Tensor], facts: dict[str, Any]) -> None:
         self.word_clusters = WordClusters.from_tensors(tensors)
 
-    def check_trained(self) -> None:
-        if not self.trained_on:
-            raise UserError("the model is untrained; call fit() or load()")
-
     def take_weights(self, other: Self) -> None:
         if other.trained_on:
             self.restore(*other.state())

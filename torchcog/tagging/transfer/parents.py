@@ -8,7 +8,7 @@ from torchcog.core.checkpoint import load_checkpoint, save_checkpoint
 from torchcog.core.errors import UserError
 from torchcog.data.registry import HERE, members_of
 from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.datasets import language_of, read_corpus
+from torchcog.tagging.datasets import only_language, public_corpus, read_corpus
 from torchcog.tagging.grounders.parents import check_parent, free_sources, shipped_counts
 from torchcog.tagging.languages import iso_code
 from torchcog.tagging.tags import TAGS
@@ -42,8 +42,7 @@ def read_parent(name: str) -> Corpus:
 def language_of_parent(name: str) -> str:
     if name in shipped_counts():
         return name
-    langs = set(map(language_of, read_parent(name).documents))
-    return (len(langs) == 1 and langs.pop()) or name
+    return only_language(read_parent(name)) or name
 
 
 def lessons_for(names: Sequence[str], seed: int, with_variants: bool = True) -> dict[str, list[Lesson]]:
@@ -58,7 +57,7 @@ def lessons_for(names: Sequence[str], seed: int, with_variants: bool = True) -> 
 @cache
 def _public_parent(name: str) -> Corpus:
     return (
-        read_corpus(name)
+        public_corpus(name)
         if members_of(name)
         else Corpus.join([read_corpus(x.name) for x in free_sources()[name]])
     )
