@@ -2,4 +2,4 @@
 lang: null # the text's language; it picks the files of data=ud, and is never a parent
 corpus: null # more text to learn from
 format: auto # or text, wrapped, tokens, slashed, conllu, columns
-encoding: null # for text that is not Unicode
+letters: null # characters that are letters in this language, such as an apostrophe

@@ -4,5 +4,5 @@ defaults:
 
 checkpoint: null # a run of train.py model=name_tagger
 format: auto
-encoding: null
+letters: null
 output: auto # or columns, conllu, slashed

@@ -4,6 +4,6 @@ defaults:
 
 checkpoint: null # a run of train.py model=parser
 format: auto
-encoding: null
+letters: null
 keep_tags: true # whether to use any tags that the text has
 decoder: null # mst or projective; by default the checkpoint's

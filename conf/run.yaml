@@ -7,7 +7,6 @@ defaults:
 
 data: sample # a registry name or a path
 out: null # runs/DATE-TIME
-overwrite: false # whether to replace an earlier run in `out`
 report: null # a table of the papers' kind; see docs/settings.md
 
 # torchcog writes a run's folder itself, whole or not at all, so Hydra writes nothing.

@@ -49,7 +49,7 @@ def test_a_failure_while_writing_keeps_the_earlier_output(run, write, tmp_path, 
 
     earlier = write("earlier", "out.tsv")
     monkeypatch.setattr(output, "join_rows", fail_midway)
-    run("cluster sample -o out.tsv", status=status)
+    run("cluster sample -o out.tsv overwrite=true", status=status)
     assert list(tmp_path.iterdir()) == [earlier]
     assert earlier.read_text() == "earlier"
 

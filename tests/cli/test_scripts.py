@@ -150,7 +150,7 @@ def test_an_interrupted_run_leaves_nothing(run, monkeypatch, stop):
         ("train data=table9", "no such file or dataset"),
         ("train eval=empty.tsv", "empty.tsv: the file is empty"),
         ("train leave_out=[Mayan]", "names no families"),
-        ("train families=5", "give a list of families"),
+        ("train families=5", "names no families"),
         ("train max_pairs=0", "max_pairs=0"),
         ("train report=all", "report=all: choose one of"),
         ("train model=batch_phmm separate_start=2", "choose one of true, false"),

@@ -105,6 +105,7 @@ def test_no_dataset_is_overwritten_by_accident(dataset, tmp_path):
     with pytest.raises(UserError, match="is the input"):
         sets.write(dataset / "forms.csv")
     sets.write(tmp_path / "out")
+    (tmp_path / "out" / "forms.csv").write_text("corrected")
     with pytest.raises(UserError, match="overwrite=true"):
         sets.write(tmp_path / "out")
     sets.write(tmp_path / "out", overwrite=True)

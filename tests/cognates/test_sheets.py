@@ -153,14 +153,6 @@ def test_a_workbook_is_written_as_text(table, tmp_path):
     assert list(read_wordlist(tmp_path / "out.xlsx").table.columns[3]) == notes
 
 
-def test_csv_keeps_alignments_from_being_formulas(table, tmp_path, caplog):
-    cluster(table("DOCULECT|CONCEPT|IPA", "A|x|taŋata", "B|x|-aŋata", "C|x|aŋata")).write(
-        tmp_path / "out.csv"
-    )
-    assert read_wordlist(tmp_path / "out.csv").table.cells("ALIGNMENT")[2].startswith(" -")
-    assert "'-aŋata' for a formula" in caplog.text
-
-
 def test_a_profile_turns_spelling_into_ipa(table, write, caplog):
     rules = "Grapheme|IPA|Language\nng|ŋ|\nngg|ᵑg|\nc|k|\nc|tʃ|Beo\nx|k s|\n^h|NULL|\ne$|ə|\na|a|\n"
     profile = write(rules.replace("|", "\t"), "profile.tsv")

@@ -30,7 +30,8 @@ def rows_of(text):
     ("name", "content"),
     [
         ("a.tsv", CLEAN.encode("utf-16")),
-        ("a.tsv", CLEAN.encode("cp1252")),
+        ("a.tsv", CLEAN.encode("utf-32")),
+        ("a.tsv", b"\xfe\xff" + CLEAN.encode("utf-16-be")),
         ("a.tsv", CLEAN.replace("\n", "\r\n").encode("utf-8-sig")),
         ("a.tsv", CLEAN.replace("\n", "\r")),
         ("a.csv", CLEAN.replace("\t", ";")),
@@ -92,12 +93,12 @@ def test_a_stray_quote_swallows_no_rows(write, delimiter, last_note):
 
 @pytest.mark.parametrize("suffix", [".tsv", ".csv"])
 def test_cells_come_out_as_typed(write, tmp_path, suffix):
-    notes = ['"quoted" word', 'k"a', "two\nlines", "a\tb, c; d", " NA ", "nan", "007", "=1+1", "a\u2028b", ""]
+    notes = ['"quoted" word', 'k"a', "two\nlines", "a\tb, c; d", " NA ", "nan", "007", "a\u2028b", ""]
     rows = [[*HEADER.split("|"), "NOTE"], *(["#A", "x", "la", note] for note in notes)]
     with (tmp_path / "in.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows(rows)
     cluster(tmp_path / "in.csv").write(tmp_path / f"out{suffix}")
-    with (tmp_path / f"out{suffix}").open(encoding="utf-8", newline="") as file:
+    with (tmp_path / f"out{suffix}").open(encoding="utf-8-sig", newline="") as file:
         assert [row[:-3] for row in csv.reader(file, delimiter="\t" if suffix == ".tsv" else ",")] == rows
     assert list(read_wordlist(tmp_path / f"out{suffix}").table.columns[3]) == notes
 
@@ -175,7 +176,7 @@ def test_loans_are_marked_by_column_or_by_sign(table):
         ("a.csv", "DOCULECT,CONCEPT,IPA\nA,x,?\n", "no row has both"),
         ("a.csv", "DOCULECT,CONCEPT,IPA\nA,x,la\nB,x," + "la" * 501, "row 3: a word of over 1,000 sounds"),
         ("a.xlsx", b"PK\x03\x04\x14\x00\x00\x00\x08\x00", "cannot be read"),
-        ("a.docx", b"PK\x03\x04\x14\x00\x00\x00\x08\x00", "not a text file"),
+        ("a.docx", b"PK\x03\x04\x14\x00\x00\x00\x08\x00", "not UTF-8 text.*save the file as UTF-8 text"),
         ("a.zip", "no archive", "cannot be read"),
         ("a.gz", gzip.compress(CLEAN.encode())[:-9], "cannot be read"),
     ],

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple, cast
 
 import hydra
 from hydra.core.hydra_config import HydraConfig
-from hydra.core.override_parser.types import Quote, QuotedString
 from hydra.errors import HydraException, MissingConfigException, OverrideParseException
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
+from torchcog.cli.overrides import for_hydra, key_of
 from torchcog.core.errors import UserError
 
 Settings = dict[str, Any]
@@ -25,38 +25,8 @@ Launch = Callable[[Callable[[int], Any], list[int], Path], list[Any]]  # see hyd
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel has conf/ inside the package, a checkout beside it.
 CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
-PATH_KEYS = (
-    "data",
-    "eval",
-    "out",
-    "checkpoint",
-    "matrix",
-    "corpus",
-    "parent",
-    "parents",
-    "hints",
-    "ask",
-    "weights",
-    "profile",
-    "sources",
-    "dev",
-    "tagger",
-    "embeddings",
-    "parallel",
-)
-TITLE_KEYS = (
-    "sheet",
-    "doculect",
-    "concept",
-    "form",
-    "tokens",
-    "cognates",
-    "expert",
-    "loan",
-    "family",
-    "ignore",
-)
-LIST_KEYS = ("corpus", "parents", "parallel", "ignore")
+# Among the settings, the keys that the command line names. Those count even if they have their default.
+GIVEN = "given"
 
 
 class Plan(NamedTuple):
@@ -80,12 +50,13 @@ def plan_of(script: str, arguments: list[str]) -> Plan:
     @hydra.main(config_path=str(CONF), config_name=script, version_base="1.3")
     def collect(config: DictConfig, launch: Launch | None = None) -> None:
         nonlocal plan
-        plan = Plan(script, [*plan.jobs, _plain(config)], HydraConfig.get().mode == RunMode.MULTIRUN, launch)
+        job = _plain(config, arguments)
+        plan = Plan(script, [*plan.jobs, job], HydraConfig.get().mode == RunMode.MULTIRUN, launch)
 
     has_lists = "-m" in arguments or "--multirun" in arguments
     # Hydra wants its flags before or after all overrides; users put -m anywhere.
     overrides = [
-        _for_hydra(argument, has_lists) for argument in arguments if argument not in ("-m", "--multirun")
+        for_hydra(argument, has_lists) for argument in arguments if argument not in ("-m", "--multirun")
     ]
     if has_lists or any(argument.startswith("experiment=") for argument in arguments):
         overrides = list(map(_per_job, overrides))
@@ -96,33 +67,19 @@ def plan_of(script: str, arguments: list[str]) -> Plan:
 
 def verb_settings(verb: str, overrides: list[str]) -> Settings:
     with _errors_in_one_line(), hydra.initialize_config_dir(str(CONF), version_base="1.3"):
-        settings = _plain(hydra.compose(verb, [_for_hydra(override, False) for override in overrides]))
+        config = hydra.compose(verb, [for_hydra(override, False) for override in overrides])
+        settings = _plain(config, overrides)
     # A default model lends its settings, but must not contradict a checkpoint.
-    given = {override.partition("=")[0] for override in overrides}
+    given = set(settings[GIVEN])
     lent = _model_keys() - given if settings["checkpoint"] is not None else set()
     if "model" in given:
         return settings
     return {key: value for key, value in settings.items() if key not in lent} | {"model": None}
 
 
-def _plain(config: DictConfig) -> Settings:
-    return cast(Settings, OmegaConf.to_container(config, resolve=True, throw_on_missing=True))
-
-
-def _for_hydra(argument: str, has_lists: bool) -> str:
-    """Hydra's grammar rejects brackets, commas and non-ASCII letters in a value unless it is quoted."""
-    key, _, value = argument.partition("=")
-    if key.startswith("~"):
-        raise UserError(f"{argument}: settings cannot be removed; leave it out to get the default")
-    if key not in PATH_KEYS + TITLE_KEYS or value in ("", "null") or value.startswith(("'", '"', "choice(")):
-        return argument
-    if key in LIST_KEYS and value.startswith("["):
-        return f"{key}=" + re.sub(r"'[^']*'|[^][,]+", lambda item: _quoted(item[0].strip(" '\"")), value)
-    return f"{key}=" + ",".join(map(_quoted, value.split(",") if has_lists and key != "out" else [value]))
-
-
-def _quoted(text: str) -> str:
-    return QuotedString(text, Quote.single).with_quotes()
+def _plain(config: DictConfig, arguments: list[str]) -> Settings:
+    settings = cast(Settings, OmegaConf.to_container(config, resolve=True, throw_on_missing=True))
+    return settings | {GIVEN: sorted(settings.keys() & map(key_of, arguments))}
 
 
 def _per_job(override: str) -> str:

@@ -28,8 +28,8 @@ def run(name: str, output: str, settings: Settings) -> None:
     try:
         wordlist = read_wordlist(name, **asdict(reading))
     except UserError as error:
-        text = _tagged_text(name, error)
-        export(text, output)
+        text = _tagged_text(name, settings["encoding"], error)
+        export(text, output, overwrite=settings["overwrite"])
         log.info(f"{text}; wrote {output}")
         return
     sets = read_cognates(wordlist, settings["cognates"])
@@ -41,12 +41,12 @@ def run(name: str, output: str, settings: Settings) -> None:
     log.info(f"{sets}, from column {sets.title} of {name}; wrote {output}")
 
 
-def _tagged_text(name: str, as_wordlist: UserError) -> Corpus:
+def _tagged_text(name: str, encoding: str | None, as_wordlist: UserError) -> Corpus:
     """What is no word list may be a text. If it is neither, the error is that of the likelier."""
     if unpacked_name(Path(name)).suffix.lower() == ".conllu":
-        return read_corpus(name)
+        return read_corpus(name, encoding=encoding)
     try:
-        text = read_corpus(name)
+        text = read_corpus(name, encoding=encoding)
         text.gold()
     except UserError:
         raise as_wordlist from None

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
 
-from torchcog.cli.config import PATH_KEYS, Settings
+from torchcog.cli.config import GIVEN, Settings
+from torchcog.cli.overrides import PATH_KEYS
 from torchcog.core.checkpoint import FILE_NAME
 from torchcog.core.files import folder_written_whole
 from torchcog.core.model import Model
@@ -51,7 +52,9 @@ class Journal:
 
 def _fingerprint(jobs: list[Settings]) -> str:
     """Work is taken over only if the settings, the files that they name and torchcog are the same."""
-    settings = [{key: value for key, value in job.items() if key not in WITHOUT_EFFECT} for job in jobs]
+    settings = [
+        {key: value for key, value in job.items() if key not in (*WITHOUT_EFFECT, GIVEN)} for job in jobs
+    ]
     values = (job[key] for job in settings for key in PATH_KEYS if job.get(key))
     names = sorted(
         {str(name) for value in values for name in (value if isinstance(value, list) else [value])}

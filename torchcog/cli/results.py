@@ -4,12 +4,13 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from omegaconf import OmegaConf
 
-from torchcog.cli.config import Settings
+from torchcog.cli.config import GIVEN, Settings
 from torchcog.cli.journal import METRICS, Scores
+from torchcog.cli.overrides import without_interpolation
 from torchcog.cli.run_folder import CONFIG, REPORT_PLOT, REPORT_TABLE, RunFolder
 from torchcog.cli.sweep import summarise_sweep
 from torchcog.core.progress import log
@@ -48,9 +49,19 @@ def store_results(results: list[Result], folder: RunFolder, report: Report | Non
 def _store(result: Result, draft: Path, out: Path) -> None:
     draft.mkdir(exist_ok=True)
     result.save(draft)
-    OmegaConf.save(result.settings | {"out": str(out)}, draft / CONFIG)
+    settings = {key: value for key, value in result.settings.items() if key != GIVEN}
+    OmegaConf.save(_escaped(settings | {"out": str(out)}), draft / CONFIG)
     metrics = {"mean": _mean(result.scores), "datasets": result.scores}
     (draft / METRICS).write_text(json.dumps(metrics, indent=2) + "\n")
+
+
+def _escaped(value: Any) -> Any:
+    """The value with its text kept from being read as an interpolation."""
+    if isinstance(value, dict):
+        return {key: _escaped(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_escaped, value))
+    return without_interpolation(value) if isinstance(value, str) else value
 
 
 def _mean(scores: Scores) -> dict[str, float]:

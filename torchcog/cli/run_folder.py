@@ -10,7 +10,7 @@ from torchcog.cli.journal import METRICS, Journal, Scores
 from torchcog.cli.workers import fill_journal
 from torchcog.core.checkpoint import FILE_NAME
 from torchcog.core.errors import UserError, check_flag
-from torchcog.core.files import check_writable, folder_written_whole
+from torchcog.core.files import check_writable, files_in, folder_written_whole, real_path
 from torchcog.core.model import Model
 from torchcog.core.progress import log
 
@@ -30,6 +30,8 @@ class RunFolder:
             )
         check_flag("overwrite", self.overwrite)
         self.path = Path(out or f"runs/{datetime.now():%Y-%m-%d-%H%M%S-%f}"[:-3]).expanduser()
+        if ".." in self.path.parts:  # which may lead through a missing folder to an earlier run
+            self.path = real_path(self.path)
         check_writable(self.path / CONFIG)
         self._earlier_files()
         if "clusterer" in jobs[0] and not is_sweep:
@@ -63,7 +65,7 @@ class RunFolder:
         with folder_written_whole(self.path) as draft:
             yield draft
             earlier = self._earlier_files()  # again: another run may have finished meanwhile
-            new = {self.path / file.relative_to(draft) for file in draft.rglob("*") if file.is_file()}
+            new = {self.path / name for name in files_in(draft)}
             self._check_not_foreign(new)
         for file in set(earlier) - new:
             file.unlink()

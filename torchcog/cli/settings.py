@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import torch
 
-from torchcog.cli.config import Settings
+from torchcog.cli.config import GIVEN, Settings
 from torchcog.core.device import check_device
 from torchcog.core.errors import UserError, check_integer
 from torchcog.core.model import Model
@@ -36,14 +36,18 @@ def own_settings(kind: type, settings: Settings) -> Settings:
 
 
 def with_settings(model: Kind, settings: Settings) -> Kind:
-    """A stored model, with the settings that were changed on the command line."""
-    defaults, stored = type(model)().settings, model.settings
-    given = own_settings(type(model), settings)
+    """A stored model, with the settings that the user gave in place of those that it was trained with."""
+    defaults = type(model)().settings
+    stored = model.settings
+    changes = {}
+    for key, value in own_settings(type(model), settings).items():
+        is_given = key in settings[GIVEN] or value != defaults[key]  # on the command line, or in a config
+        # A scoring setting is passed on even if it is the same, since a file that it names may have changed.
+        if is_given and (key in model.scoring_settings or value != stored[key]):
+            changes[key] = value
     if model.learns:
-        given.pop("seed", None)  # it is the command's here, not the training's
-    return model.changed(
-        **{key: value for key, value in given.items() if value not in (stored[key], defaults[key])}
-    )
+        changes.pop("seed", None)  # it is the command's here, not the training's
+    return model.changed(**changes)
 
 
 def describe_stored(model: Model, settings: Settings) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from torchcog.cli.config import Settings
+from torchcog.cli.config import GIVEN, Settings
 from torchcog.cli.run_folder import SWEEP_PLOT, SWEEP_TABLE
 from torchcog.report.heatmap import draw_heat_maps
 from torchcog.report.tables import write_rows
@@ -22,7 +22,7 @@ def summarise_sweep(
     folder: Path,
 ) -> str:
     """Write the table and, if anything was scored, the heat map. Returns the lines to print."""
-    keys = dict.fromkeys(key for job in jobs for key in job)
+    keys = dict.fromkeys(key for job in jobs for key in job if key != GIVEN)
     values = {key: [str(job.get(key, "")) for job in jobs] for key in keys}
     swept = [key for key in keys if len(set(values[key])) > 1]
     settings = {key: values[key] for key in (*ALWAYS_LISTED, *swept) if key in keys}

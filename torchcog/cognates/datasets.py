@@ -11,7 +11,7 @@ from torchcog.cognates.pairs import WordPairs
 from torchcog.cognates.wordlist import WordList
 from torchcog.core.errors import UserError
 from torchcog.core.text import unpacked_name
-from torchcog.data.registry import locate, members_of
+from torchcog.data.registry import encoding_of, locate, members_of
 
 Data = dict[str, WordList | WordPairs]
 
@@ -20,9 +20,11 @@ def read_data(name: str | Path, reading: Reading | None = None) -> Data:
     """The files behind a name or path, by their stems; a CLDF dataset goes by its folder's name."""
     members, data = members_of(name), Data()
     benchmark = str(name).partition("/")[0] if members else ""
+    reading = reading or Reading()
+    reading = replace(reading, encoding=encoding_of(name, reading.encoding))
     for path, source in zip_longest(locate(name), members):
         if benchmark != "cldf" or path.suffix == ".json":
-            found = read_file(path, _protocol(benchmark, path, reading or Reading()))
+            found = read_file(path, _protocol(benchmark, path, reading))
             if source and source.family and isinstance(found, WordList):
                 found = replace(found, origin=found.origin._replace(families=source.family.split(";")))
             data[_stem(path)] = found
@@ -34,9 +36,9 @@ def read_wordlist(name: str | Path, transcription: str = "auto", **options: Any)
     return as_wordlist(_only(read_data(name, Reading(transcription, **options)), name))
 
 
-def read_pairs(name: str | Path, transcription: str = "auto") -> WordPairs:
+def read_pairs(name: str | Path, transcription: str = "auto", encoding: str | None = None) -> WordPairs:
     """Read a file with two words a line."""
-    pairs = _only(read_data(name, Reading(transcription)), name)
+    pairs = _only(read_data(name, Reading(transcription, encoding)), name)
     if not isinstance(pairs, WordPairs):
         raise UserError(f"{name}: is a word list, not a file of pairs; use probable_cognates() on it")
     return pairs
@@ -67,7 +69,7 @@ def _protocol(benchmark: str, path: Path, reading: Reading) -> Reading:
     """Public data needs no help with its columns, and a run may mix it with a user's file that does."""
     if not benchmark:
         return reading
-    plain = Reading(reading.transcription, needs_sounds=reading.needs_sounds)
+    plain = Reading(reading.transcription, reading.encoding, needs_sounds=reading.needs_sounds)
     if benchmark not in ("table2", "cleaned"):
         return plain
     published = replace(plain, as_published=True)

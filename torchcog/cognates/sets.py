@@ -10,7 +10,12 @@ import numpy as np
 from torchcog.cognates.datasets import read_wordlist
 from torchcog.cognates.formats.cldf.writing import check_folder, write_cldf
 from torchcog.cognates.formats.edictor import edictor_lines
-from torchcog.cognates.formats.output import DELIMITER_OF_SUFFIX, TABLE_SUFFIXES, write_table
+from torchcog.cognates.formats.output import (
+    TAB_SEPARATED_SUFFIXES,
+    TABLE_SUFFIXES,
+    write_delimited,
+    write_table,
+)
 from torchcog.cognates.formats.reading import without_garbage_collection
 from torchcog.cognates.formats.results import Coding, read_coding, with_results
 from torchcog.cognates.metrics import BCubed, b_cubed
@@ -19,7 +24,8 @@ from torchcog.cognates.phylogeny.trees import Tree, build_tree
 from torchcog.cognates.wordlist import WordList
 from torchcog.core.display import data_frame, table_html
 from torchcog.core.errors import UserError, check_choice, check_flag
-from torchcog.core.files import check_not_input, check_writable, text_written_whole
+from torchcog.core.files import real_path
+from torchcog.core.outputs import check_output, text_output
 
 TABLE_FLAVOURS = ("typed", "edictor")
 
@@ -70,22 +76,23 @@ class CognateSets(Coding):
         """Write the input's table with the results as .tsv, .csv or .xlsx, or CLDF to a name that ends in /.
 
         `flavour="edictor"` gives the strict table of EDICTOR and LingPy. For CLDF, `sources` is a BibTeX
-        file, and `overwrite` allows a folder that already holds a dataset.
+        file. `overwrite` allows replacing a file that torchcog did not write, or that was edited since.
         """
-        check_output(target, self.wordlist, flavour, overwrite)
+        check_target(target, self.wordlist, flavour, overwrite)
         if not isinstance(target, str | Path):
-            target.writelines(edictor_lines(self)) if flavour == "edictor" else write_table(
-                with_results(self), target
-            )
+            if flavour == "edictor":
+                target.writelines(edictor_lines(self))
+            else:
+                write_delimited(with_results(self), target)
             return
         path = Path(target).expanduser()
         if is_cldf_folder(target, self.wordlist):
             write_cldf(self.wordlist, self, path, Path(sources).expanduser() if sources else None, overwrite)
         elif flavour == "edictor":
-            with text_written_whole(path) as file:
+            with text_output(path, overwrite=overwrite) as file:
                 self.write(file, flavour)
         else:
-            write_table(with_results(self), path)
+            write_table(with_results(self), path, overwrite)
 
 
 def read_cognates(words: WordList | str | Path, cognates: str | None = None, **options: Any) -> CognateSets:
@@ -97,10 +104,10 @@ def read_cognates(words: WordList | str | Path, cognates: str | None = None, **o
 def is_cldf_folder(target: str | Path, wordlist: WordList) -> bool:
     path = Path(target).expanduser()
     follows_input = wordlist.origin.cldf is not None and not path.suffix and not path.exists()
-    return str(target).endswith(("/", "\\")) or path.is_dir() or follows_input
+    return str(target).endswith(("/", "\\")) or real_path(path).is_dir() or follows_input
 
 
-def check_output(target: str | Path | TextIO, wordlist: WordList, flavour: str, overwrite: bool) -> None:
+def check_target(target: str | Path | TextIO, wordlist: WordList, flavour: str, overwrite: bool) -> None:
     """Refuses what cannot be written, before any work is done."""
     check_choice("flavour", flavour, TABLE_FLAVOURS)
     check_flag("overwrite", overwrite)
@@ -115,7 +122,6 @@ def check_output(target: str | Path | TextIO, wordlist: WordList, flavour: str, 
             f"{path}: the result is a table; name a .tsv, .csv or .xlsx file or a folder/ for CLDF, "
             "from which `torchcog export` makes the other formats"
         )
-    if flavour == "edictor" and DELIMITER_OF_SUFFIX.get(path.suffix.lower()) != "\t":
+    if flavour == "edictor" and path.suffix.lower() not in TAB_SEPARATED_SUFFIXES:
         raise UserError(f"{path}: EDICTOR reads tab-separated text; name a .tsv file")
-    check_not_input(path, wordlist.origin.files)
-    check_writable(path)
+    check_output(path, wordlist.origin.files, overwrite)

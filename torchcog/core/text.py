@@ -5,7 +5,6 @@ import codecs
 import gzip
 import io
 import lzma
-import math
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -14,56 +13,50 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, cast
 
-import charset_normalizer
-from charset_normalizer.utils import identify_sig_or_bom
-
 from torchcog.core.errors import UserError
 
 COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-# Unrestricted, charset-normalizer mistakes phonetic text for rarer encodings.
-ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+# UTF-32 comes first, since one of its marks starts like one of UTF-16.
+BYTE_ORDER_MARKS = {
+    "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
+    "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
+    "utf-8": (codecs.BOM_UTF8,),
+}
 # All of ASJP takes 7 MB. Running text is read in pieces, so there this limits only a line.
 MAX_UNPACKED_BYTES = 500_000_000
-
-
-def read_lines(path: Path) -> list[str]:
-    """The lines of a text file, which may be compressed or alone in a zip archive."""
-    with _opened(path) as file:
-        content = file.read(MAX_UNPACKED_BYTES + 1)
-    check_unpacked_size(path, len(content))
-    matches = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf)
-    # Valid UTF-8 is UTF-8, however odd its phonetic symbols look to the library's ranking.
-    match = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
-    if match is None or "\0" in (text := str(match)):
-        raise UserError(f"{path}: not a text file; save it as tab- or comma-separated UTF-8 text")
-    if not text.strip():
-        raise UserError(f"{path}: the file is empty; give one that holds words")
-    # Not splitlines(), which also breaks at characters that a cell may hold.
-    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-
-
-def stream_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
-    """The same, a line at a time, for running text of any size.
-
-    That may be in any script, and old encodings of different scripts cannot be told apart. So the text is
-    Unicode unless `encoding` says otherwise.
-    """
-    with _opened(path) as file:
-        marked, _ = identify_sig_or_bom(file.peek(4)[:4])
-        lines = io.TextIOWrapper(file, marked or encoding or "utf-8", errors="torchcog-null")
-        for number, line in enumerate(iter(partial(lines.readline, MAX_UNPACKED_BYTES + 1), ""), 1):
-            if len(line) > MAX_UNPACKED_BYTES:
-                raise UserError(f"{path}, line {number}: over {MAX_UNPACKED_BYTES:,} characters; break it up")
-            if "\0" in line:
-                raise UserError(
-                    f"{path}, line {number}: not {lines.encoding.upper()} text; save the file as plain UTF-8 "
-                    "text, or name its encoding, as in encoding=cp1252"
-                )
-            yield line.rstrip("\n").lstrip("\ufeff")
-
+NAME_THE_ENCODING = "save the file as UTF-8 text, or name the encoding of all of it, as in encoding=cp1252"
+SAVE_AS_UNICODE = "or save the file as UTF-8 text"
 
 # A bad byte becomes a null, which no text holds, so that it is found in its line and not in a buffer.
 codecs.register_error("torchcog-null", lambda error: ("\0", cast(UnicodeDecodeError, error).end))
+
+
+def read_lines(path: Path, encoding: str | None = None, cure: str = NAME_THE_ENCODING) -> list[str]:
+    """The lines of a text file, which may be compressed or alone in a zip archive.
+
+    It is UTF-8, unless a byte order mark or else `encoding` says otherwise. Old encodings cannot be told
+    apart, so none is guessed. `cure` ends the message about a line that does not fit.
+    """
+    with _opened_as_text(path, encoding) as file:
+        text = file.read(MAX_UNPACKED_BYTES + 1)
+    check_unpacked_size(path, len(text))
+    if (place := text.find("\0")) >= 0:
+        raise _bad_line(path, text.count("\n", 0, place) + 1, file.encoding, cure)
+    if not text.strip("\ufeff").strip():
+        raise UserError(f"{path}: the file is empty; give one that holds words")
+    # Not splitlines(), which also breaks at characters that a cell may hold. Joined files have several marks.
+    return text.lstrip("\ufeff").replace("\n\ufeff", "\n").split("\n")
+
+
+def stream_lines(path: Path, encoding: str | None = None, cure: str = NAME_THE_ENCODING) -> Iterator[str]:
+    """The same, a line at a time, for running text of any size."""
+    with _opened_as_text(path, encoding) as file:
+        for number, line in enumerate(iter(partial(file.readline, MAX_UNPACKED_BYTES + 1), ""), 1):
+            if len(line) > MAX_UNPACKED_BYTES:
+                raise UserError(f"{path}, line {number}: over {MAX_UNPACKED_BYTES:,} characters; break it up")
+            if "\0" in line:
+                raise _bad_line(path, number, file.encoding, cure)
+            yield line.rstrip("\n").lstrip("\ufeff")
 
 
 def check_encoding(encoding: object) -> None:
@@ -93,14 +86,22 @@ def check_file(path: Path) -> None:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Any]:
+def _opened_as_text(path: Path, encoding: str | None) -> Iterator[io.TextIOWrapper]:
     check_file(path)
     suffix = path.suffix.lower()
     try:
         with _only_member(path) if suffix == ".zip" else COMPRESSORS.get(suffix, open)(path, "rb") as file:
-            yield file
+            start = cast(io.BufferedReader, file).peek(4)
+            marked = next((name for name, marks in BYTE_ORDER_MARKS.items() if start.startswith(marks)), None)
+            yield io.TextIOWrapper(file, marked or encoding or "utf-8", errors="torchcog-null")
+    except UnicodeError as error:  # UTF-16 without a mark, whose byte order is unknown
+        raise UserError(f"{path}: not {encoding} text ({error}); try encoding={encoding}-le") from error
     except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, lzma.LZMAError, zlib.error) as error:
         raise UserError(f"{path}: cannot be read ({error}); check the file, or fetch it again") from error
+
+
+def _bad_line(path: Path, number: int, encoding: str, cure: str) -> UserError:
+    return UserError(f"{path}, line {number}: not {encoding.upper()} text; mend that line, {cure}")
 
 
 def _only_member(path: Path) -> IO[bytes]:

@@ -25,6 +25,7 @@ class Source(NamedTuple):
     credit: str
     role: str = ""  # in a language's files, `eval` marks the one to score
     family: str = ""  # of a coded word list; several are separated by ;
+    encoding: str = ""  # if it is not UTF-8
 
 
 @cache
@@ -38,6 +39,13 @@ def members_of(name: str | Path) -> list[Source]:
     if isinstance(name, Path) or Path(name).expanduser().is_file():
         return []
     return [source for key, source in sources().items() if f"{key}/".startswith(f"{name}/")]
+
+
+def encoding_of(name: str | Path, given: str | None) -> str | None:
+    """The encoding of the files behind a name. What the user has `given` holds only for the user's files."""
+    if members := members_of(name):
+        return members[0].encoding or None
+    return None if name == "sample" and not Path(name).is_file() else given
 
 
 def locate(name: str | Path, sample: str = "sample.tsv") -> list[Path]:

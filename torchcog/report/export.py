@@ -9,7 +9,7 @@ from torchcog.cognates.phylogeny import nexus, phylip, trees
 from torchcog.cognates.phylogeny.characters import Characters
 from torchcog.cognates.sets import CognateSets
 from torchcog.core.errors import UserError, check_choice
-from torchcog.core.files import check_not_input, check_writable, text_written_whole, written_whole
+from torchcog.core.outputs import binary_output, check_output, text_output
 from torchcog.report.html.cognates import cognate_report
 from torchcog.report.html.text import text_report
 from torchcog.tagging.corpus import Corpus
@@ -54,23 +54,23 @@ def export(
 ) -> None:
     """Write .nex, .nwk, .phy, .html, .graphml, .tsv, .xlsx or a folder of CLDF; of tagged text, only .html.
 
+    `overwrite` allows replacing a file that torchcog did not write, or that was edited since.
     `graph_options` are those of `cognate_graph`.
     """
     (format, flavour), path = format_of(target, flavour), Path(target).expanduser()
     check_choice("tree", tree, trees.METHODS)
     if not isinstance(result, CognateSets):
-        _export_text(result, path, format)
+        _export_text(result, path, format, overwrite)
     elif format == "cldf":
         result.write(f"{path}/", sources=sources, overwrite=overwrite)
     elif format in ("table", "spreadsheet"):
-        result.write(path, flavour)
+        result.write(path, flavour, overwrite=overwrite)
     else:
-        check_not_input(path, result.wordlist.origin.files)
-        check_writable(path)
+        check_output(path, result.wordlist.origin.files, overwrite)
         if format == "graph":
-            _write_graph(cognate_graph(result, **graph_options), path)
+            _write_graph(cognate_graph(result, **graph_options), path, overwrite)
         else:
-            _write_lines(_lines(result, format, flavour, tree, expert), path)
+            _write_lines(_lines(result, format, flavour, tree, expert), path, overwrite)
 
 
 def _lines(sets: CognateSets, format: str, flavour: str, method: str, expert: str | None) -> Iterable[str]:
@@ -88,21 +88,21 @@ def _lines(sets: CognateSets, format: str, flavour: str, method: str, expert: st
     return [tree.newick(None if flavour == "names" else [label_of[name] for name in tree.names]), "\n"]
 
 
-def _export_text(text: TaggedText | Corpus, path: Path, format: str) -> None:
+def _export_text(text: TaggedText | Corpus, path: Path, format: str, overwrite: bool) -> None:
     corpus, tags = (text.corpus, text.tags) if isinstance(text, TaggedText) else (text, text.gold())
     if format != "report":
         raise UserError(f"{corpus.source}: is tagged text, which has only a report; name an .html file")
-    check_not_input(path, [document.path for document in corpus.documents])
-    _write_lines([text_report(corpus, tags)], path)
+    check_output(path, corpus.files, overwrite)
+    _write_lines([text_report(corpus, tags)], path, overwrite)
 
 
-def _write_lines(lines: Iterable[str], path: Path) -> None:
-    with text_written_whole(path) as file:
+def _write_lines(lines: Iterable[str], path: Path, overwrite: bool) -> None:
+    with text_output(path, overwrite=overwrite) as file:
         file.writelines(lines)
 
 
-def _write_graph(graph: Any, path: Path) -> None:
+def _write_graph(graph: Any, path: Path, overwrite: bool) -> None:
     import networkx  # slow to import
 
-    with written_whole(path) as draft:
-        networkx.write_graphml(graph, draft)
+    with binary_output(path, overwrite=overwrite) as file:
+        networkx.write_graphml(graph, file)

@@ -2,14 +2,15 @@
 
 from pathlib import Path
 
-from torchcog.cognates.formats.output import write_table
+from torchcog.cognates.formats.output import write_delimited
 from torchcog.cognates.wordlist import Table
 
 Rows = list[list[str]]  # the titles, then the cells
 
 
 def write_rows(rows: Rows, path: Path) -> None:
-    write_table(Table(rows[0], [column[1:] for column in zip(*rows, strict=True)]), path)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        write_delimited(Table(rows[0], [column[1:] for column in zip(*rows, strict=True)]), file)
 
 
 def aligned(rows: Rows) -> str:

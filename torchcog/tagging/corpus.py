@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, count, pairwise
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -108,6 +109,11 @@ class Corpus:
     def source(self) -> str:
         others = f" and {len(self.documents) - 1} more" if self.documents[1:] else ""
         return self.documents[0].path.name + others if self.documents else "the text"
+
+    @property
+    def files(self) -> list[Path]:
+        """Those that it was read from."""
+        return [document.place for document in self.documents]
 
     @property
     def has_tags(self) -> bool:

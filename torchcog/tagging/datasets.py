@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from torchcog.core.errors import UserError
-from torchcog.data.registry import HERE, locate, members_of
+from torchcog.data.registry import HERE, encoding_of, locate, members_of
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.formats.document import Document
 from torchcog.tagging.languages import iso_code
@@ -29,6 +29,7 @@ def public_corpus(name: str) -> Corpus:
 
 def read_parts(name: str | Path, format: str = "auto", encoding: str | None = None) -> list[Corpus]:
     """A corpus for each file that has words."""
+    encoding = encoding_of(name, encoding)
     parts = [Corpus.from_document(Document(path, format, encoding)) for path in files_of(name)]
     if not any(parts):
         raise UserError(f"{name}: is empty; give a text that has words")

@@ -32,8 +32,18 @@ class TaggedText(LabelledText):
     def __repr__(self) -> str:
         return f"{len(self.tags):,} tagged tokens in {len(self):,} sentences"
 
-    def write(self, target: str | Path | TextIO, output: str = "auto", confidence: bool = False) -> None:
-        """Write `conllu`, `slashed` (word/TAG) or `columns`; by default what the file's suffix suggests."""
+    def write(
+        self,
+        target: str | Path | TextIO,
+        output: str = "auto",
+        confidence: bool = False,
+        *,
+        overwrite: bool = False,
+    ) -> None:
+        """Write `conllu`, `slashed` (word/TAG) or `columns`; by default what the file's suffix suggests.
+
+        `overwrite` allows replacing a file that torchcog did not write, or that was edited since.
+        """
 
         def labels(tokens: slice) -> Labels:
             cells = {"UPOS": TAG_NAMES[self.tags[tokens]].tolist()}
@@ -42,7 +52,8 @@ class TaggedText(LabelledText):
             return cells
 
         target = as_target(target)
-        write_labelled(self.corpus, labels, target, choose_output(self.corpus, target, output, confidence))
+        output = choose_output(self.corpus, target, output, confidence)
+        write_labelled(self.corpus, labels, target, output, overwrite)
 
     def confusion(self) -> np.ndarray:
         """[gold tag, given tag]: tokens."""

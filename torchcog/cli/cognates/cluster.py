@@ -8,7 +8,7 @@ from torchcog.cli.config import Settings
 from torchcog.cli.settings import use_threads
 from torchcog.cognates.clustering import cluster
 from torchcog.cognates.datasets import read_wordlist
-from torchcog.cognates.sets import check_output, is_cldf_folder
+from torchcog.cognates.sets import check_target, is_cldf_folder
 from torchcog.core.progress import log, some_of
 
 
@@ -17,7 +17,7 @@ def run(words: str, output: str | None, settings: Settings) -> None:
     use_threads(settings["threads"])
     model, target, flavour = stored_model(settings), output or sys.stdout, settings["flavour"] or "typed"
     wordlist = read_wordlist(words, **asdict(reading_of(settings)))
-    check_output(target, wordlist, flavour, settings["overwrite"])
+    check_target(target, wordlist, flavour, settings["overwrite"])
     families = wordlist.family_names(settings["classification"]) if settings["by"] == "family" else []
     log.info(wordlist)
     log.info(describe(model, settings))

@@ -13,12 +13,14 @@ from torchcog.tagging.corpus import Corpus
 
 
 def run(text: str, name: str | None, settings: Settings) -> None:
-    model, loader, output = stored_model(NameTagger, settings), Loader(), output_path(name, text)
+    model = stored_model(NameTagger, settings)
+    output = output_path(name, text, settings)
+    loader = Loader()
     use_threads(settings["threads"])
     corpus = Corpus.join(loader.parts(text, settings))
     choose_names_output(corpus, output or sys.stdout, settings["output"])
     loader.announce()
     log.info(describe_stored(model, settings))
     named = model.find(corpus, settings["device"])
-    named.write(output or sys.stdout, settings["output"])
+    named.write(output or sys.stdout, settings["output"], overwrite=settings["overwrite"])
     log.info(f"{named}; wrote {output or 'the output'}")

@@ -15,7 +15,9 @@ from torchcog.tagging.formats.output import choose_output
 
 def run(text: str, name: str | None, settings: Settings) -> None:
     check_flag("keep_tags", settings["keep_tags"])
-    model, loader, output = stored_model(Parser, settings), Loader(), output_path(name, text)
+    model = stored_model(Parser, settings)
+    output = output_path(name, text, settings)
+    loader = Loader()
     use_threads(settings["threads"])
     corpus = Corpus.join(loader.parts(text, settings))
     choose_output(corpus, output or sys.stdout, "conllu")
@@ -26,5 +28,5 @@ def run(text: str, name: str | None, settings: Settings) -> None:
     if keeps_tags:
         log.info("the text's own tags are kept; keep_tags=false tags it anew")
     parsed = model.parse(corpus, settings["keep_tags"], settings["device"])
-    parsed.write(output or sys.stdout)
+    parsed.write(output or sys.stdout, overwrite=settings["overwrite"])
     log.info(f"{parsed}; wrote {output or 'the output'}")

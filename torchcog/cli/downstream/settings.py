@@ -23,10 +23,7 @@ def stored_model(kind: type[Kind], settings: Settings) -> Kind:
     check_hardware(settings)
     if settings["checkpoint"] is None:
         raise UserError(f"checkpoint: is needed; run train.py model={kind.name}, and give its out= folder")
-    model, given = kind.load(str(settings["checkpoint"])), _given(settings)
-    return with_settings(model, given).changed(
-        **{key: given[key] for key in model.scoring_settings if key in given}
-    )
+    return with_settings(kind.load(str(settings["checkpoint"])), _given(settings))
 
 
 def _given(settings: Settings) -> Settings:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from torchcog.cli.config import Settings
 from torchcog.cli.settings import names_in
 from torchcog.core.errors import UserError
-from torchcog.core.files import check_writable
+from torchcog.core.files import real_path
+from torchcog.core.outputs import check_output
 from torchcog.core.progress import log
 from torchcog.data.registry import members_of
 from torchcog.tagging.corpus import Corpus
@@ -24,7 +25,7 @@ class Texts(NamedTuple):
 
 
 def language_in(settings: Settings) -> str | None:
-    if (lang := settings.get("lang")) is not None and not (isinstance(lang, str) and lang):
+    if (lang := settings.get("lang")) is not None and not (isinstance(lang, str) and lang[:1].isalpha()):
         raise UserError(f"lang={lang}: give one language code, such as fr or swh")
     return lang
 
@@ -34,12 +35,14 @@ def warn_if_parent(lang: str | None, parents: Iterable[str | None]) -> None:
         log.warning(f"{lang} is among this model's parents, so its score is not that of an unseen language")
 
 
-def output_path(name: str | None, text: str) -> Path | None:
+def output_path(name: str | None, text: str, settings: Settings) -> Path | None:
     """Where a verb writes what it made of `text`, unless that is standard output."""
     if not name:
         return None
-    check_writable(output := Path(name))
-    if Path(text).expanduser().resolve() in output.resolve().parents:
+    output = Path(name).expanduser()
+    others = [name for key in ("corpus", "hints") if settings.get(key) for name in names_in(key, settings)]
+    check_output(output, [text, *others], settings["overwrite"])
+    if real_path(Path(text).expanduser()) in real_path(output).parents:
         raise UserError(
             f"{output}: is in the folder {text}, and would be read as input next time; put it elsewhere"
         )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from torchcog.cognates.formats.formulas import unguard_formulas
 from torchcog.cognates.formats.grid import Grid
 from torchcog.cognates.formats.options import Reading
 from torchcog.cognates.wordlist import Table, name_key, title_key
@@ -141,6 +142,8 @@ def read_columns(header: Header) -> Rows:
         )
     columns = zip(header.titles, zip(*rows, strict=True), strict=True)
     table = Table.of((title, cells) for title, cells in columns if title.strip() or any(cells))
+    if grid.delimiter != "\t":
+        table = unguard_formulas(table)
     return Rows(
         grid.source, numbers, table, [grid.delimiter.join(c).rstrip(grid.delimiter) for c in comments]
     )

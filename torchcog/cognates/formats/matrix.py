@@ -10,7 +10,7 @@ from torchcog.cognates.formats.delimited import DELIMITERS, split_rows
 from torchcog.cognates.sounds.asjp import ALPHABET
 from torchcog.core.errors import UserError
 from torchcog.core.progress import log, some_of
-from torchcog.core.text import read_lines
+from torchcog.core.text import SAVE_AS_UNICODE, read_lines
 from torchcog.data.registry import locate
 
 MISSING = ("", "na", "n/a", "nan")
@@ -58,7 +58,7 @@ def _scores_as_typed(path: Path) -> Tensor:
 
 def _rows_from_header(path: Path) -> list[tuple[int, list[str]]]:
     """The header is the first row that is mostly sounds. Lines above it, such as a title, are skipped."""
-    lines = read_lines(path)
+    lines = read_lines(path, cure=SAVE_AS_UNICODE)
     for delimiter in DELIMITERS:
         rows = [(row, [cell.strip() for cell in cells]) for row, cells in split_rows(lines, delimiter)]
         for index, (_, cells) in enumerate(rows):

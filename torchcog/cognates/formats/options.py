@@ -5,6 +5,7 @@ from pathlib import Path
 
 from torchcog.cognates.sounds.transcription import check_transcription
 from torchcog.core.errors import UserError, check_choice
+from torchcog.core.text import check_encoding
 
 LANGUAGES_AS_ROWS, LANGUAGES_AS_COLUMNS = "languages_as_rows", "languages_as_columns"
 LAYOUTS = ("auto", "long", LANGUAGES_AS_ROWS, LANGUAGES_AS_COLUMNS)
@@ -14,6 +15,7 @@ NAMEABLE = ("doculect", "concept", "form", "tokens", "cognates", "loan", "family
 @dataclass(frozen=True)
 class Reading:
     transcription: str = "auto"
+    encoding: str | None = None  # of text that is not Unicode
     layout: str = "auto"
     sheet: str | None = None
     profile: str | Path | None = None  # an orthography profile
@@ -32,6 +34,7 @@ class Reading:
 
     def __post_init__(self) -> None:
         check_transcription(self.transcription)
+        check_encoding(self.encoding)
         check_choice("layout", self.layout, LAYOUTS)
         if self.profile is not None and self.transcription == "asjp":
             raise UserError("profile: it turns spellings into IPA; leave out transcription=asjp")

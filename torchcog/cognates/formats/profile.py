@@ -14,7 +14,7 @@ from torchcog.cognates.sounds.encoding import tally
 from torchcog.cognates.wordlist import name_key
 from torchcog.core.errors import UserError
 from torchcog.core.progress import log
-from torchcog.core.text import read_lines
+from torchcog.core.text import SAVE_AS_UNICODE, read_lines
 
 GRAPHEME_TITLES, SOUND_TITLES = ("grapheme", "graphemes"), ("ipa", "segments", "mapping", "bipa")
 SILENT, WORD_START, WORD_END = "NULL", "^", "$"
@@ -74,9 +74,8 @@ class _Speller:
 
 def read_profile(name: str | Path) -> Profile:
     path = Path(name).expanduser()
-    for header in (
-        Header(grid, *row) for grid in text_grids(read_lines(path), str(path)) for row in grid.head()
-    ):
+    lines = read_lines(path, cure=SAVE_AS_UNICODE)  # no other encoding can write IPA
+    for header in (Header(grid, *row) for grid in text_grids(lines, str(path)) for row in grid.head()):
         if header.find(*GRAPHEME_TITLES) is not None and header.find(*SOUND_TITLES) is not None:
             break
     else:

@@ -54,7 +54,7 @@ def read_file(path: Path, reading: Reading) -> WordList | WordPairs:
 
 
 def _read_text(path: Path, reading: Reading) -> WordList | WordPairs:
-    lines, source = read_lines(path), str(path)
+    lines, source = read_lines(path, reading.encoding), str(path)
     grids = text_grids(lines, source)
     header = find_header(grids, reading)
     found = find_columns(header.titles, reading)

@@ -57,20 +57,18 @@ def _fill_merged(cells: list[list[str]], ranges: list[tuple[tuple[int, int], tup
                 cells[row][column] = cells[top][left]
 
 
-def write_workbook(table: Table, path: Path) -> None:
-    """Every cell is text, so that a spreadsheet makes no formula of -ka and no number of 007."""
+def workbook_bytes(table: Table, name: str) -> bytes:
+    """An .xlsx file. Every cell is text, so that it makes no formula of -ka and no number of 007."""
     from xlsxwriter.exceptions import FileCreateError
 
     longest = max(len(cell) for column in table.columns for cell in column)
     if len(table.columns[0]) >= MAX_ROWS or len(table.titles) > MAX_COLUMNS or longest > MAX_CELL_LENGTH:
-        raise UserError(
-            f"{path.name}: the table or one of its cells is too large for Excel; write a .tsv file"
-        )
+        raise UserError(f"{name}: the table or one of its cells is too large for Excel; write a .tsv file")
     try:
         _pack(table, content := BytesIO())
     except FileCreateError as error:  # its own temporary files
         raise error.args[0] from error
-    path.write_bytes(content.getbuffer())
+    return content.getvalue()
 
 
 def _pack(table: Table, file: BytesIO) -> None:

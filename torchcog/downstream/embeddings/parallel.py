@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from torchcog.core.errors import UserError
-from torchcog.core.text import stream_lines, unpacked_name
+from torchcog.core.text import SAVE_AS_UNICODE, stream_lines, unpacked_name
 from torchcog.data.registry import members_of
 from torchcog.downstream.embeddings.vectors import key_of
 from torchcog.tagging.corpus import Corpus
@@ -44,7 +44,7 @@ def read_parallel(english: str, other: str) -> Parallel:
 def _sentences(name: str) -> list[list[str]]:
     if members_of(name) or unpacked_name(Path(name)).suffix.lower() == ".conllu":
         return list(read_corpus(name))
-    lines = stream_lines(Path(name).expanduser())
+    lines = stream_lines(Path(name).expanduser(), cure=SAVE_AS_UNICODE)
     sentences = [[word for chunk in split_at_spaces(line) for word in split_words(chunk)] for line in lines]
     while sentences and not sentences[-1]:
         sentences.pop()

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from torchcog.core.errors import UserError
-from torchcog.core.text import stream_lines, unpacked_name
+from torchcog.core.text import SAVE_AS_UNICODE, stream_lines, unpacked_name
 from torchcog.downstream.embeddings.vectors import Vectors, key_of
 from torchcog.tagging.languages import iso_code
 
@@ -33,7 +33,7 @@ def vec_file(folder: Path, lang: str) -> Path:
 def read_vec(path: Path) -> Vectors:
     """Of words with one key, the first counts. Each vector gets the length 1."""
     rows, width = dict[str, np.ndarray](), 0
-    for number, line in enumerate(stream_lines(path), 1):
+    for number, line in enumerate(stream_lines(path, cure=SAVE_AS_UNICODE), 1):
         fields = list(filter(None, line.replace("\t", " ").split(" ")))  # a word may be another kind of space
         if not fields or (not width and len(fields) == 2 and "".join(fields).isdecimal()):
             continue

@@ -53,11 +53,13 @@ class NamedText(LabelledText):
     def __repr__(self) -> str:
         return f"{len(self.names):,} names in {len(self):,} sentences"
 
-    def write(self, target: str | Path | TextIO, output: str = "auto") -> None:
-        """Write `columns`, `conllu` or `slashed` (word/LABEL)."""
+    def write(self, target: str | Path | TextIO, output: str = "auto", *, overwrite: bool = False) -> None:
+        """Write `columns`, `conllu` or `slashed` (word/LABEL). `overwrite` is as for tagged text."""
         target = as_target(target)
         output = choose_names_output(self.corpus, target, output)
-        write_labelled(self.corpus, lambda tokens: {NOTE: self.labels[tokens].tolist()}, target, output)
+        write_labelled(
+            self.corpus, lambda tokens: {NOTE: self.labels[tokens].tolist()}, target, output, overwrite
+        )
 
 
 def choose_names_output(corpus: Corpus, target: Path | TextIO, output: str) -> str:

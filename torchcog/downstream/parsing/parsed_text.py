@@ -56,8 +56,8 @@ class ParsedText(LabelledText):
         is_labelled = is_attached & (self.relations == gold.relations)[has_head]
         return {"uas": float(is_attached.mean()), "las": float(is_labelled.mean())}
 
-    def write(self, target: str | Path | TextIO) -> None:
-        """CoNLL-U. Of input in CoNLL-U, only UPOS, HEAD and DEPREL change."""
+    def write(self, target: str | Path | TextIO, *, overwrite: bool = False) -> None:
+        """CoNLL-U. Of input in CoNLL-U, only UPOS, HEAD and DEPREL change. `overwrite` is as for tags."""
 
         def labels(tokens: slice) -> Labels:
             return {
@@ -67,4 +67,4 @@ class ParsedText(LabelledText):
             }
 
         target = as_target(target)
-        write_labelled(self.corpus, labels, target, choose_output(self.corpus, target, "conllu"))
+        write_labelled(self.corpus, labels, target, choose_output(self.corpus, target, "conllu"), overwrite)

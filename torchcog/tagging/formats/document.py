@@ -17,12 +17,10 @@ def check_reading(format: object, encoding: object) -> None:
 class Document:
     def __init__(self, path: Path, format: str = "auto", encoding: str | None = None) -> None:
         check_reading(format, encoding)
-        self.path, self.name, self._place, self._encoding = (
-            path,
-            unpacked_name(path).stem,
-            path.absolute(),
-            encoding,
-        )
+        self.path = path
+        self.place = path.absolute()  # which holds if the working directory changes
+        self.name = unpacked_name(path).stem
+        self._encoding = encoding
         # A pipe can be read only once.
         self._piped = None if path.is_file() else list(stream_lines(path, encoding))
         self._version = self._current_version()
@@ -37,8 +35,8 @@ class Document:
             raise UserError(f"{self.path}, line {error.args[0]}: {error.args[1]}") from None
 
     def _lines(self) -> Iterable[str]:
-        path = self.path if self.path.absolute() == self._place else self._place
+        path = self.path if self.path.absolute() == self.place else self.place
         return stream_lines(path, self._encoding) if self._piped is None else self._piped
 
     def _current_version(self) -> tuple[int, int] | None:
-        return (self._place.stat().st_size, self._place.stat().st_mtime_ns) if self._place.is_file() else None
+        return (self.place.stat().st_size, self.place.stat().st_mtime_ns) if self.place.is_file() else None

@@ -1,11 +1,12 @@
 """Writing text with its tags, names or trees."""
 
+import io
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
 
 from torchcog.core.errors import UserError, check_choice, check_flag
-from torchcog.core.files import check_not_input, written_whole
+from torchcog.core.outputs import binary_output
 from torchcog.core.text import COMPRESSORS, unpacked_name
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.formats import columns, conllu
@@ -19,7 +20,7 @@ Labeller = Callable[[slice], Labels]  # from a sentence's tokens
 
 
 def choose_output(corpus: Corpus, target: Path | TextIO, output: str, confidence: bool = False) -> str:
-    """The format in which to write. Refuses what cannot be written, before any work is done."""
+    """The format in which to write. Refuses one that does not fit the target."""
     check_choice("output", output, OUTPUTS)
     check_flag("confidence", confidence)
     suffix, formats = "", {document.format for document in corpus.documents}
@@ -27,7 +28,6 @@ def choose_output(corpus: Corpus, target: Path | TextIO, output: str, confidence
         suffix = unpacked_name(target).suffix.lower()
         if target.is_dir() or target.suffix.lower() in OTHER_KINDS:
             raise UserError(f"{target}: the result is a text; name a .conllu, .txt or .tsv file")
-        check_not_input(target, [document.path for document in corpus.documents])
     if output == "auto":
         is_table = suffix in COLUMN_SUFFIXES or (suffix == ".txt" and formats == {"columns"})
         output = "columns" if is_table else "slashed" if suffix == ".txt" else "conllu"
@@ -40,13 +40,17 @@ def as_target(target: str | Path | TextIO) -> Path | TextIO:
     return Path(target).expanduser() if isinstance(target, str | Path) else target
 
 
-def write_labelled(corpus: Corpus, labeller: Labeller, target: Path | TextIO, output: str) -> None:
+def write_labelled(
+    corpus: Corpus, labeller: Labeller, target: Path | TextIO, output: str, overwrite: bool = False
+) -> None:
     if not isinstance(target, Path):
         target.writelines("\n".join([*lines, ""]) for lines in _blocks(corpus, labeller, output))
         return
-    opener = COMPRESSORS.get(target.suffix.lower(), open)
-    with written_whole(target) as draft, opener(draft, "wt", encoding="utf-8", newline="") as file:
-        write_labelled(corpus, labeller, file, output)
+    compressor = COMPRESSORS.get(target.suffix.lower())
+    with binary_output(target, corpus.files, overwrite) as file:
+        packed = file if compressor is None else compressor(file, "wb")
+        with io.TextIOWrapper(packed, "utf-8", newline="") as text:
+            write_labelled(corpus, labeller, text, output)
 
 
 def _blocks(corpus: Corpus, labeller: Labeller, output: str) -> Iterator[list[str]]:

@@ -12,8 +12,8 @@ from torch import Tensor
 from torchcog.core.checkpoint import load_checkpoint, save_checkpoint
 from torchcog.core.device import check_device
 from torchcog.core.errors import UserError, check_choice, check_integer, check_seed
-from torchcog.core.files import written_whole
 from torchcog.core.model import Model
+from torchcog.core.outputs import text_output
 from torchcog.core.progress import log
 from torchcog.tagging.bigrams import Bigrams
 from torchcog.tagging.clusterers import CLUSTERERS, MAX_CLUSTERS, cluster_words
@@ -81,14 +81,14 @@ class Clusters(Model):
         corpus = as_corpus(text)
         return purity(corpus.gold(), self.assign(corpus))
 
-    def write_clusters(self, path: str | Path) -> None:
+    def write_clusters(self, path: str | Path, *, overwrite: bool = False) -> None:
         """wcluster's `paths` format: Brown's bit string or else a number, the word, and its count."""
         self.check_trained()
         found = self.word_clusters
         labels: Sequence[Any] = bit_strings(found.between) if self.clusterer == "brown" else range(len(found))
         own_labels = map(labels.__getitem__, found.membership.argmax(1))
         rows = sorted(zip(own_labels, found.words, found.counts, strict=True), key=lambda row: row[0])
-        with written_whole(Path(path)) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        with text_output(Path(path).expanduser(), overwrite=overwrite) as file:
             file.writelines(f"{label}\t{word}\t{count}\n" for label, word, count in rows)
 
     def state(self) -> State:

@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 from torchcog.core.checkpoint import part_of
 from torchcog.core.device import choose_device
 from torchcog.core.errors import UserError, check_choice, check_integer, check_number
-from torchcog.core.files import check_not_input
+from torchcog.core.outputs import check_output
 from torchcog.core.progress import log, some_of
 from torchcog.dp import HMM
 from torchcog.tagging.corpus import Corpus
@@ -186,9 +186,7 @@ class Transfer(Tagger):
     def write_questions(self, path: str | Path, text: Text, n_words: int = 200) -> None:
         """As a file of hints to fill in, with examples from `text`."""
         corpus, path = as_corpus(text), Path(path).expanduser()
-        check_not_input(
-            path, [*files_of_corpus(corpus), *([self.hints] if isinstance(self.hints, str) else [])]
-        )
+        check_output(path, [self.hints] if isinstance(self.hints, str) else [])
         write_questions(self.word_tags, self.word_tags.places_of(self.questions(n_words)), corpus, path)
 
     def state(self) -> State:

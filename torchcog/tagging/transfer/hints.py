@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from torchcog.core.errors import UserError
-from torchcog.core.files import text_written_whole
+from torchcog.core.outputs import text_output
 from torchcog.core.text import read_lines
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.tags import TAG_NUMBERS, TAGS, UNTAGGED
@@ -80,7 +80,7 @@ def write_questions(tags: WordClusters, words: list[int], corpus: Corpus, path: 
         return "… " + " ".join(corpus.words[word] for word in corpus.tokens[start:stop].tolist()) + " …"
 
     guesses = tags.membership.argmax(1)
-    with text_written_whole(path) as file:
+    with text_output(path, corpus.files) as file:
         writer = csv.writer(file, delimiter="\t", lineterminator="\n")
         writer.writerow(TITLES)
         for word in words:

@@ -25,7 +25,7 @@ from torchcog.cognates.formats.results import Coding, alignment_column, expert_c
 from torchcog.cognates.wordlist import Table, WordList, distinct_names, title_key
 from torchcog.core.errors import UserError
 from torchcog.core.progress import log, some_of
-from torchcog.core.text import read_lines
+from torchcog.core.text import SAVE_AS_UNICODE, read_lines
 
 Columns = dict[str, Sequence[str]]
 
@@ -152,7 +152,7 @@ def _references(schema: Any, spare: Columns, bibliography: Path | None) -> list[
 
     if bibliography is not None:
         try:
-            schema.add_sources("\n".join(read_lines(bibliography)))
+            schema.add_sources("\n".join(read_lines(bibliography, cure=SAVE_AS_UNICODE)))
         except UserError:
             raise
         except Exception as error:  # the parser has errors of many kinds

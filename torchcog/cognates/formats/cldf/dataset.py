@@ -11,7 +11,7 @@ from torchcog.cognates.formats.columns import Rows
 from torchcog.cognates.morphemes import morpheme_spans
 from torchcog.cognates.wordlist import Table
 from torchcog.core.errors import UserError
-from torchcog.core.text import read_lines
+from torchcog.core.text import SAVE_AS_UNICODE, check_encoding, read_lines
 
 TERMS = "http://cldf.clld.org/v1.0/terms.rdf#"
 FORMS, LANGUAGES, CONCEPTS = "FormTable", "LanguageTable", "ParameterTable"
@@ -27,7 +27,7 @@ class Dataset:
         from csvw import TableGroup
 
         self.metadata = metadata
-        text = "\n".join(read_lines(metadata))
+        text = "\n".join(read_lines(metadata, cure=SAVE_AS_UNICODE))
         try:
             description = json.loads(text)
             # The library would fetch these, if they were addresses.
@@ -104,9 +104,9 @@ def _read_rows(path: Path, dialect: Any, described: Any) -> tuple[list[int], lis
     from csvw import Dialect
 
     dialect = dialect or Dialect(commentPrefix=None)
-    reader = csv.reader(
-        (line + "\n" for line in read_lines(path)), **dialect.as_python_formatting_parameters()
-    )
+    check_encoding(dialect.encoding)
+    lines = read_lines(path, dialect.encoding, "or name the file's encoding in the dataset's dialect")
+    reader = csv.reader((line + "\n" for line in lines), **dialect.as_python_formatting_parameters())
     numbers, rows = [], []
     if not dialect.header:
         numbers, rows = [0], [[column.name for column in described.tableSchema.columns if not column.virtual]]

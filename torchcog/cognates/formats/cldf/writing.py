@@ -24,28 +24,30 @@ from torchcog.cognates.formats.cldf.dataset import (
 from torchcog.cognates.formats.results import Coding, confidence_cells
 from torchcog.cognates.wordlist import Table, WordList
 from torchcog.core.errors import UserError
-from torchcog.core.files import check_not_input, check_writable, folder_written_whole
+from torchcog.core.files import real_path
+from torchcog.core.outputs import check_output, folder_output
 
 METADATA, SLICE = "cldf-metadata.json", "Segment_Slice"
+USUAL_TABLES = ("forms.csv", "cognates.csv")
 
 
 def check_folder(folder: Path, inputs: Sequence[Path], overwrite: bool) -> None:
-    if folder.exists() and not folder.is_dir():
+    """Refuse a folder that holds the input, or a dataset that is a user's work."""
+    place = real_path(folder)
+    if place.exists() and not place.is_dir():
         raise UserError(f"{folder}: is a file, and CLDF needs a folder; choose another name")
-    check_writable(folder / METADATA)
-    if folder.is_dir():
-        for file in inputs:
-            if file.suffix.lower() == ".json" and folder.samefile(file.parent):
-                raise UserError(f"{folder}: holds the input, which is never overwritten; name another folder")
-        if not overwrite and any(folder.glob("*-metadata.json")):
-            raise UserError(f"{folder}: already holds a dataset; choose another or add overwrite=true")
+    if any(file.suffix.lower() == ".json" and real_path(file.parent) == place for file in inputs):
+        raise UserError(f"{folder}: holds the input, which is never overwritten; name another folder")
+    # The tables that a dataset has are known only once it is built, and are checked then.
+    for name in (METADATA, *(file.name for file in place.glob("*-metadata.json")), *USUAL_TABLES):
+        check_output(folder / name, inputs, overwrite)
 
 
 def write_cldf(
     wordlist: WordList, coding: Coding, folder: Path, sources: Path | None, overwrite: bool
 ) -> None:
-    check_folder(folder, wordlist.origin.files, overwrite)
-    with folder_written_whole(folder) as draft:
+    inputs = [*wordlist.origin.files, *([sources] if sources else [])]
+    with folder_output(folder, inputs, overwrite) as draft:
         if wordlist.origin.cldf:
             schema, tables = _copy_dataset(Dataset(wordlist.origin.cldf), draft)
             form_ids = wordlist.table.cells("FORM_ID")
@@ -56,10 +58,6 @@ def write_cldf(
         for component, table in tables.items():
             _write_table(schema[component], table, draft)
         schema.write_metadata(draft / (wordlist.origin.cldf.name if wordlist.origin.cldf else METADATA))
-        for target in (folder / file.relative_to(draft) for file in draft.rglob("*") if file.is_file()):
-            check_not_input(target, [*wordlist.origin.files, *([sources] if sources else [])])
-            if target.exists() and not overwrite:
-                raise UserError(f"{target}: already exists; choose another folder or add overwrite=true")
 
 
 def _copy_dataset(dataset: Dataset, folder: Path) -> tuple[Any, dict[str, Table]]:
