@@ -11,7 +11,7 @@ from benchmarks.timing import run_python
 from torchcog import Adaptive, WordList
 from torchcog.cognates.datasets import read_data
 from torchcog.cognates.models.adaptive import CodedLists
-from torchcog.cognates.morphemes import morphemes_of
+from torchcog.cognates.morpheme_list import morphemes_of
 
 Models = dict[WordList, Adaptive]
 
@@ -87,7 +87,7 @@ def with_help(models: Models) -> None:
         for wordlist, model in models.items():
             ids = getattr(wordlist, f"{unit}_ids")
             is_coded = (np.random.default_rng(0).permutation(ids.max() + 1) < share * (ids.max() + 1))[ids]
-            partly = replace(wordlist, cognates=np.where(is_coded, wordlist.cognates, -1))
+            partly = replace(wordlist, codes=wordlist.codes.select(is_coded[wordlist.codes.words]))
             found = (torchcog.cluster(partly, model, keep=keep, partial=False) for keep in (False, True))
             rows.append([np.nanmean(word_f(wordlist, sets.ids)[~is_coded]) for sets in found])
         print(f"  {share:.0%} of the {unit}s coded", *(f"{f:7.4f}" for f in np.mean(rows, 0)), flush=True)

@@ -8,15 +8,15 @@ COMMANDS = [
     "train model=online_pmi m=256 alpha=0.7 out=run",
     "cluster cleaned/ielex -o out.tsv",
     "cluster asjp20 -o out.tsv by=family",
-    "cluster asjp20 -o out.tsv",
+    "cluster asjp20 -o out.tsv by=world",
     "cluster asjp20 -o out.tsv by=family model=online_pmi",
-    "cluster asjp20 -o out.tsv model=online_pmi",
+    "cluster asjp20 -o out.tsv by=world model=online_pmi",
     "train experiment=grid out=sweep",
     *(
         f"cluster asjp20 -o out.tsv by=family model={name}"
         for name in ("online_phmm", "aline", "sca", "lexstat")
     ),
-    "cluster asjp20 -o out.tsv model=online_phmm",
+    "cluster asjp20 -o out.tsv by=world model=online_phmm",
     "train model=pmi_lang data=asjp17 out=run",
     "train model=adaptive data=cleaned out=run",
 ]

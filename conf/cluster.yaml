@@ -7,5 +7,4 @@ defaults:
 
 model: null # the checkpoint's, or else adaptive
 checkpoint: null # a run's folder; without it, the weights that ship with torchcog
-by: world # world compares all doculects; family only those of one family
 keep: false # whether to keep the list's own cognate sets, and place only the other words

@@ -11,4 +11,3 @@ expert: null # the column that the report compares the sets with; by default the
 # For the graph, whose links are found anew.
 model: null
 checkpoint: null
-by: world

@@ -1,5 +1,7 @@
 # Settings of the commands on word lists.
 transcription: auto # auto, ipa or asjp
+by: auto # within families if the list names several; or family, world
+loans: together # marked loans are clustered among themselves; or apart, ignore
 classification: wals # the families of ASJP data: wals, ethnologue or glottolog
 partition: null # infomap, average or components; by default the model's own
 threshold: null # words further apart than this are not linked; by default the model's own

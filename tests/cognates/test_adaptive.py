@@ -105,7 +105,7 @@ def test_relatives_share_a_block_and_no_block_is_too_large(table):
 @pytest.mark.parametrize("keep", [False, True])
 def test_the_sets_of_blocks_are_joined(table, keep):
     wordlist = table(HEADER, *family(n_doculects=12))
-    half = replace(wordlist, cognates=np.where(np.arange(len(wordlist)) % 2, wordlist.cognates, -1))
+    half = replace(wordlist, codes=wordlist.codes.select(wordlist.codes.words % 2 == 1))
     sets = cluster(half, Adaptive.load().changed(block=4), keep=keep)
     assert b_cubed(wordlist.cognates, sets.ids, wordlist.concept_ids).f > 0.9
 
@@ -128,7 +128,7 @@ def test_kept_codes_hold_against_the_forms_and_stay_unique(table):
 
 def test_without_keep_the_lists_own_codes_play_no_part():
     wordlist = read_wordlist("sample")
-    assert (cluster(wordlist).ids == cluster(replace(wordlist, cognates=None)).ids).all()
+    assert (cluster(wordlist).ids == cluster(replace(wordlist, codes=None)).ids).all()
 
 
 def test_partial_cognates(cases, tmp_path):
@@ -163,7 +163,7 @@ def test_fitting_is_repeatable_and_remembers_its_lists(table, tmp_path):
 def test_expert_codes_help_with_the_other_concepts(real_data):
     wordlist = read_wordlist("extra/list2017/chinese")
     is_coded = wordlist.concept_ids % 2 == 0
-    half = replace(wordlist, cognates=np.where(is_coded, wordlist.cognates, -1))
+    half = replace(wordlist, codes=wordlist.codes.select(is_coded[wordlist.codes.words]))
     alone, taught = (cluster(half, keep=keep, partial=False).ids[~is_coded] for keep in (False, True))
     gold, concepts = wordlist.cognates[~is_coded], wordlist.concept_ids[~is_coded]
     assert b_cubed(gold, taught, concepts).f > b_cubed(gold, alone, concepts).f + 0.01

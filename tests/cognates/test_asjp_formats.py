@@ -61,7 +61,8 @@ def test_the_wide_table(table):
 @pytest.mark.parametrize(
     ("options", "expected"),
     [
-        ({}, [1, 2, 1, 3, 1, 1]),
+        ({}, [1, 2, 1, 3, 4, 5]),
+        ({"by": "world"}, [1, 2, 1, 3, 1, 1]),
         ({"by": "family"}, [1, 2, 1, 3, 4, 0]),
         ({"by": "family", "classification": "ethnologue"}, [1, 2, 3, 4, 3, 0]),
         ({"by": "family", "classification": "glottolog"}, [1, 2, 1, 3, 1, 0]),

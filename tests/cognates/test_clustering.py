@@ -28,7 +28,7 @@ def test_words_without_a_gold_set_are_not_scored_and_uncoded_words_are_alone(tab
 @pytest.mark.parametrize("model", MODELS)
 def test_ids_count_from_one_and_never_cross_concepts(table, model, method):
     rows = "A|eye|mata", "A|two|mata", "B|eye|ʃiŋ", "B|eye|mada", "C|two|mata", "D|eye|%mata", "E|eye|%mata"
-    assert cluster(table(HEADER, *rows), model, partition=method).ids.tolist() == [1, 2, 3, 1, 2, 4, 5]
+    assert cluster(table(HEADER, *rows), model, partition=method).ids.tolist() == [1, 2, 3, 1, 2, 4, 4]
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -53,7 +53,20 @@ def test_long_words_count_to_their_end(table):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_a_list_of_loans_alone(table, model):
-    assert cluster(table(HEADER, "A|x|%la", "B|x|%la"), model).ids.tolist() == [1, 2]
+    wordlist = table(HEADER, "A|x|%la", "B|x|%la")
+    assert cluster(wordlist, model).ids.tolist() == [1, 1]
+    assert cluster(wordlist, model, loans="apart").ids.tolist() == [1, 2]
+
+
+def test_a_word_that_was_borrowed_once_and_then_inherited_is_one_set(cases):
+    assert cluster(cases / "inherited_loans.tsv").ids.tolist() == [1, 1, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("loans", "expected"), [("together", [1, 2, 2, 3]), ("apart", [1, 2, 3, 4]), ("ignore", [1, 1, 1, 2])]
+)
+def test_marked_loans_join_inherited_words_only_on_request(cases, loans, expected):
+    assert cluster(cases / "loan_flag_L.tsv", loans=loans).ids.tolist() == expected
 
 
 @pytest.mark.parametrize("model", MODELS)

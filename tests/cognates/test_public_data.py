@@ -87,7 +87,7 @@ def test_every_word_list_is_read_and_coded(real_data):
     for path in paths:
         sets = cluster(path)
         assert (sets.ids > 0).mean() > 0.99, path
-        assert (sets.wordlist.gold() >= 0).mean() > 0.9, path
+        assert (sets.wordlist.cognates >= 0).mean() > 0.9, path
         if path.parent.name == "cleaned":
             assert sets.wordlist.transcription == ("ipa" if path.stem in in_ipa else "asjp"), path
 
@@ -108,4 +108,4 @@ def test_asjp_20_by_family():
     assert set(sets.ids[np.array(wordlist.doculects) == "ESPERANTO"]) == {0}
     coded = sets.ids > 0
     assert len(set(zip(sets.ids[coded], wordlist.groups("wals")[coded], strict=True))) == sets.ids.max()
-    assert (np.bincount(sets.ids)[sets.ids[coded & wordlist.loans]] == 1).all()
+    assert not set(sets.ids[coded & wordlist.loans]) & set(sets.ids[~wordlist.loans])

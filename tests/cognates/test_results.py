@@ -1,22 +1,11 @@
 """Alignments and confidences, their columns, and the table for EDICTOR and LingPy."""
 
-import logging
-
 import numpy as np
 import pytest
 
 from torchcog import UserError, cluster, export, read_cognates, read_wordlist
 
 HEADER = "DOCULECT|CONCEPT|TOKENS|COGID"
-
-
-@pytest.fixture(scope="module")
-def lingpy():
-    logging.disable()  # its first import logs thousands of lines
-    try:
-        return pytest.importorskip("lingpy")
-    finally:
-        logging.disable(logging.NOTSET)
 
 
 @pytest.mark.parametrize(
@@ -77,6 +66,7 @@ def test_a_result_replaces_only_an_earlier_one(table, tmp_path, own, added, adde
     assert first.items() == [
         *wordlist.table.items(),
         *zip(added.split(), [("1",), ("ŋ a",), ("1.00",)], strict=True),
+        ("PROPOSED_SET", ("1",)),
     ]
     assert second.titles == first.titles + added_by_rerun.split()
 

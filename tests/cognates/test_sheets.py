@@ -194,7 +194,7 @@ def test_an_archive_that_unpacks_to_too_much_is_refused(write, workbook, monkeyp
 
 
 def test_a_concept_with_too_many_words_is_refused(table):
-    with pytest.raises(UserError, match="'noun' has 50,001 words, and the limit is 50,000"):
+    with pytest.raises(UserError, match="'noun' has 50,001 words, and the limit is 30,000"):
         cluster(table("DOCULECT|CONCEPT|IPA", *["A|noun|ŋa"] * 50_001))
 
 

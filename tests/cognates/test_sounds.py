@@ -41,7 +41,7 @@ def test_asjp(form, segments, sounds):
         ("t͡ʃaᵑgu", "t͡ʃ a ᵑg u", "Cagu"),
         ("tʃʰa", "tʃʰ a", "Ca"),
         ("ʧa", "ʧ a", "Ca"),
-        ("k͡pa", "k͡p a", "kpa"),
+        ("k͡pa", "k͡p a", "pa"),
         ("ˈhaːnəi", "ˈh aː n ə i", "han3i"),
         ("ma35 ti7", "m a 35 t i 7", "mati"),
         ("ma³⁵ta₄₂ka˥˩pá", "m a ³⁵ t a ₄₂ k a ˥˩ p á", "matakapa"),

@@ -55,7 +55,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(write, name, content):
 
 
 def test_a_byte_order_mark_is_not_part_of_a_title(cases):
-    assert [line.rpartition("\t")[0] for line in output_of(cases / "bom_crlf.csv").splitlines()[:2]] == [
+    assert [line.rsplit("\t", 2)[0] for line in output_of(cases / "bom_crlf.csv").splitlines()[:2]] == [
         "DOCULECT\tCONCEPT\tIPA\tCOGID\tALIGNMENT",
         "Aka\thand\tlima\t1\tl i m a",
     ]
@@ -99,7 +99,7 @@ def test_cells_come_out_as_typed(write, tmp_path, suffix):
         csv.writer(file).writerows(rows)
     cluster(tmp_path / "in.csv").write(tmp_path / f"out{suffix}")
     with (tmp_path / f"out{suffix}").open(encoding="utf-8-sig", newline="") as file:
-        assert [row[:-3] for row in csv.reader(file, delimiter="\t" if suffix == ".tsv" else ",")] == rows
+        assert [row[:-4] for row in csv.reader(file, delimiter="\t" if suffix == ".tsv" else ",")] == rows
     assert list(read_wordlist(tmp_path / f"out{suffix}").table.columns[3]) == notes
 
 
@@ -138,7 +138,8 @@ def test_rows_that_cannot_be_coded_are_named_and_kept(cases, table, caplog):
     assert cluster(cases / "empty_form.tsv").ids.tolist() == [1, 0, 1]
     assert "3 (ID 2)" in caplog.text
     assert cluster(table(HEADER, "A|x|ŋa", "B||ŋa", "C|x|вода", "D")).ids.tolist() == [1, 0, 0, 0]
-    assert "3 row(s): 3, 4, 5" in caplog.text
+    assert "no concept, so no cognate set, in 2 row(s): 3, 5" in caplog.text
+    assert "no sound that can be read, so no cognate set, in 1 row(s): 4" in caplog.text
     assert "'в' (1x, first in row 4)" in caplog.text
 
 

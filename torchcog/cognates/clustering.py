@@ -6,22 +6,26 @@ from pathlib import Path
 
 import numpy as np
 
+from torchcog.cognates.codes import Codes
+from torchcog.cognates.coding import Parts, number_sets
 from torchcog.cognates.confidence import confidences
 from torchcog.cognates.datasets import read_wordlist
-from torchcog.cognates.formats.results import Parts, number_sets, with_expert_ids
+from torchcog.cognates.families import check_grouping, grouped
+from torchcog.cognates.keeping import codes_to_keep, count_corrections, with_kept_sets
 from torchcog.cognates.models import CognateModel, load_model
-from torchcog.cognates.morphemes import has_morphemes, morphemes_of
+from torchcog.cognates.morpheme_list import has_morphemes, morphemes_of
 from torchcog.cognates.nodes import Nodes
 from torchcog.cognates.partition import Partitioner
 from torchcog.cognates.partition.graphs import Graphs
 from torchcog.cognates.sets import CognateSets
-from torchcog.cognates.wordlist import CLASSIFICATIONS, WordList
+from torchcog.cognates.wordlist import WordList
 from torchcog.core.errors import UserError, check_choice, check_flag
-from torchcog.core.progress import progress_bar
+from torchcog.core.progress import log, progress_bar
 from torchcog.core.threads import threaded_map
 
 # The pairs of a concept grow with its square. The largest concept in all of ASJP has 10,000 words.
 MAX_WORDS_PER_CONCEPT = 50_000
+LOAN_TREATMENTS = ("together", "apart", "ignore")
 
 
 def cluster(
@@ -30,59 +34,75 @@ def cluster(
     *,
     threshold: float | None = None,
     partition: str | None = None,
-    by: str = "world",
+    by: str = "auto",
     classification: str = "wals",
+    loans: str = "together",
     keep: bool = False,
     partial: bool | None = None,
     seed: int = 0,
     device: str = "auto",
 ) -> CognateSets:
-    """Find the cognate sets of each concept, across all doculects or `by="family"`.
+    """Find the cognate sets of each concept.
 
     `model` is a fitted model, or the name of one whose weights ship with torchcog. It has its own defaults
-    for `threshold` and `partition`. A marked loan is a set of its own. `keep` keeps the list's own sets, and
-    places only the other words. `partial` also finds the sets of morphemes; by default, if they are marked.
+    for `threshold` and `partition`. Words are compared across the `"world"`, `by` `"family"`, or by default
+    within families if the list names several. Marked `loans` are clustered `"together"` among themselves,
+    kept `"apart"` in a set each, or treated like any word with `"ignore"`.
+
+    `keep` keeps the list's own sets, and places only the other words. `partial` also finds the sets of
+    morphemes; by default, if they are marked.
     """
     check_grouping(by, classification)
+    check_choice("loans", loans, LOAN_TREATMENTS)
     check_keeping(keep, partial, partition)
     model = model if isinstance(model, CognateModel) else load_model(model)
     partitioner = model.partitioner("average" if keep else partition, threshold, seed)
     wordlist = wordlist if isinstance(wordlist, WordList) else read_wordlist(wordlist)
-    within = classification if by == "family" else None
-    if keep and wordlist.cognates is None:
-        raise UserError(
-            f"{wordlist.source}: has no cognate sets to keep; add a COGID column, or set cognates="
+    kept = codes_to_keep(wordlist) if keep else None
+    if not keep and (n_corrected := count_corrections(wordlist)):
+        log.warning(
+            f"{wordlist.source}: {n_corrected:,} word(s) were moved by hand; keep=true builds on that"
         )
+    compared, within = grouped(wordlist, by, classification)
 
-    sets = _find_sets(wordlist, model, partitioner, within, keep, device)
+    def find_sets(words: WordList, codes: Codes | None) -> CognateSets:
+        main_sets = None if codes is None else codes.main_sets
+        sets = CognateSets(words, *_find_ids(words, model, partitioner, within, loans, main_sets, device))
+        return sets if codes is None else with_kept_sets(sets, codes)
+
+    sets = replace(find_sets(compared, kept), wordlist=wordlist)
     if not (has_morphemes(wordlist) if partial is None else partial):
         return sets
-    morphemes, owners = morphemes_of(wordlist)
-    return replace(sets, parts=Parts(_find_sets(morphemes, model, partitioner, within, keep, device), owners))
+    morphemes, owners = morphemes_of(compared)
+    return replace(sets, parts=Parts(find_sets(morphemes, morphemes.codes if keep else None), owners))
 
 
-def _find_sets(
+def _find_ids(
     wordlist: WordList,
     model: CognateModel,
     partitioner: Partitioner,
     within: str | None,
-    keep: bool,
+    loans: str,
+    codes: np.ndarray | None,
     device: str,
-) -> CognateSets:
-    groups, codes = wordlist.groups(within), wordlist.cognates if keep else None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each word's set, from 1, and its confidence. Words with the same of the `codes` stay together."""
+    groups = wordlist.groups(within)
     check_size(wordlist, groups)
-    nodes = model.nodes(wordlist, within, codes).on(device, model.cpu_pairs_per_second)
-    labels, sureness = -1 - np.arange(len(wordlist)), np.where(groups >= 0, 1, np.nan)
-    compared = nodes.node_of_word >= 0
-    of_nodes = _label_nodes(nodes, model, partitioner)
-    labels[compared], sureness[compared] = (values[nodes.node_of_word[compared]] for values in of_nodes)
-    ids = number_sets(labels, groups >= 0)
-    if codes is not None:
-        ids, sureness = (
-            with_expert_ids(wordlist, ids),
-            np.where((codes >= 0) & (wordlist.concept_ids >= 0), 1, sureness),
-        )
-    return CognateSets(wordlist, ids, sureness)
+    labels = -1 - np.arange(len(wordlist))  # a word that is not compared is alone
+    word_confidences = np.where(groups >= 0, 1, np.nan)
+    # A model compares all but the loans, so they get their turn by marking all the other words instead.
+    turns = [np.zeros_like(wordlist.loans) if loans == "ignore" else wordlist.loans]
+    if loans == "together" and np.bincount(groups[wordlist.loans & (groups >= 0)], minlength=1).max() > 1:
+        turns.append(~wordlist.loans)
+    for turn, left_out in enumerate(turns):
+        words = wordlist if left_out is wordlist.loans else wordlist.with_loans(left_out)
+        nodes = model.nodes(words, within, codes).on(device, model.cpu_pairs_per_second)
+        node_labels, node_confidences = _label_nodes(nodes, model, partitioner)
+        compared = nodes.node_of_word >= 0
+        labels[compared] = turn * len(wordlist) + node_labels[nodes.node_of_word[compared]]
+        word_confidences[compared] = node_confidences[nodes.node_of_word[compared]]
+    return number_sets(labels, groups >= 0), word_confidences
 
 
 def check_keeping(keep: object, partial: object, partition: str | None) -> None:
@@ -101,11 +121,6 @@ def check_size(wordlist: WordList, groups: np.ndarray) -> None:
             f"{wordlist.source}: the concept '{concept}' has {sizes.max():,} words, and the limit is "
             f"{MAX_WORDS_PER_CONCEPT:,}; check the column of concepts, or use by=family"
         )
-
-
-def check_grouping(by: str, classification: str) -> None:
-    check_choice("by", by, ("world", "family"))
-    check_choice("classification", classification, CLASSIFICATIONS)
 
 
 def _label_nodes(

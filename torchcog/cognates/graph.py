@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from torchcog.cognates.clustering import check_grouping, check_size
+from torchcog.cognates.clustering import check_size
+from torchcog.cognates.families import check_grouping, grouped
 from torchcog.cognates.models import CognateModel, load_model
 from torchcog.cognates.partition.graphs import Graphs
 from torchcog.cognates.sets import CognateSets
@@ -22,7 +23,7 @@ def cognate_graph(
     model: CognateModel | str | None = None,
     *,
     threshold: float | None = None,
-    by: str = "world",
+    by: str = "auto",
     classification: str = "wals",
     device: str = "auto",
 ) -> Any:
@@ -31,7 +32,7 @@ def cognate_graph(
 
     check_grouping(by, classification)
     model = model if isinstance(model, CognateModel) else load_model(model)
-    wordlist, within = sets.wordlist, classification if by == "family" else None
+    wordlist, within = grouped(sets.wordlist, by, classification)
     check_size(wordlist, wordlist.groups(within))
     graph = networkx.Graph()
     texts = {

@@ -10,11 +10,12 @@ import torch
 from torch import Tensor
 
 from torchcog.cognates.lexicon import Lexicon, nth_pairs
+from torchcog.cognates.names import rank_names
 from torchcog.cognates.pairs import WordPairs
 from torchcog.cognates.relatedness import doculect_distances
 from torchcog.cognates.selection import Selection
 from torchcog.cognates.sounds.asjp import ALPHABET
-from torchcog.cognates.wordlist import WordList, rank_names
+from torchcog.cognates.wordlist import WordList
 from torchcog.core.errors import UserError
 from torchcog.dp import Scoring, Words, levenshtein
 

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from torchcog.cognates.codes import Codes
+
 
 class BCubed(NamedTuple):
     precision: float
@@ -20,9 +22,30 @@ def b_cubed(gold: ArrayLike, predicted: ArrayLike, concepts: ArrayLike) -> BCube
     gold_sets, gold_sizes = _intersect(concepts, gold)
     _, predicted_sizes = _intersect(concepts, predicted)
     _, shared = _intersect(gold_sets, predicted)
+    return _averaged(shared / predicted_sizes, shared / gold_sizes, concepts)
+
+
+def b_cubed_against(codes: Codes, predicted: np.ndarray, concepts: np.ndarray) -> BCubed:
+    """The same over the words that experts have coded. Two words are cognate if they share any set."""
+    codes = codes.whole_words
+    coded, words = np.unique(codes.words, return_inverse=True)
+    if not codes.overlap:
+        return b_cubed(codes.sets, predicted[coded], concepts[coded])
+    from scipy.sparse import csr_array  # slow to import
+
+    concepts = np.unique(concepts[coded], return_inverse=True)[1]
+    predicted, predicted_sizes = _intersect(concepts, np.unique(predicted[coded], return_inverse=True)[1])
+    sets = np.unique(concepts[words] * len(codes.labels) + codes.sets, return_inverse=True)[1]
+    membership = csr_array((np.ones(len(words), np.int32), (words, sets)))
+    word, cognate = (membership @ membership.T).nonzero()
+    shared = np.bincount(word, predicted[word] == predicted[cognate])
+    return _averaged(shared / predicted_sizes, shared / np.bincount(word), concepts)
+
+
+def _averaged(word_precisions: np.ndarray, word_recalls: np.ndarray, concepts: np.ndarray) -> BCubed:
     n_words = np.bincount(concepts)
-    precision = np.bincount(concepts, shared / predicted_sizes) / n_words
-    recall = np.bincount(concepts, shared / gold_sizes) / n_words
+    precision = np.bincount(concepts, word_precisions) / n_words
+    recall = np.bincount(concepts, word_recalls) / n_words
     f = 2 * precision * recall / (precision + recall)
     return BCubed(float(precision.mean()), float(recall.mean()), float(f.mean()))
 

@@ -7,8 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from torchcog.cognates.names import rank_names
 from torchcog.cognates.sounds.asjp import ALPHABET
-from torchcog.cognates.wordlist import WordList, rank_names
+from torchcog.cognates.wordlist import WordList
 from torchcog.core.device import choose_device
 from torchcog.dp import Scoring, SimilarPairs, Words, similar_pairs
 

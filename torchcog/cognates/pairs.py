@@ -7,9 +7,10 @@ from typing import Self
 import numpy as np
 import torch
 
+from torchcog.cognates.names import number_names
 from torchcog.cognates.nodes import Nodes
 from torchcog.cognates.selection import Selection
-from torchcog.cognates.wordlist import WordList, number_names
+from torchcog.cognates.wordlist import WordList
 from torchcog.core.errors import UserError
 from torchcog.dp import Pairs, Words
 from torchcog.dp.triangles import enumerate_repeats, running_total, spans

@@ -7,7 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from torchcog.cognates.wordlist import CLASSIFICATIONS, WordList, name_key
+from torchcog.cognates.names import name_key
+from torchcog.cognates.wordlist import CLASSIFICATIONS, WordList
 from torchcog.core.errors import UserError, check_choice, check_integer, check_number
 from torchcog.core.progress import some_of
 

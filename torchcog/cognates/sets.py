@@ -7,6 +7,7 @@ from typing import Any, TextIO
 
 import numpy as np
 
+from torchcog.cognates.coding import Coding
 from torchcog.cognates.datasets import read_wordlist
 from torchcog.cognates.formats.cldf.writing import check_folder, write_cldf
 from torchcog.cognates.formats.edictor import edictor_lines
@@ -17,9 +18,9 @@ from torchcog.cognates.formats.output import (
     write_table,
 )
 from torchcog.cognates.formats.reading import without_garbage_collection
-from torchcog.cognates.formats.results import Coding, read_coding, with_results
-from torchcog.cognates.metrics import BCubed, b_cubed
-from torchcog.cognates.phylogeny.characters import Characters
+from torchcog.cognates.formats.results import read_coding, with_results
+from torchcog.cognates.metrics import BCubed, b_cubed_against
+from torchcog.cognates.phylogeny.distances import doculect_distances
 from torchcog.cognates.phylogeny.trees import Tree, build_tree
 from torchcog.cognates.wordlist import WordList
 from torchcog.core.display import data_frame, table_html
@@ -35,7 +36,7 @@ class CognateSets(Coding):
     def __repr__(self) -> str:
         n_coded = np.count_nonzero(self.ids)
         uncoded = f"; {len(self.ids) - n_coded:,} not coded" if n_coded < len(self.ids) else ""
-        return f"{n_coded:,} words in {len(np.unique(self.ids[self.ids > 0])):,} cognate sets{uncoded}"
+        return f"{n_coded:,} words in {len(np.unique(self.codes.sets)):,} cognate sets{uncoded}"
 
     def to_frame(self) -> Any:
         """A pandas data frame with a row for each word, whose set is 0 if it has none."""
@@ -51,14 +52,12 @@ class CognateSets(Coding):
 
     def score(self) -> BCubed:
         """B-cubed against the list's own cognate sets. Words without one are left out."""
-        gold, concepts = self.wordlist.gold(), self.wordlist.concept_ids
         predicted = np.where(self.ids > 0, self.ids, -np.arange(len(self.ids)))  # an uncoded word is alone
-        return b_cubed(gold[gold >= 0], predicted[gold >= 0], concepts[gold >= 0])
+        return b_cubed_against(self.wordlist.gold(), predicted, self.wordlist.concept_ids)
 
     def distances(self) -> tuple[list[str], np.ndarray]:
         """The doculects, and for each two the share of their common concepts in which they share no set."""
-        characters = Characters.of(self)
-        return characters.doculects, characters.distances()
+        return self.wordlist.doculect_names, doculect_distances(self)
 
     def tree(self, method: str = "nj") -> Tree:
         """By neighbour joining, rooted at the midpoint, or by `"upgma"`."""
@@ -98,7 +97,7 @@ class CognateSets(Coding):
 def read_cognates(words: WordList | str | Path, cognates: str | None = None, **options: Any) -> CognateSets:
     """The sets in the column `cognates`, or else in AUTOCOGID, or else the list's own."""
     wordlist = words if isinstance(words, WordList) else read_wordlist(words, **options)
-    return CognateSets(wordlist, *read_coding(wordlist, cognates))
+    return CognateSets(**vars(read_coding(wordlist, cognates)))
 
 
 def is_cldf_folder(target: str | Path, wordlist: WordList) -> bool:

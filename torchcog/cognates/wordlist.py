@@ -1,8 +1,7 @@
 """A word list in memory."""
 
-import re
-import unicodedata
 from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +9,16 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from torchcog.cognates.codes import Codes
+from torchcog.cognates.names import (
+    concept_keys,
+    distinct_names,
+    first_spellings,
+    name_key,
+    number_keys,
+    number_names,
+    title_key,
+)
 from torchcog.cognates.sounds.encoding import encode_phones
 from torchcog.core.display import data_frame, table_html
 from torchcog.core.errors import UserError
@@ -60,6 +69,7 @@ class Origin(NamedTuple):
     files: Sequence[Path] = ()  # all that were read
     cldf: Path | None = None  # the metadata, if it is a CLDF dataset
     families: Sequence[str] = ()  # of public data
+    named: Sequence[str] = ()  # the meanings whose columns the user has named
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -71,12 +81,13 @@ class WordList:
     origin: Origin
     doculects: Sequence[str]
     concepts: Sequence[str]
+    typed_forms: Sequence[str]  # the cell that holds its form, and perhaps others
     transcription: str
     segments: Sequence[tuple[str, ...]]
     forms: Words  # the distinct sequences of sound classes
     form_ids: np.ndarray  # index into `forms`
     loans: np.ndarray  # whether the word is marked as borrowed
-    cognates: np.ndarray | None = None  # the file's own sets, numbered within a concept; -1 is not coded
+    codes: Codes | None = None  # the file's own cognate sets
     families: dict[str, Sequence[str]] = field(default_factory=dict)  # by classification; "" is no family
 
     def __len__(self) -> int:
@@ -96,16 +107,44 @@ class WordList:
 
     @cached_property
     def concept_ids(self) -> np.ndarray:
-        return number_names(self.concepts)
+        """From 0 in order of first appearance; -1 for a word without a concept."""
+        keys, key_of_word = self._concept_keys
+        return number_keys(keys)[key_of_word]
+
+    @cached_property
+    def concept_ranks(self) -> np.ndarray:
+        """From 0 in alphabetical order, so the order of the rows leaves no trace."""
+        keys, key_of_word = self._concept_keys
+        return np.unique(np.array(keys, object), return_inverse=True)[1][key_of_word]
+
+    @cached_property
+    def concept_names(self) -> list[str]:
+        """One for each of the `concept_ids`."""
+        return first_spellings(self.concepts, self.concept_ids)
+
+    @cached_property
+    def _concept_keys(self) -> tuple[list[str], np.ndarray]:
+        """A key for each concept as typed, and each word's index among those."""
+        return list(concept_keys(self.concepts, self.doculects).values()), number(self.concepts)[1]
 
     @cached_property
     def doculect_ids(self) -> np.ndarray:
         return number_names(self.doculects)
 
     @cached_property
+    def doculect_names(self) -> list[str]:
+        """One for each of the `doculect_ids`."""
+        return first_spellings(self.doculects, self.doculect_ids)
+
+    @property
+    def cognates(self) -> np.ndarray | None:
+        """Each word's main set among the file's own; -1 is not coded."""
+        return None if self.codes is None else self.codes.main_sets
+
+    @cached_property
     def spellings(self) -> list[str]:
         """Each word as it was typed."""
-        cells = (self.column(meaning) for meaning in ("single_form", "form", "tokens"))
+        cells = self.column("single_form"), self.typed_forms, self.column("tokens")
         return [single or form.strip() or tokens.strip() for single, form, tokens in zip(*cells, strict=True)]
 
     @cached_property
@@ -125,14 +164,21 @@ class WordList:
         names = self.origin.families or distinct_names(self.families.get(OWN_CLASSIFICATION, ()))
         return {name_key(name): name for name in names}
 
+    def with_loans(self, loans: np.ndarray) -> Self:
+        """A copy with other words marked as loans. It shares all that has been worked out about the words."""
+        marked = copy(self)
+        object.__setattr__(marked, "loans", loans)
+        return marked
+
     def column(self, meaning: str) -> Sequence[str]:
         index = self.origin.columns.get(meaning)
         return [""] * len(self) if index is None else self.table.columns[index]
 
-    def gold(self) -> np.ndarray:
-        if self.cognates is None:
+    def gold(self) -> Codes:
+        """The file's own sets, which must be there."""
+        if self.codes is None:
             raise UserError(f"{self.source}: no cognate sets to score against; add a COGID column")
-        return self.cognates
+        return self.codes
 
     def groups(self, classification: str | None = None) -> np.ndarray:
         """Words are compared within a group: a concept, or a concept in one family. -1 is in no group."""
@@ -151,32 +197,3 @@ class WordList:
         if not any(names):
             raise UserError(f"{self.source}: no word has a family; fill that in, or change classification=")
         return names
-
-
-def title_key(title: str) -> str:
-    return re.sub(r"[\W_]", "", title.lower())
-
-
-def name_key(name: str) -> str:
-    """Names that differ only in spacing, letter case or Unicode form are one name."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
-def number_names(names: Sequence[str]) -> np.ndarray:
-    """An integer per name, from 0; -1 for a blank."""
-    typed, ids = number(names)
-    return number(["", *map(name_key, typed)])[1][1:][ids] - 1
-
-
-def distinct_names(names: Sequence[str]) -> list[str]:
-    """The names that `number_names` numbers, as they were first typed."""
-    first: dict[str, str] = {}
-    for name in dict.fromkeys(names):
-        first.setdefault(name_key(name), " ".join(name.split()))
-    return [name for key, name in first.items() if key]
-
-
-def rank_names(names: Sequence[str]) -> np.ndarray:
-    """An integer per name, from 0 in alphabetical order, so the order of the rows leaves no trace."""
-    typed, ids = number(names)
-    return np.unique(np.array([name_key(name) for name in typed], object), return_inverse=True)[1][ids]

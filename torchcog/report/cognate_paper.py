@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from torchcog.cognates.models import CognateModel
-from torchcog.cognates.wordlist import WordList, number_names
+from torchcog.cognates.names import number_names
+from torchcog.cognates.wordlist import WordList
 from torchcog.report.tables import Rows
 
 CHOSEN = "Where a model has several jobs, this is the best for each dataset, chosen on the test labels."
@@ -24,10 +25,10 @@ def sizes(scored: list[Scored], _: Path) -> tuple[Rows, str]:
     """Table 2."""
     rows = [["dataset", "concepts", "doculects", "sets_per_concept", "words_per_set"]]
     for name, wordlist in {x.dataset: x.wordlist for x in scored}.items():
-        coded = (wordlist.gold() >= 0) & (wordlist.concept_ids >= 0)
+        coded = wordlist.gold().main_sets >= 0
         concepts = np.unique(wordlist.concept_ids[coded], return_inverse=True)[1]
         n_words = np.bincount(concepts)
-        n_sets = np.bincount(np.unique([concepts, wordlist.gold()[coded]], axis=1)[0])
+        n_sets = np.bincount(np.unique([concepts, wordlist.gold().main_sets[coded]], axis=1)[0])
         counts = len(n_words), number_names(wordlist.doculects).max() + 1
         rows.append([name, *map(str, counts), f"{n_sets.mean():.4f}", f"{(n_words / n_sets).mean():.4f}"])
     return rows, ""

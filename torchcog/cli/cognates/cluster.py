@@ -9,7 +9,7 @@ from torchcog.cli.settings import use_threads
 from torchcog.cognates.clustering import cluster
 from torchcog.cognates.datasets import read_wordlist
 from torchcog.cognates.sets import check_target, is_cldf_folder
-from torchcog.core.progress import log, some_of
+from torchcog.core.progress import log
 
 
 def run(words: str, output: str | None, settings: Settings) -> None:
@@ -18,13 +18,10 @@ def run(words: str, output: str | None, settings: Settings) -> None:
     model, target, flavour = stored_model(settings), output or sys.stdout, settings["flavour"] or "typed"
     wordlist = read_wordlist(words, **asdict(reading_of(settings)))
     check_target(target, wordlist, flavour, settings["overwrite"])
-    families = wordlist.family_names(settings["classification"]) if settings["by"] == "family" else []
+    if settings["by"] == "family":
+        wordlist.family_names(settings["classification"])  # so that an error stands alone
     log.info(wordlist)
     log.info(describe(model, settings))
-    if orphans := dict.fromkeys(
-        d for d, family in zip(wordlist.doculects, families, strict=False) if not family
-    ):
-        log.warning(f"{len(orphans)} doculect(s) in no family are left uncoded: {some_of(orphans, 5)}")
 
     sets = cluster(wordlist, model, **cluster_options(settings))
     sets.write(target, flavour, sources=settings["sources"], overwrite=settings["overwrite"])

@@ -14,7 +14,7 @@ from torchcog.cognates.clustering import cluster
 from torchcog.cognates.datasets import Data, as_wordlist, read_data
 from torchcog.cognates.formats.options import Reading
 from torchcog.cognates.models import CognateModel
-from torchcog.cognates.morphemes import morphemes_of
+from torchcog.cognates.morpheme_list import morphemes_of
 from torchcog.cognates.wordlist import WordList
 from torchcog.core.errors import UserError, check_choice
 from torchcog.core.progress import log, progress_bar, some_of
@@ -56,7 +56,7 @@ class Loader:
         for wordlist in wordlists.values():
             if not settings["partial"]:
                 wordlist.gold()
-            elif morphemes_of(wordlist)[0].cognates is None:
+            elif morphemes_of(wordlist)[0].codes is None:
                 raise UserError(
                     f"{wordlist.source}: no partial cognates to score against; add a COGIDS column"
                 )

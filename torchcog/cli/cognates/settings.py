@@ -4,7 +4,8 @@ from typing import Any
 
 from torchcog.cli.config import Settings
 from torchcog.cli.settings import check_hardware, own_settings, with_settings
-from torchcog.cognates.clustering import check_grouping, check_keeping
+from torchcog.cognates.clustering import LOAN_TREATMENTS, check_keeping
+from torchcog.cognates.families import check_grouping
 from torchcog.cognates.formats.options import Reading
 from torchcog.cognates.models import MODELS, CognateModel, LexStat, PMILang, load_model
 from torchcog.cognates.selection import Selection
@@ -14,14 +15,15 @@ from torchcog.core.errors import UserError, check_choice
 def check_common(settings: Settings) -> None:
     """Refuse bad settings before any work is done."""
     CognateModel.partitioner(settings["partition"], settings["threshold"], settings["seed"])
-    check_grouping(settings.get("by", "world"), settings["classification"])
+    check_grouping(settings["by"], settings["classification"])
+    check_choice("loans", settings["loans"], LOAN_TREATMENTS)
     check_keeping(settings.get("keep", False), settings["partial"], settings["partition"])
     reading_of(settings)
     check_hardware(settings)
 
 
 def cluster_options(settings: Settings) -> dict[str, Any]:
-    keys = "threshold", "partition", "by", "classification", "keep", "partial", "seed", "device"
+    keys = "threshold", "partition", "by", "classification", "loans", "keep", "partial", "seed", "device"
     return {key: settings[key] for key in keys if key in settings}
 
 

@@ -7,7 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from torchcog.cognates.wordlist import WordList, name_key
+from torchcog.cognates.names import name_key
+from torchcog.cognates.wordlist import WordList
 
 SIZE, MIN_SHARE = 4096, 0.2
 

@@ -8,10 +8,11 @@ import numpy as np
 import torch
 from numpy import ndarray
 
+from torchcog.cognates.names import rank_names
 from torchcog.cognates.sounds.asjp import UNKNOWN
 from torchcog.cognates.sounds.sca import in_context
 from torchcog.cognates.sounds.transcription import TRANSCRIPTIONS
-from torchcog.cognates.wordlist import WordList, rank_names
+from torchcog.cognates.wordlist import WordList
 from torchcog.core.numbering import number
 from torchcog.dp import Words
 
@@ -38,7 +39,8 @@ class Vocabulary:
         ranks = np.unique(np.array([x.lstrip("ˈˌ") for x in inventory], object), return_inverse=True)[1]
         segments = np.zeros(classes.sounds.shape, np.int32)
         segments[classes.mask().numpy()] = ranks[flat].repeat(sizes[flat])
-        doculects, concepts = (rank_names(names)[words] for names in (wordlist.doculects, wordlist.concepts))
+        doculects = rank_names(wordlist.doculects)[words]
+        concepts = wordlist.concept_ranks[words]
         return cls(classes, phones[torch.from_numpy(phone_ids[words])], segments, doculects, concepts, codes)
 
     def __len__(self) -> int:

@@ -9,11 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from torchcog.cognates.families import family_in
+from torchcog.cognates.formats.cells import is_spreadsheet_error
 from torchcog.cognates.formats.columns import Header, find_columns, read_columns
 from torchcog.cognates.formats.options import Reading
+from torchcog.cognates.names import name_key, title_key
 from torchcog.cognates.sounds.asjp import LOAN_MARK
 from torchcog.cognates.sounds.encoding import encode
-from torchcog.cognates.wordlist import CLASSIFICATIONS, Origin, Table, WordList, name_key, title_key
+from torchcog.cognates.wordlist import CLASSIFICATIONS, Origin, Table, WordList
 from torchcog.core.errors import UserError
 from torchcog.core.numbering import number
 
@@ -21,20 +24,6 @@ MISSING = "XXX"
 WIDE_FACTS = {
     *("names", "wlsfam", "wlsgen", "e", "hh", "lat", "lon", "pop", "wcode", "iso"),
     *("", "id", "glottocode", "source", "note", "notes", "comment", "comments", "remark", "remarks"),
-}
-# Headings under which the classifications file what belongs to no family, as `title_key` spells them.
-NO_FAMILY = {
-    *(
-        "oth",
-        "artificiallanguage",
-        "constructedlanguage",
-        "creole",
-        "pidgin",
-        "mixedlanguage",
-        "speechregister",
-    ),
-    *("signlanguage", "deafsignlanguage", "spurious", "bookkeeping", "unattested", "unclassifiable"),
-    *("unclassified", "languageisolate"),
 }
 
 # NAME{WALS family.genus|Ethnologue,subgroup@Glottolog,subgroup}
@@ -127,17 +116,12 @@ def _name_concepts(entries: list[Entry], names: dict[int, str]) -> Iterator[Cell
     return ((row, doculect, concept(*item), forms) for row, doculect, item, forms in entries)
 
 
-def _family(lineage: str) -> str:
-    top = lineage.split(",")[0].strip()
-    return "" if title_key(top) in NO_FAMILY else top
-
-
 def _wordlist(cells: Iterable[Cell], source: str) -> WordList:
     words = [
         (row, doculect, concept, form)
         for row, doculect, concept, forms in cells
         for form in map(str.strip, forms.split(","))
-        if form and form != MISSING
+        if form and form != MISSING and not (form[0] == "#" and is_spreadsheet_error(form))
     ]
     if not words:
         raise UserError(f"{source}: every entry is {MISSING} or empty; give a file that holds words")
@@ -147,7 +131,7 @@ def _wordlist(cells: Iterable[Cell], source: str) -> WordList:
     encoded = encode(forms, "asjp", source, rows)
 
     distinct, ids = number(doculects)
-    facts = np.array([(name, *map(_family, lineages)) for name, lineages in distinct], object)
+    facts = np.array([(name, *map(family_in, lineages)) for name, lineages in distinct], object)
     names, *families = facts[ids].T.tolist()
     columns = {
         "ID": list(map(str, range(1, len(words) + 1))),
@@ -160,5 +144,5 @@ def _wordlist(cells: Iterable[Cell], source: str) -> WordList:
     table, origin = Table.of(columns.items()), Origin(rows, find_columns(list(columns), Reading()))
     by_classification = dict(zip(CLASSIFICATIONS, families, strict=True))
     return WordList(
-        source, table, origin, names, concepts, "asjp", *encoded, loans, families=by_classification
+        source, table, origin, names, concepts, forms, "asjp", *encoded, loans, families=by_classification
     )

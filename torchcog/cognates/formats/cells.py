@@ -1,49 +1,86 @@
-"""What linguists type into a cell: variants, notes, marks for missing data, and cognate ids."""
+"""What linguists type into a cell: variants, notes, optional sounds, and marks for missing data and loans."""
 
 import re
-import unicodedata
-from collections.abc import Sequence
 
-import numpy as np
+from torchcog.cognates.sounds.ipa import ASCII_CLICK
 
-from torchcog.core.numbering import number
+_MISSING = re.compile(r"[\s?\-–—_.…∅Ø0]*|XXX|[nN]/[aA]|[nN]\.[adAD]\.|(?i:no data|missing|unknown)")
+# As Excel writes them in any language, such as #NAME? or #WERT!, and as LibreOffice does.
+_SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[^\Wa-z\d][^\sa-z]+[?!]|#N/?[ADV]|#{3,}|Err:\d{3}")
 
-_MISSING = re.compile(r"[\s?\-–—_.…∅Ø0]*|XXX|[nN]/[aA]|#N/A|[nN]\.[adAD]\.|(?i:no data|missing|unknown)")
-_PHONETIC_BRACKETS = re.compile(r"(?:^|(?<=[,;~]))\s*(?:/([^/\s][^/]*)/|\[([^\]]*)\])(?=\s*(?:$|[,;~(\[{<]))")
-_NOTE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|<[^<>]*>")
+_WHOLE_FORM_IN_BRACKETS = re.compile(
+    r"(?:^|(?<=[,;~]))\s*(?:/([^/\s][^/]*)/|\[([^\]]*)\]|[<⟨]([^\s>⟩]*)[>⟩])(?=\s*(?:$|[,;~(\[{<]))"
+)
+_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|<[^<>]*>|⟨[^⟨⟩]*⟩|‹[^‹›]*›")
+_INFIX_BRACKETS = "<⟨‹"
+_SOUNDS = re.compile(r"[^\s\d.?!]+")
+_GRAMMATICAL_NOTES = frozenset({"sg", "pl", "du", "vt", "vi", "tr"})
+MAX_OPTIONAL_LETTERS = 2  # at the edge of a word, where a longer text in brackets is a note
 _SEPARATOR = re.compile(r"[,;/，；\n]|\s~\s")
-_ANY_OF_THESE = re.compile(r"[,;/，；\n~(\[{<]")
-_WHOLE_FLOAT = re.compile(r"^([-−]?\d+)\.0$")
+_ANY_NOTATION = re.compile(r"[,;/，；\n~(\[{<⟨‹]")
+
+_LOAN_MARK = re.compile(r"(1|l|b|t|y|x|\+|✓|true|yes|loan|loanword|borrowed|borrowing)\s*\??")
+_NO_LOAN_MARK = re.compile(r"f|n|no|na|nan|none|false|falsch|faux|falso|native|inherited")
+_NUMBER = re.compile(r"\d+([.,]\d+)?")
 
 
 def is_missing(cell: str) -> bool:
-    return bool(_MISSING.fullmatch(cell.strip()))
+    return bool(_MISSING.fullmatch(cell.strip())) or is_spreadsheet_error(cell)
+
+
+def is_spreadsheet_error(cell: str) -> bool:
+    return bool(_SPREADSHEET_ERROR.fullmatch(cell.strip()))
 
 
 def forms_in(cell: str) -> list[str]:
-    """The forms in a cell, without notes in brackets."""
+    """The forms in a cell, without notes. An infix or an optional sound in brackets is part of its form."""
     if is_missing(cell):
         return []
-    if not _ANY_OF_THESE.search(cell):
+    if not _ANY_NOTATION.search(cell):
         return [cell.strip()]
-    cell, n_notes = _PHONETIC_BRACKETS.sub(r"\1\2", cell), 1
-    while n_notes:  # inner brackets first
-        cell, n_notes = _NOTE.subn("", cell)
-    return [form.strip() for form in _SEPARATOR.split(cell) if not is_missing(form)]
+    cell = _WHOLE_FORM_IN_BRACKETS.sub(r"\1\2\3", cell)
+    while _BRACKETS.search(cell):  # inner brackets first
+        cell = _BRACKETS.sub(_sounds_in_brackets, cell)
+    return [form.strip() for form in _variants(cell) if not is_missing(form)]
 
 
-def cognate_labels(cells: Sequence[str], literal: bool = False) -> np.ndarray | None:
-    """Labels as integers, or None if there are none; -1 is not coded.
+def loan_mark(cell: str) -> bool | None:
+    """Whether a cell in a column of loans marks one; None if it is not understood."""
+    mark = cell.strip().lower()
+    if is_missing(cell) or _NO_LOAN_MARK.fullmatch(mark):
+        return False
+    if _NUMBER.fullmatch(mark):  # a flag, a probability or the id of a set of loans
+        return float(mark.replace(",", ".")) >= 0.5
+    return True if _LOAN_MARK.fullmatch(mark) else None
 
-    Unless `literal`, 0 is not coded and a negative id is a loan, a set of its own.
-    """
-    typed, ids = number(cells)
-    plain = (unicodedata.normalize("NFKC", cell).strip() for cell in typed)
-    # A spreadsheet may have turned 7 into 7.0.
-    labels, sets = number([label if literal else _WHOLE_FLOAT.sub(r"\1", label) for label in plain])
-    sets = sets[ids]
-    uncoded = np.array([not label if literal else is_missing(label) for label in labels])[sets]
-    if not literal:
-        borrowed = np.array([bool(re.fullmatch(r"[-−]\d+", label)) for label in labels])[sets]
-        sets[borrowed] = len(labels) + np.arange(borrowed.sum())
-    return None if uncoded.all() else np.where(uncoded, -1, sets)
+
+def _sounds_in_brackets(brackets: re.Match[str]) -> str:
+    """What they add to the form that they touch: "" for a note, and the first of several alternatives."""
+    content = brackets[0][1:-1]
+    follows_form = _is_part_of_form(brackets.string[: brackets.start()][-1:])
+    precedes_form = _is_part_of_form(brackets.string[brackets.end() :][:1])
+    if not (follows_form or precedes_form) or not _SOUNDS.fullmatch(content):
+        return ""
+    sounds = re.split("[,/~]", content)[0]
+    is_inside = follows_form and precedes_form
+    is_affix = brackets[0][0] in _INFIX_BRACKETS or sounds.startswith("-") or sounds.endswith("-")
+    is_short = (
+        sum(map(str.isalpha, sounds)) <= MAX_OPTIONAL_LETTERS and sounds.lower() not in _GRAMMATICAL_NOTES
+    )
+    return sounds if is_inside or is_affix or is_short else ""
+
+
+def _is_part_of_form(character: str) -> bool:
+    return bool(character.strip()) and character not in ",;/~()[]{}<>"
+
+
+def _variants(cell: str) -> list[str]:
+    """The cell cut at its separators. A slash that is typed for a click is none."""
+    clicks = {place for click in ASCII_CLICK.finditer(cell) for place in range(*click.span("bars"))}
+    variants = []
+    start = 0
+    for separator in _SEPARATOR.finditer(cell):
+        if separator.start() not in clicks:
+            variants.append(cell[start : separator.start()])
+            start = separator.end()
+    return [*variants, cell[start:]]

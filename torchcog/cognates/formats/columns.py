@@ -1,12 +1,15 @@
 """Columns found by meaning, and the header row that holds them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from torchcog.cognates.formats.code_cells import MORPHEME_TITLES
 from torchcog.cognates.formats.formulas import unguard_formulas
 from torchcog.cognates.formats.grid import Grid
+from torchcog.cognates.formats.notices import name_spreadsheet_errors
 from torchcog.cognates.formats.options import Reading
-from torchcog.cognates.wordlist import Table, name_key, title_key
+from torchcog.cognates.names import name_key, title_key
+from torchcog.cognates.wordlist import Table
 from torchcog.core.errors import UserError
 from torchcog.core.progress import some_of
 
@@ -27,11 +30,15 @@ TITLES = {
         *("form", "word", "value", "counterpart", "lexeme", "orthography"),
     ],
     "single_form": ["singleform"],
-    "cognates": ["cogid", "cognateclass", "cognatesetid", "cognateset", "cognacy"],
+    "cognates": ["cogid", "cognateclass", "cognatesetid", "cognateset", "cognacy", *MORPHEME_TITLES],
     "loan": ["loan", "borrowed"],
     "family": ["family"],
 }
-RESULTS, AUTO = ("COGID", "ALIGNMENT", "CONFIDENCE"), "AUTO"
+OWN_SET_TITLES = [
+    title for title in TITLES["cognates"] if title not in ("cogid", "cogids")
+]  # no result has them
+RESULTS = SETS, ALIGNMENT, CONFIDENCE = "COGID", "ALIGNMENT", "CONFIDENCE"
+AUTO = "AUTO"
 NEEDED = {"DOCULECT": {"doculect"}, "CONCEPT": {"concept"}, "IPA, FORM or TOKENS": {"form", "tokens"}}
 
 
@@ -64,18 +71,25 @@ class Header(NamedTuple):
         return self.find("names") is not None and self.find("wlsfam") is not None
 
 
-def find_columns(titles: Sequence[str], reading: Reading) -> dict[str, int]:
-    """The column of each meaning that the titles have. A title that was named has no other meaning."""
+def find_columns(
+    titles: Sequence[str], reading: Reading, declared: Mapping[str, str] | None = None
+) -> dict[str, int]:
+    """The column of each meaning that the titles have.
+
+    A title that the user has named comes first, and has no other meaning. Next come those whose meaning the
+    format has `declared`, as CLDF does with its properties.
+    """
     names, named = list(map(name_key, titles)), reading.named
     found = {key: names.index(name_key(title)) for key, title in named.items() if name_key(title) in names}
     taken = set(map(name_key, [*named.values(), *reading.ignore]))
     free = Table(["" if name in taken else name for name in names], [])
     overruled = {"tokens"} if "form" in named else set()
     for meaning in TITLES.keys() - named.keys() - overruled:
-        if (index := free.find(*TITLES[meaning])) is not None:
+        preferred = [declared[meaning]] if declared and meaning in declared else []
+        if (index := free.find(*preferred, *TITLES[meaning])) is not None:
             found[meaning] = index
     if "cognates" in found and "cognates" not in named and holds_result(titles, found["cognates"]):
-        own = free.find(*TITLES["cognates"][1:])  # a result is not scored against itself
+        own = free.find(*OWN_SET_TITLES)  # a result is not scored against itself
         found["cognates"] = found["cognates"] if own is None else own
     # Beside a column of doculects, English is the language of the glosses.
     if (
@@ -87,10 +101,50 @@ def find_columns(titles: Sequence[str], reading: Reading) -> dict[str, int]:
     return found
 
 
+def all_columns(meaning: str, titles: Sequence[str], found: dict[str, int], reading: Reading) -> list[int]:
+    """The column that `find_columns` has `found` for a meaning, and then the others with such a title."""
+    if meaning not in found:
+        return []
+    ignored = set(map(name_key, reading.ignore))
+    spare = [
+        index
+        for index, title in enumerate(titles)
+        if index not in found.values() and name_key(title) not in ignored
+    ]
+    return [
+        found[meaning],
+        *(index for key in TITLES[meaning] for index in spare if title_key(titles[index]) == key),
+    ]
+
+
 def holds_result(titles: Sequence[str], column: int) -> bool:
     """Whether the three columns that `cluster` writes start here."""
     keys = [title_key(title).upper().removeprefix(AUTO) for title in titles[column : column + len(RESULTS)]]
     return keys == list(RESULTS)
+
+
+def is_result_column(table: Table, column: int) -> bool:
+    """Whether `cluster` wrote the sets in this column."""
+    return holds_result(table.titles, column) or column == table.find(AUTO + SETS)
+
+
+def result_titles(table: Table) -> list[str]:
+    """COGID, ALIGNMENT and CONFIDENCE; each after AUTO if the user has one. A rerun renews those."""
+    earlier = table.find(AUTO + SETS)
+    if earlier is not None and holds_result(table.titles, earlier):
+        return table.titles[earlier : earlier + len(RESULTS)]
+    return [title if table.find(title, AUTO + title) is None else AUTO + title for title in RESULTS]
+
+
+def alignment_column(table: Table, sets_column: int) -> int | None:
+    """Where the table aligns the sets in that column."""
+    if holds_result(table.titles, sets_column):
+        return sets_column + 1
+    if is_result_column(table, sets_column):
+        index = table.find(AUTO + ALIGNMENT, ALIGNMENT)
+    else:
+        index = table.find(f"{ALIGNMENT}_IN_SOURCE", ALIGNMENT)
+    return None if index is None or holds_result(table.titles, index - 1) else index
 
 
 def missing(found: dict[str, int]) -> list[str]:
@@ -144,6 +198,7 @@ def read_columns(header: Header) -> Rows:
     table = Table.of((title, cells) for title, cells in columns if title.strip() or any(cells))
     if grid.delimiter != "\t":
         table = unguard_formulas(table)
+    name_spreadsheet_errors(grid.source, numbers, table)
     return Rows(
         grid.source, numbers, table, [grid.delimiter.join(c).rstrip(grid.delimiter) for c in comments]
     )

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from torchcog.cognates.wordlist import Table
 
 # A cell that already starts with spaces gets one more, so that removing one always restores it.
-_FORMULA = re.compile(r" *(?:[=@]|[-+](?!\d+(?:\.\d+)?$))")
+_FORMULA = re.compile(r" *(?:[=@+]|-(?!\d+(?:\.\d+)?$))")
 
 
 def guard_formulas(table: Table) -> Table:

@@ -44,14 +44,14 @@ class TextGrid:
 class SheetGrid:
     source: str
     name: str
-    cells: list[list[str]]
+    cells: dict[int, list[str]]  # of the rows that are not blank, by their numbers
     delimiter = "\t"  # as in such text, a sentence is never split into cells
 
     def head(self) -> Iterator[Row]:
         return islice(self.rows(0, 0), MAX_ROWS_ABOVE_HEADER)
 
     def rows(self, start: int, width: int) -> Iterator[Row]:
-        return (row for row in enumerate(self.cells[start:], start + 1) if any(map(str.strip, row[1])))
+        return ((number, cells) for number, cells in self.cells.items() if number > start)
 
 
 Grid = TextGrid | SheetGrid

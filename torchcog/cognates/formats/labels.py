@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import count
 
-from torchcog.cognates.wordlist import title_key
+from torchcog.cognates.names import title_key
 
 MAX_LABEL_LENGTH = 60
 

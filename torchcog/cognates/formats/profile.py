@@ -8,10 +8,10 @@ from pathlib import Path
 
 from torchcog.cognates.formats.columns import TITLES, Header, read_columns
 from torchcog.cognates.formats.grid import text_grids
+from torchcog.cognates.names import name_key
 from torchcog.cognates.sounds import ipa
 from torchcog.cognates.sounds.asjp import LOAN_MARK
 from torchcog.cognates.sounds.encoding import tally
-from torchcog.cognates.wordlist import name_key
 from torchcog.core.errors import UserError
 from torchcog.core.progress import log
 from torchcog.core.text import SAVE_AS_UNICODE, read_lines

@@ -23,8 +23,9 @@ from torchcog.cognates.formats.options import LANGUAGES_AS_COLUMNS, LANGUAGES_AS
 from torchcog.cognates.formats.pair_file import pair_delimiter, read_pair_file
 from torchcog.cognates.formats.table import read_table
 from torchcog.cognates.formats.wide import find_wide_header, read_wide_sheet
+from torchcog.cognates.names import name_key
 from torchcog.cognates.pairs import WordPairs
-from torchcog.cognates.wordlist import WordList, name_key
+from torchcog.cognates.wordlist import WordList
 from torchcog.core.errors import UserError
 from torchcog.core.text import read_lines
 

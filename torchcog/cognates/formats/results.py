@@ -1,121 +1,59 @@
 """The columns that hold cognate sets, alignments and confidences, which never replace a user's own."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import count, pairwise
-from typing import Any, NamedTuple
-
 import numpy as np
 
-from torchcog.cognates.alignment import align_sets, keep_fitting
-from torchcog.cognates.formats.cells import cognate_labels
-from torchcog.cognates.formats.columns import AUTO, RESULTS, TITLES, check_named, find_columns, holds_result
+from torchcog.cognates.codes import Codes
+from torchcog.cognates.coding import Coding, Parts, number_sets
+from torchcog.cognates.formats.code_cells import read_codes
+from torchcog.cognates.formats.columns import (
+    ALIGNMENT,
+    AUTO,
+    RESULTS,
+    SETS,
+    TITLES,
+    alignment_column,
+    check_named,
+    find_columns,
+    holds_result,
+    result_titles,
+)
+from torchcog.cognates.formats.corrections import (
+    PROPOSED,
+    corrected_words,
+    kept_words,
+    proposal_cells,
+    proposals_for,
+)
 from torchcog.cognates.formats.options import Reading
+from torchcog.cognates.morpheme_list import morphemes_of
 from torchcog.cognates.wordlist import Table, WordList
 from torchcog.core.errors import UserError
 from torchcog.core.numbering import number
 
-SETS, ALIGNMENT, _ = RESULTS
 PARTS = "COGIDS"
 
 
-class Parts(NamedTuple):
-    """Partial cognates."""
-
-    sets: Any  # the `CognateSets` of the morphemes
-    owners: np.ndarray  # [morpheme] its word, ascending
-
-    @property
-    def labels(self) -> list[str]:
-        """For each word, the sets of its morphemes."""
-        ids, bounds = self.sets.labels, np.flatnonzero(np.diff(self.owners, prepend=-1, append=-1)).tolist()
-        return [" ".join(ids[start:stop]) for start, stop in pairwise(bounds)]
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class Coding:
-    wordlist: WordList
-    ids: np.ndarray  # [word] from 1, unique across concepts; 0 for a word that is not coded
-    confidences: np.ndarray  # [word] from 0 to 1; NaN where there is none
-    column: int | None = None  # of the table, if the sets were read from there
-    parts: Parts | None = None
-
-    @property
-    def title(self) -> str:
-        """Of the column that the sets were read from, or will be written to."""
-        table = self.wordlist.table
-        return result_titles(table)[0] if self.column is None else table.titles[self.column]
-
-    @property
-    def labels(self) -> list[str]:
-        """Each word's set, as the table names it."""
-        cells = self.ids.tolist() if self.column is None else self.wordlist.table.columns[self.column]
-        return [str(cell).strip() for cell in cells]
-
-    @property
-    def is_result(self) -> bool:
-        """Whether torchcog made these sets, though they may have been corrected since."""
-        table = self.wordlist.table
-        return (
-            self.column is None
-            or holds_result(table.titles, self.column)
-            or self.column == table.find(AUTO + SETS)
-        )
-
-    @cached_property
-    def alignments(self) -> list[str]:
-        """Each word's segments, with - for a gap. Where a file's alignment of a set still fits, it stays."""
-        made = align_sets(self.wordlist, self.ids)
-        column = alignment_column(self)
-        return made if column is None else keep_fitting(self.wordlist.table.columns[column], made, self.ids)
-
-
-def result_titles(table: Table) -> list[str]:
-    """COGID, ALIGNMENT and CONFIDENCE; each after AUTO if the user has one. A rerun renews those."""
-    earlier = table.find(AUTO + SETS)
-    if earlier is not None and holds_result(table.titles, earlier):
-        return table.titles[earlier : earlier + len(RESULTS)]
-    return [title if table.find(title, AUTO + title) is None else AUTO + title for title in RESULTS]
-
-
-def result_columns(table: Table, coding: Coding) -> list[int]:
-    """Where the table holds this result, or the one that it renews."""
-    if coding.column is not None and holds_result(table.titles, coding.column):
-        return list(range(coding.column, coding.column + len(RESULTS)))
-    titles = result_titles(table) if coding.column is None else [coding.title] * coding.is_result
-    return [index for index in map(table.find, titles) if index is not None]
-
-
-def alignment_column(coding: Coding) -> int | None:
-    """Where the table aligns the sets that were read from it."""
-    table = coding.wordlist.table
-    if coding.column is None:
-        return None
-    if holds_result(table.titles, coding.column):
-        return coding.column + 1
-    index = table.find(AUTO + ALIGNMENT, ALIGNMENT) if coding.is_result else table.find(ALIGNMENT)
-    return None if index is None or holds_result(table.titles, index - 1) else index
-
-
 def with_results(coding: Coding) -> Table:
+    """The list's table with new sets, or with alignments and confidences that fit the sets that it has."""
     table = coding.wordlist.table
     if coding.column is None:
-        columns = coding.labels, coding.alignments, confidence_cells(coding)
-        for title, cells in zip(result_titles(table), columns, strict=True):
-            table = table.with_column(title, cells)
-        if coding.parts is None:
-            return table
-        return table.with_column(
-            PARTS if table.find(PARTS, AUTO + PARTS) is None else AUTO + PARTS, coding.parts.labels
-        )
+        return _with_new_results(coding)
     if holds_result(table.titles, coding.column):  # whose sets may have been corrected
-        return table.with_column(table.titles[coding.column + 1], coding.alignments)
-    own = alignment_column(coding)
-    if own is not None and not any(table.columns[own]):
-        return table.with_column(table.titles[own], coding.alignments)
-    return table if table.find(ALIGNMENT) is not None else table.with_column(ALIGNMENT, coding.alignments)
+        _, alignment_title, confidence_title = table.titles[coding.column : coding.column + len(RESULTS)]
+        table = table.with_column(alignment_title, alignment_cells(coding))
+        return table.with_column(confidence_title, confidence_cells(coding))
+    column = alignment_column(table, coding.column)
+    if column is not None and not any(table.columns[column]):
+        return table.with_column(table.titles[column], alignment_cells(coding))
+    return (
+        table if table.find(ALIGNMENT) is not None else table.with_column(ALIGNMENT, alignment_cells(coding))
+    )
+
+
+def alignment_cells(coding: Coding) -> list[str]:
+    """Beside partial cognates, EDICTOR and LingPy expect each morpheme to be aligned with its own set."""
+    parts = parts_of(coding)
+    return coding.alignments if parts is None else parts.alignments
 
 
 def confidence_cells(coding: Coding) -> list[str]:
@@ -123,76 +61,109 @@ def confidence_cells(coding: Coding) -> list[str]:
     return texts[np.nan_to_num(100 * coding.confidences, nan=101).round().astype(int)].tolist()
 
 
-def read_coding(wordlist: WordList, title: str | None = None) -> tuple[np.ndarray, np.ndarray, int]:
-    """The fields of a `Coding` for the named column, or else AUTOCOGID, COGID or the list's own sets."""
+def parts_of(coding: Coding) -> Parts | None:
+    """The partial cognates that go with these sets, whether they were just found or stand in the table."""
+    if coding.column is None:
+        return coding.parts
+    table = coding.wordlist.table
+    column = coding.column if coding.codes.morphemes is not None else table.find(AUTO + PARTS, PARTS)
+    if column is None:
+        return None
+    if column != coding.column and not (coding.is_result and column > coding.column):  # it is the user's
+        return None
+    typed = alignment_column(table, coding.column)
+    alignments = None if typed is None else table.columns[typed]
+    morphemes, owners = morphemes_of(coding.wordlist, table.columns[column], alignments)
+    if morphemes.codes is None:
+        return None
+    return Parts(_coding_of(morphemes, morphemes.origin.columns["cognates"], morphemes.codes), owners)
+
+
+def result_columns(coding: Coding) -> list[int]:
+    """Where the table holds this result, or the one that it renews."""
+    table = coding.wordlist.table
+    if not coding.is_result:
+        return []
+    if coding.column is not None and holds_result(table.titles, coding.column):
+        titles = table.titles[coding.column : coding.column + len(RESULTS)]
+    else:
+        titles = result_titles(table) if coding.column is None else [coding.title]
+    return [index for index in map(table.find, [*titles, PROPOSED]) if index is not None]
+
+
+def read_coding(wordlist: WordList, title: str | None = None) -> Coding:
+    """The sets in the named column, or else in AUTOCOGID, COGID or the list's own column."""
     table = wordlist.table
     if title is not None:
         check_named(table.titles, Reading(cognates=title), wordlist.source)
-    named = find_columns(table.titles, Reading(cognates=title)).get("cognates")
-    column = table.find(AUTO + SETS, SETS) if title is None else named
-    column = wordlist.origin.columns.get("cognates") if column is None else column
+        column = find_columns(table.titles, Reading(cognates=title)).get("cognates")
+    else:
+        column = latest_sets(wordlist)
     if column is None:
         raise UserError(
             f"{wordlist.source}: has no cognate sets; run `torchcog cluster` first, or set cognates="
         )
-    ids = _set_ids(wordlist, table.columns[column])
-    if not ids.any():
+    codes = read_codes(wordlist, column)
+    if codes is None:
         raise UserError(
             f"{wordlist.source}: no word is coded in {table.titles[column]}; set cognates= to another"
         )
-    cells = table.columns[column + 2] if holds_result(table.titles, column) else [""] * len(ids)
-    typed, which = number(cells)
-    return ids, np.where(ids > 0, np.array(list(map(_confidence, typed)))[which], np.nan), column
+    return _coding_of(wordlist, column, codes)
+
+
+def latest_sets(wordlist: WordList) -> int | None:
+    """The column AUTOCOGID, or else COGID, or else that of the list's own sets."""
+    # In CLDF, the table of cognates beats a column of the forms that happens to be called COGID.
+    column = (
+        wordlist.table.find(AUTO + SETS) if wordlist.origin.cldf else wordlist.table.find(AUTO + SETS, SETS)
+    )
+    return wordlist.origin.columns.get("cognates") if column is None else column
 
 
 def expert_coding(coding: Coding, title: str | None = None) -> Coding | None:
     """The sets in the named column, or else the user's own, if it has any besides those of `coding`."""
-    wordlist, table = coding.wordlist, coding.wordlist.table
+    wordlist = coding.wordlist
+    table = wordlist.table
     if title is not None:
-        return Coding(wordlist, *read_coding(wordlist, title))
+        return read_coding(wordlist, title)
+    first_result = min((x for x in range(len(table.titles)) if holds_result(table.titles, x)), default=None)
     for column in (wordlist.origin.columns.get("cognates"), *map(table.find, TITLES["cognates"])):
-        if (
-            column is not None
-            and table.titles[column] != coding.title
-            and not holds_result(table.titles, column)
-        ):
-            ids = _set_ids(wordlist, table.columns[column])
-            if ids.any():
-                return Coding(wordlist, ids, np.full(len(ids), np.nan), column)
+        if column is None or table.titles[column] == coding.title or holds_result(table.titles, column):
+            continue
+        if column == table.find(PARTS) and first_result is not None and column > first_result:
+            continue  # torchcog's own partial cognates
+        if (codes := read_codes(wordlist, column)) is not None:
+            return _coding_of(wordlist, column, codes)
     return None
 
 
-def number_sets(labels: np.ndarray, is_coded: np.ndarray) -> np.ndarray:
-    """From 1, in the order of their first words."""
-    _, first_words, sets = np.unique(labels[is_coded], return_index=True, return_inverse=True)
-    ids = np.zeros(len(labels), np.int64)
-    ids[is_coded] = first_words.argsort().argsort()[sets] + 1
-    return ids
+def _with_new_results(coding: Coding) -> Table:
+    table = coding.wordlist.table
+    labels = coding.labels
+    columns = labels, alignment_cells(coding), confidence_cells(coding)
+    for title, cells in zip(result_titles(table), columns, strict=True):
+        table = table.with_column(title, cells)
+    proposals = labels if coding.by_hand is None else proposal_cells(labels, coding.by_hand.tolist())
+    table = table.with_column(PROPOSED, proposals)
+    if coding.parts is None:
+        return table
+    title = PARTS if table.find(PARTS, AUTO + PARTS) is None else AUTO + PARTS
+    return table.with_column(title, coding.parts.labels)
 
 
-def with_expert_ids(wordlist: WordList, ids: np.ndarray) -> np.ndarray:
-    """Sets that hold coded words under the experts' numbers, and the others under higher ones.
-
-    A label that is no number, or that an earlier concept has used, gets a fresh one too.
-    """
-    codes, concepts, labels = wordlist.gold(), wordlist.concept_ids, wordlist.column("cognates")
-    experts = number_sets(concepts * (codes.max() + 1) + codes, (codes >= 0) & (concepts >= 0))
-    expert_of_set = np.zeros(ids.max() + 1, np.int64)
-    np.maximum.at(expert_of_set, ids, experts * (ids > 0))
-    experts = np.where(experts > 0, experts, expert_of_set[ids])
-    sets = number_sets(np.where(experts > 0, experts, -ids), (experts > 0) | (ids > 0))
-    set_of_number: dict[int, int] = {}
-    for word in np.flatnonzero((codes >= 0) & (concepts >= 0)).tolist():
-        if found := re.fullmatch(r"\s*([1-9][0-9]{0,14})(\.0)?\s*", labels[word]):
-            set_of_number.setdefault(int(found[1]), sets[word])
-    number_of, fresh = {own: n for n, own in set_of_number.items()}, count(max(set_of_number, default=0) + 1)
-    return np.array([0, *(number_of.get(own) or next(fresh) for own in range(1, sets.max() + 1))])[sets]
-
-
-def _set_ids(wordlist: WordList, cells: Sequence[str]) -> np.ndarray:
-    labels, concepts = cognate_labels(cells), wordlist.concept_ids
-    labels = np.full(len(cells), -1) if labels is None else labels
-    return number_sets(concepts * (labels.max() + 1) + labels, (labels >= 0) & (concepts >= 0))
+def _coding_of(wordlist: WordList, column: int, codes: Codes) -> Coding:
+    table = wordlist.table
+    ids = number_sets(codes.main_sets, codes.main_sets >= 0)
+    confidences = np.full(len(ids), np.nan)
+    if holds_result(table.titles, column):
+        typed, cell_of_word = number(table.columns[column + 2])
+        confidences[ids > 0] = np.array(list(map(_confidence, typed)))[cell_of_word[ids > 0]]
+    by_hand = None
+    if (proposals := proposals_for(table, column)) is not None:
+        is_corrected = corrected_words(table.columns[column], ids, proposals)
+        confidences[is_corrected] = np.nan  # it was about another set
+        by_hand = is_corrected | kept_words(proposals)
+    return Coding(wordlist, ids, confidences, column, codes, by_hand)
 
 
 def _confidence(cell: str) -> float:

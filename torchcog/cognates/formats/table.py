@@ -1,31 +1,40 @@
 """Tables with a row per word, as LingPy, EDICTOR and the cognate paper keep them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import count
 
 import numpy as np
 
-from torchcog.cognates.formats.cells import cognate_labels, forms_in, is_missing
-from torchcog.cognates.formats.columns import Rows, find_columns
+from torchcog.cognates.families import families_in
+from torchcog.cognates.formats import notices
+from torchcog.cognates.formats.cells import forms_in, is_missing, is_spreadsheet_error, loan_mark
+from torchcog.cognates.formats.code_cells import read_codes
+from torchcog.cognates.formats.columns import Rows, all_columns, find_columns
 from torchcog.cognates.formats.options import Reading
 from torchcog.cognates.formats.profile import read_profile
+from torchcog.cognates.names import title_key
 from torchcog.cognates.sounds.asjp import LOAN_MARK
 from torchcog.cognates.sounds.encoding import Form, encode
+from torchcog.cognates.sounds.spelling import other_spellings
 from torchcog.cognates.sounds.transcription import decide_transcription
-from torchcog.cognates.wordlist import OWN_CLASSIFICATION, Origin, Table, WordList, name_key, title_key
-from torchcog.core.errors import UserError
+from torchcog.cognates.wordlist import CLASSIFICATIONS, OWN_CLASSIFICATION, Origin, Table, WordList
 from torchcog.core.progress import log, some_of
 
-LOAN_FLAGS = {"1", "1.0", "true", "yes", "y", "x", "loan", "borrowed"}
-MAX_ROWS_NAMED = 200
+# The columns in which ASJP's CLDF dataset has its classifications.
+LINEAGE_TITLES = {name: f"LANGUAGE_CLASSIFICATION_{name.upper()}" for name in CLASSIFICATIONS}
 
 
-def read_table(rows: Rows, reading: Reading, split: Callable[[str], list[str]] = forms_in) -> WordList:
-    """`split` gives the forms in a cell."""
+def read_table(
+    rows: Rows,
+    reading: Reading,
+    split: Callable[[str], list[str]] = forms_in,
+    declared: Mapping[str, str] | None = None,
+) -> WordList:
+    """`split` gives the forms in a cell. `declared` has the titles whose meaning the file's format states."""
     source, numbers, table, comments = rows
-    found = find_columns(table.titles, reading)
+    found = find_columns(table.titles, reading, declared)
     if reading.profile is not None and "form" in found:
         found.pop("tokens", None)  # the profile makes them anew
 
@@ -37,42 +46,49 @@ def read_table(rows: Rows, reading: Reading, split: Callable[[str], list[str]] =
         """The user's own segments, or else each form as text. A row without any still counts."""
         return [tuple(tokens.split())] if not is_missing(tokens) else split(single_form or form) or [""]
 
-    cell_forms = list(map(forms_of_row, column("tokens"), column("single_form"), column("form")))
+    typed_forms = _typed_forms(rows, found, reading)
+    cell_forms = list(map(forms_of_row, column("tokens"), column("single_form"), typed_forms))
     forms: Sequence[Form] = [form for forms in cell_forms for form in forms]
     if len(forms) > len(numbers):
+        typed_forms = [cell for cell, forms in zip(typed_forms, cell_forms, strict=True) for _ in forms]
         numbers, table = _repeat_rows(numbers, table, cell_forms, found)
-        found = find_columns(table.titles, reading) | found
+        found = find_columns(table.titles, reading, declared) | found
 
+    doculects = _without_errors(column("doculect"))
     texts = [form if isinstance(form, str) else "".join(form) for form in forms]
     if reading.profile is not None:
-        forms = read_profile(reading.profile).segment(texts, column("doculect"), source, numbers)
+        forms = read_profile(reading.profile).segment(texts, doculects, source, numbers)
     transcription = _transcription(texts, table, found, source, reading)
-    loans = [_is_loan(*cells) for cells in zip(texts, column("form"), column("loan"), strict=True)]
+    is_marked = np.fromiter(map(_has_loan_mark, texts, typed_forms), bool, len(texts))
     wordlist = WordList(
         source,
         table,
-        Origin(numbers, found, comments),
-        column("doculect"),
-        column("concept"),
+        Origin(numbers, found, comments, named=list(reading.named)),
+        doculects,
+        _without_errors(column("concept")),
+        typed_forms,
         transcription,
         *encode(forms, transcription, source, numbers, warn=reading.needs_sounds),
-        loans=np.array(loans) & (not reading.as_published),
-        cognates=cognate_labels(column("cognates"), literal=reading.as_published),
-        families={OWN_CLASSIFICATION: _fill_families(column("doculect"), column("family"))}
-        if "family" in found
-        else {},
+        loans=(is_marked | _flagged_loans(source, table, found, reading)) & (not reading.as_published),
+        families=_families(table, found, doculects, reading),
     )
+    if "cognates" in found:
+        wordlist = replace(wordlist, codes=read_codes(wordlist, found["cognates"], reading.as_published))
+    if not reading.as_published:
+        notices.name_case_variants(wordlist)
     if reading.needs_sounds and not reading.as_published:
-        _name_unusable_rows(wordlist)
+        notices.name_unusable_rows(
+            wordlist, other_spellings(forms, doculects) if transcription == "ipa" else {}
+        )
     if reading.profile is not None:
         has_own = any(table.cells("TOKENS", "SEGMENTS"))
         return with_tokens(wordlist, "AUTOTOKENS" if has_own else "TOKENS")
     return wordlist
 
 
-def read_built_table(rows: Rows, reading: Reading) -> WordList:
-    """A table that was built from another layout, with one form a row. Its TOKENS and LOAN are filled in."""
-    wordlist = read_table(rows, reading, lambda cell: [] if is_missing(cell) else [cell.strip()])
+def read_built_table(rows: Rows, reading: Reading, declared: Mapping[str, str] | None = None) -> WordList:
+    """A table that was built from another layout, with one word a row. Its TOKENS and LOAN are filled in."""
+    wordlist = read_table(rows, reading, lambda cell: forms_in(cell)[:1], declared)
     table = wordlist.table.with_column("LOAN", np.where(wordlist.loans, "1", "0").tolist())
     wordlist = replace(wordlist, table=table)
     return wordlist if reading.profile is not None else with_tokens(wordlist, "TOKENS")
@@ -84,24 +100,35 @@ def with_tokens(wordlist: WordList, title: str) -> WordList:
     return replace(wordlist, table=table, origin=wordlist.origin._replace(columns=columns))
 
 
-def name_rows(wordlist: WordList, words: np.ndarray) -> str:
-    """Where these words stand, for a message."""
-    rows, ids = wordlist.origin.rows, wordlist.column("id")
-    places = (f"{rows[word]} (ID {ids[word]})" if ids[word] else rows[word] for word in words.tolist())
-    return f"{len(words):,} row(s): {some_of(places, MAX_ROWS_NAMED)}"
+def _typed_forms(rows: Rows, found: dict[str, int], reading: Reading) -> Sequence[str]:
+    """Each row's cell in the first column of forms in which it has one."""
+    table = rows.table
+    columns = all_columns("form", table.titles, found, reading)
+    if not columns:
+        return [""] * len(rows.numbers)
+    cells = table.columns[columns[0]]
+    if reading.as_published or not columns[1:]:
+        return cells
+    cells = list(cells)
+    for column in columns[1:]:
+        others = table.columns[column]
+        filled = [row for row, cell in enumerate(cells) if is_missing(cell) and not is_missing(others[row])]
+        for row in filled:
+            cells[row] = others[row]
+        unsegmented = [
+            row for row in filled if "tokens" not in found or not table.columns[found["tokens"]][row]
+        ]
+        if unsegmented:
+            log.info(
+                f"{rows.source}: {len(unsegmented):,} row(s) have no {table.titles[columns[0]]}, so their "
+                f"{table.titles[column]} is read: {some_of((rows.numbers[row] for row in unsegmented), 5)}"
+            )
+    return cells
 
 
-def _name_unusable_rows(wordlist: WordList) -> None:
-    source, uncoded = wordlist.source, np.flatnonzero(wordlist.groups() < 0)
-    if len(uncoded) == len(wordlist):
-        raise UserError(
-            f"{source}: no row has both a concept and a form in IPA or ASJP; check the columns, "
-            "or give profile=FILE for another spelling"
-        )
-    if len(uncoded):
-        log.warning(f"{source}: no form or no concept, so no cognate set, in {name_rows(wordlist, uncoded)}")
-    if len(nameless := np.flatnonzero((wordlist.doculect_ids < 0) & (wordlist.groups() >= 0))):
-        log.warning(f"{source}: no doculect, so no place in trees, in {name_rows(wordlist, nameless)}")
+def _without_errors(cells: Sequence[str]) -> Sequence[str]:
+    errors = set(filter(is_spreadsheet_error, set(cells)))
+    return ["" if cell in errors else cell for cell in cells] if errors else cells
 
 
 def _transcription(
@@ -115,10 +142,38 @@ def _transcription(
     return decide_transcription(dict.fromkeys(texts), reading.transcription, source, title)
 
 
-def _is_loan(form: str, cell: str, flag: str) -> bool:
+def _has_loan_mark(form: str, cell: str) -> bool:
     """Tokens lack the mark that the typed cell has; in a cell of several forms, each has its own."""
-    is_marked = form.startswith(LOAN_MARK) or (cell.startswith(LOAN_MARK) and len(forms_in(cell)) == 1)
-    return is_marked or flag.strip().lower() in LOAN_FLAGS
+    return form.startswith(LOAN_MARK) or (cell.startswith(LOAN_MARK) and len(forms_in(cell)) == 1)
+
+
+def _flagged_loans(source: str, table: Table, found: dict[str, int], reading: Reading) -> np.ndarray:
+    """Which rows a column of loans marks. Any other text there, such as a donor's name, is a mark too."""
+    loans = np.zeros(len(table.columns[0]), bool)
+    for column in all_columns("loan", table.titles, found, reading):
+        title, cells = table.items()[column]
+        marks = {cell: loan_mark(cell) for cell in dict.fromkeys(cells)}
+        if unknown := [repr(cell[:30]) for cell, mark in marks.items() if mark is None]:
+            log.warning(
+                f"{source}: in {title}, {some_of(unknown, 5)} is not understood, and counts as a loan; "
+                f"write 1 or 0, or add ignore={title}"
+            )
+        loans |= np.array([marks[cell] is not False for cell in cells])
+    return loans
+
+
+def _families(
+    table: Table, found: dict[str, int], doculects: Sequence[str], reading: Reading
+) -> dict[str, Sequence[str]]:
+    """By classification: ASJP's three if the table has them, or else its column of families."""
+    if reading.family is None and None not in map(table.find, LINEAGE_TITLES.values()):
+        return {
+            name: families_in(table.cells(title), doculects, "." if name == "wals" else ",")
+            for name, title in LINEAGE_TITLES.items()
+        }
+    if "family" not in found:
+        return {}
+    return {OWN_CLASSIFICATION: families_in(table.columns[found["family"]], doculects)}
 
 
 def _repeat_rows(
@@ -144,9 +199,3 @@ def _repeat_rows(
         titles += ["SOURCE_ROW", "SINGLE_FORM"]
         columns += [source_ids, singles]
     return [rows[row] for row, _ in origins], Table(titles, columns)
-
-
-def _fill_families(doculects: Sequence[str], families: Sequence[str]) -> list[str]:
-    """A family that is given once for a doculect holds for its other rows."""
-    known = {name_key(d): family for d, family in zip(doculects, families, strict=True) if family.strip()}
-    return [f if f.strip() else known.get(name_key(d), "") for d, f in zip(doculects, families, strict=True)]

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from statistics import median
 
 from torchcog.cognates.formats.cells import forms_in, is_missing
+from torchcog.cognates.formats.code_rows import ids_of_forms, split_code_rows
 from torchcog.cognates.formats.columns import (
     TITLES,
     Header,
@@ -18,7 +18,8 @@ from torchcog.cognates.formats.columns import (
 from torchcog.cognates.formats.grid import Grid
 from torchcog.cognates.formats.options import LANGUAGES_AS_COLUMNS, LANGUAGES_AS_ROWS, Reading
 from torchcog.cognates.formats.table import read_built_table
-from torchcog.cognates.wordlist import Table, WordList, distinct_names, name_key, title_key
+from torchcog.cognates.names import distinct_names, name_key, title_key
+from torchcog.cognates.wordlist import Table, WordList
 from torchcog.core.errors import UserError
 from torchcog.core.progress import log
 
@@ -71,20 +72,27 @@ def find_wide_header(grids: Sequence[Grid], reading: Reading) -> tuple[Header, s
 
 def read_wide_sheet(header: Header, layout: str, reading: Reading) -> WordList:
     check_named(header.titles, reading, header.place)
-    source, numbers, table, _ = read_columns(header)
+    rows = read_columns(header)
+    table = rows.table
     label = _label_column(table, layout, reading)
     sets = find_columns(table.titles, reading)["cognates"] if reading.cognates else table.find(*SET_TITLES)
     is_fact = _facts(table, layout, reading)
     words = [i for i in range(len(table.titles)) if not is_fact[i] and i not in (label, sets)]
+    (source, numbers, table, _), id_cells = split_code_rows(rows, label, words)
     _check_shape(header, table, label, words, repeats_are_meant=sets is not None or reading.layout != "auto")
 
     if layout == LANGUAGES_AS_COLUMNS:
         _check_variety(header, table, words)
 
     entries = []  # row, column, form
+    ids = []
     for row in range(len(numbers)):
         filled = [i for i in words if not is_missing(table.columns[i][row])] or words[:1]
-        entries += [(row, i, form) for i in filled for form in forms_in(table.columns[i][row]) or [""]]
+        for i in filled:
+            forms = forms_in(table.columns[i][row]) or [""]
+            entries += [(row, i, form) for form in forms]
+            if id_cells:
+                ids += ids_of_forms(id_cells.get((row, i), ""), len(forms), f"{source}, row {numbers[row]}")
     down, across = (
         [table.columns[label][row] for row, *_ in entries],
         [table.titles[i] for _, i, _ in entries],
@@ -98,17 +106,24 @@ def read_wide_sheet(header: Header, layout: str, reading: Reading) -> WordList:
         "FORM": forms,
         **dict.fromkeys(["TOKENS", "LOAN"], [""] * len(entries)),
         **({"VALUE": typed} if typed != forms else {}),
+        **({"COGNATE_CLASS": ids} if id_cells else {}),
     }
     facts = [i for i in range(len(table.titles)) if i != label and i not in set(words)]
-    titles = ["COGNATE_CLASS" if i == sets else _own_title(table.titles[i], reading) for i in facts]
+    titles = [
+        "COGNATE_CLASS" if i == sets and not id_cells else _own_title(table.titles[i], reading) for i in facts
+    ]
     columns = ([table.columns[i][row] for row, *_ in entries] for i in facts)
     long = Table.of([*built.items(), *zip(titles, columns, strict=True)])
 
     others = f"; not words: {listed([table.titles[i] for i in facts])}" if facts else ""
+    others += "; the rows of ids give the cognate sets" if id_cells else ""
     log.info(
         f"{source}: read with {layout.replace('_', ' ')}: {listed(distinct_names(doculects), 5)}{others}"
     )
-    own = replace(Reading(reading.transcription, profile=reading.profile), needs_sounds=reading.needs_sounds)
+    # VALUE has no form beyond those in FORM.
+    own = Reading(
+        reading.transcription, profile=reading.profile, ignore=("VALUE",), needs_sounds=reading.needs_sounds
+    )
     return read_built_table(Rows(source, [numbers[row] for row, *_ in entries], long), own)
 
 

@@ -13,8 +13,6 @@ FLAVOURS = ("mrbayes", "beast")
 RESERVED = ("all", "begin", "end", "endblock", "matrix", "remainder")
 SITES_PER_WORD = 50_000  # MrBayes reads no longer word
 _FORMATS = {"mrbayes": "DATATYPE=RESTRICTION", "beast": 'DATATYPE=STANDARD SYMBOLS="01"'}
-# No set is absent from every doculect, and the likelihood must know that.
-_MRBAYES_BLOCK = "\nBEGIN MRBAYES;\n  lset coding=noabsencesites;\nEND;\n"
 
 
 def taxon_labels(doculects: list[str]) -> list[str]:
@@ -38,18 +36,21 @@ def nexus_lines(characters: Characters, flavour: str) -> Iterator[str]:
     yield f"]\n\nBEGIN DATA;\n  DIMENSIONS NTAX={len(taxa)} NCHAR={stops[-1]};\n"
     yield f"  FORMAT {_FORMATS[flavour]} MISSING=? GAP=-;\n  MATRIX\n"
 
-    sets, owners = characters.members[characters.members[:, 1].argsort(kind="stable")].T
-    sites = sets + np.searchsorted(characters.starts, sets, side="right") * (flavour == "beast")
-    bounds, width = np.searchsorted(owners, np.arange(len(taxa) + 1)), max(map(len, taxa))
-    for taxon, label in enumerate(taxa):
-        row = np.where(characters.attested[taxon], b"0", b"?").repeat(sizes)
-        row[sites[bounds[taxon] : bounds[taxon + 1]]] = b"1"
+    width = max(map(len, taxa))
+    for label, row, attested in zip(taxa, characters.rows(), characters.attested, strict=True):
+        if flavour == "beast":
+            ascertainment = np.where(attested[characters.concept_ids], b"0", b"?")
+            row = np.insert(row, characters.starts[:-1], ascertainment)
         words = (row[start : start + SITES_PER_WORD] for start in range(0, len(row), SITES_PER_WORD))
         yield f"  {label:{width}}  {b' '.join(word.tobytes() for word in words).decode()}\n"
-    yield "  ;\nEND;\n\nBEGIN ASSUMPTIONS;\n"
-    for label, size, stop in zip(charsets, sizes, stops, strict=True):
-        yield f"  CHARSET {label} = {stop - size + 1}-{stop};\n"
-    yield "END;\n" + _MRBAYES_BLOCK * (flavour == "mrbayes")
+    yield "  ;\nEND;\n"
+
+    spans = zip(charsets, stops - sizes + 1, stops, strict=True)
+    definitions = "".join(f"  CHARSET {label} = {first}-{last};\n" for label, first, last in spans)
+    yield f"\nBEGIN ASSUMPTIONS;\n{definitions}END;\n"
+    if flavour == "mrbayes":
+        # It skips the block above. No set is absent from every doculect, and the likelihood must know that.
+        yield f"\nBEGIN MRBAYES;\n{definitions}  lset coding=noabsencesites;\nEND;\n"
 
 
 def _commented(text: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy import ndarray
 
-from torchcog.cognates.wordlist import rank_names
+from torchcog.cognates.names import rank_names
 from torchcog.core.errors import check_choice
 from torchcog.core.jit import compiled
 

@@ -19,7 +19,8 @@ _SEGMENT = re.compile(rf'(?:{_SYMBOL}{_SYMBOL}(?:~|{_SYMBOL}\$)|{_SYMBOL})["*]*|
 
 
 def segment(form: str) -> list[str]:
-    return _SEGMENT.findall(unicodedata.normalize("NFC", form).replace(LOAN_MARK, "").replace(" ", ""))
+    text = unicodedata.normalize("NFC", form).replace(LOAN_MARK, "").replace(" ", "")
+    return _SEGMENT.findall(text.lstrip("*"))  # there it marks a reconstruction
 
 
 def classes(segment: str) -> str:

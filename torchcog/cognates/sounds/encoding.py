@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from torchcog.cognates.sounds import phones
+from torchcog.cognates.sounds import ipa, phones
 from torchcog.cognates.sounds.asjp import ALPHABET, LOAN_MARK, UNKNOWN
 from torchcog.cognates.sounds.transcription import TRANSCRIPTIONS, decide_transcription
 from torchcog.core.errors import UserError
@@ -47,15 +47,9 @@ def encode(
     forms: Sequence[Form], transcription: str, source: str, lines: Sequence[int], warn: bool = True
 ) -> Encoded:
     """`lines` says where each form stands in the file `source`."""
-    segment, classes = TRANSCRIPTIONS[transcription].segment, cache(TRANSCRIPTIONS[transcription].classes)
+    classes = cache(TRANSCRIPTIONS[transcription].classes)
     distinct, ids = number(forms)
-    # In an alignment, a hyphen would be taken for a gap.
-    segments = [
-        tuple(segment(form.removeprefix(LOAN_MARK).replace("-", "+")))
-        if isinstance(form, str)
-        else tuple("+" if token == "-" else token for token in form)
-        for form in distinct
-    ]
+    segments = [_segments_of(form, transcription) for form in distinct]
     spellings = ["".join(map(classes, word)) for word in segments]
 
     unknown: dict[str, list[int]] = {}
@@ -66,7 +60,7 @@ def encode(
     if unknown:
         if warn:
             log.warning(f"{source}: skipped symbols that are not {transcription.upper()}: {tally(unknown)}")
-        spellings = [spelling.replace(UNKNOWN, "") for spelling in spellings]
+        spellings = list(map(_without_unknown, spellings))
 
     if len(longest := max(spellings, key=len, default="")) > MAX_WORD_LENGTH:
         row = lines[int(np.argmax(ids == spellings.index(longest)))]
@@ -75,10 +69,23 @@ def encode(
     return Encoded([segments[i] for i in ids.tolist()], words, form_ids[ids])
 
 
+def _segments_of(form: Form, transcription: str) -> tuple[str, ...]:
+    """Without the marks of loans and reconstructions, and with + for a hyphen, which would pass for a gap."""
+    if isinstance(form, str):
+        return tuple(TRANSCRIPTIONS[transcription].segment(form.removeprefix(LOAN_MARK).replace("-", "+")))
+    segments = tuple("+" if token == "-" else token.lstrip("*") for token in form if token.strip("*"))
+    return ipa.with_glottal_stops(segments) if transcription == "ipa" else segments
+
+
+def _without_unknown(spelling: str) -> str:
+    """In another script, the few letters that IPA shares say nothing about a word."""
+    return "" if 2 * spelling.count(UNKNOWN) > len(spelling) else spelling.replace(UNKNOWN, "")
+
+
 def tally(rows_of_symbols: dict[str, list[int]]) -> str:
     """Symbols for a message, the commonest first. Invisible ones are spelled out."""
     commonest = sorted(rows_of_symbols.items(), key=lambda item: -len(item[1]))
-    return some_of((f"{symbol!r} ({len(rows)}x, first in row {rows[0]})" for symbol, rows in commonest), 50)
+    return some_of((f"{symbol!r} ({len(rows)}x, first in row {rows[0]})" for symbol, rows in commonest), 6)
 
 
 def encode_phones(segments: Sequence[tuple[str, ...]], transcription: str) -> tuple[Words, np.ndarray]:

@@ -5,6 +5,7 @@ The table is extended by the letters that Sinologists and Americanists add to th
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from torchcog.cognates.sounds.asjp import UNKNOWN, VOWELS
 
@@ -58,26 +59,93 @@ _CLASS_OF = {
     for spelling in spellings.split()
 }
 
+# Affricates and double articulations that the table lacks, each with the letter that stands for it.
+_COMPLEX_SPELLINGS = {
+    "p": "kp pf pɸ",
+    "b": "gb ɡb bv bβ",
+    "m": "ŋm",
+    "ts": "tθ",
+    "dz": "dð",
+    "tʃ": "tš ʈʃ",
+    "dʒ": "dž ɖʒ",
+    "ƛ": "tɬ tł",
+    "ɮ": "dɮ",
+    "c": "cç",
+    "ɟ": "ɟʝ",
+    "k": "kx",
+    "g": "gɣ ɡɣ",
+    "q": "qχ",
+}
+_COMPLEX_SOUNDS = {
+    unicodedata.normalize("NFD", spelling): letter
+    for letter, spellings in _COMPLEX_SPELLINGS.items()
+    for spelling in spellings.split()
+}
+
+
+def _any_of(spellings: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
+
+
 _TIES = "\u0361\u035c"
 _STRESS = "ˈˌ"
 _PRENASALS = "ⁿᵐᵑᶮᶯᶬᶰ"
+_APOSTROPHES = "'’‘ʼʻʾ"
 _TONE = "[0-9⁰¹²³⁴-⁹⁻₀-₉˥-˩\ua700-\ua71f↑↓↗↘]"
 _MARK = f"(?![{_TIES}{_STRESS}]|{_TONE})[\u02b0-\u036f\u1d2c-\u1d6a\u1d9b-\u1dffⁿⁱ:'’]"
 _VOWEL = "[" + "".join(SPELLINGS[vowel] for vowel in VOWELS).replace(" ", "") + "]"
-_SPELLING = "|".join(map(re.escape, sorted(_CLASS_OF, key=len, reverse=True)))
+_SPELLING = _any_of(_CLASS_OF)
 _PRENASAL = rf"[{_PRENASALS}](?!{_VOWEL})(?={_SPELLING})"
-_LETTER = f"(?:{_SPELLING})(?:(?!{_PRENASAL}){_MARK})*"
+# The stop of an affricate may have a mark of place or voicing, as in t̠ʃ.
+_STOP = "[tdʈɖ]"
+_STOP_MARKS = "[\u031f\u0320\u0325\u032a\u032c\u033a\u033b]+"
+_FRICATIVE = "[szʃʒɕʑʂʐɬɮθð]"
+_SOUND = f"{_STOP}{_STOP_MARKS}{_FRICATIVE}|{_any_of([*_CLASS_OF, *_COMPLEX_SOUNDS])}"
+_LETTER = f"(?:{_SOUND})(?:(?!{_PRENASAL}){_MARK})*"
 
 _SEGMENT = re.compile(rf"[{_STRESS}]?(?:{_PRENASAL})?{_LETTER}(?:[{_TIES}]{_LETTER})*|{_TONE}+|\S")
 # Tones, diacritics, boundaries and LingPy's placeholder for nasality have no class.
 _SOUND_OR_STRAY = re.compile(rf"({_SPELLING})|{_TONE}|{_MARK}|[{_STRESS}\s+_\-=#.|‿·◦∼*%]|(.)")
 _PART = re.compile(rf"({_SPELLING})((?:{_MARK})*)|({_TONE}+)")
+_COMPLEX_SOUND = re.compile(_any_of(_COMPLEX_SOUNDS))
+
+# Marks of a reconstructed, extinct or doubtful form.
+_STATUS_MARKS = re.compile(r"[*†]|^\?+|\?+$")
+_APOSTROPHE_SEGMENTS = frozenset(_APOSTROPHES)
+_APOSTROPHE = re.compile(f"[{_APOSTROPHES}]")
+# After a consonant an apostrophe makes an ejective, and before one it may mark stress.
+_GLOTTAL_APOSTROPHE = re.compile(
+    rf"((?:^|[\s+]|{_VOWEL}[\u0300-\u036fː:]*))[{_APOSTROPHES}](?={_VOWEL})"
+    rf"|({_VOWEL}[\u0300-\u036fː:]*)[{_APOSTROPHES}](?=$|[\s+])"
+)
+# Bars or slashes that are typed for a click stand at the start of a word, or after its accompaniment.
+ASCII_CLICK = re.compile(
+    r"(?:^|(?<=[\s,;+-]))[*%]?[nŋgɡkɢq]?(?P<bars>\|\|?|//?)(?=[^\W\d_])(?![^\s,;]*[|/](?:$|[\s,;]))"
+)
 
 
 def segment(form: str) -> list[str]:
     """Sounds with their diacritics, tones, and any other symbol on its own."""
-    segments = _SEGMENT.findall(unicodedata.normalize("NFD", form.lower()))
-    return [unicodedata.normalize("NFC", segment) for segment in segments]
+    text = _STATUS_MARKS.sub("", unicodedata.normalize("NFD", form.lower()))
+    if "|" in text or "/" in text:
+        text = ASCII_CLICK.sub(_as_click, text)
+    while _APOSTROPHE.search(text) and _GLOTTAL_APOSTROPHE.search(text):  # matches may share a vowel
+        text = _GLOTTAL_APOSTROPHE.sub(r"\1\2ʔ", text)
+    return [unicodedata.normalize("NFC", segment) for segment in _SEGMENT.findall(text)]
+
+
+def with_glottal_stops(segments: tuple[str, ...]) -> tuple[str, ...]:
+    """A user's own segments, with ʔ for each lone apostrophe that would be one in the whole word."""
+    if _APOSTROPHE_SEGMENTS.isdisjoint(segments):
+        return segments
+    glottal = list(segments)
+    for place, typed in enumerate(segments):
+        if typed in _APOSTROPHE_SEGMENTS:
+            neighbours = "".join(segments[max(place - 1, 0) : place + 2])
+            glottal[place] = (
+                "ʔ" if _GLOTTAL_APOSTROPHE.search(unicodedata.normalize("NFD", neighbours)) else typed
+            )
+    return tuple(glottal)
 
 
 def classes(segment: str) -> str:
@@ -88,9 +156,21 @@ def classes(segment: str) -> str:
 
 def parts(segment: str) -> list[tuple[str, str, str]]:
     """Each letter or affricate as (spelling, diacritics, ""), and each tone as ("", "", tone), in NFD."""
-    return _PART.findall(_plain(segment))
+    return parts_as_spelled(_plain(segment))
+
+
+def parts_as_spelled(text: str) -> list[tuple[str, str, str]]:
+    """The same for text in NFD that has only the table's spellings."""
+    return _PART.findall(text)
+
+
+def _as_click(typed: re.Match[str]) -> str:
+    return typed[0].removesuffix(typed["bars"]) + ("ǀ" if len(typed["bars"]) == 1 else "ǁ")
 
 
 def _plain(segment: str) -> str:
-    """In EDICTOR's `typed/meant`, the second part counts."""
-    return re.sub(f"[{_TIES}]", "", unicodedata.normalize("NFD", segment.rpartition("/")[2].lower()))
+    """The segment in the table's spellings. In EDICTOR's `typed/meant`, the second part counts."""
+    meant = unicodedata.normalize("NFD", segment.rpartition("/")[2].lower())
+    untied = re.sub(f"[{_TIES}]", "", meant)
+    marks_last = re.sub(f"({_STOP})({_STOP_MARKS})({_FRICATIVE})", r"\1\3\2", untied)
+    return _COMPLEX_SOUND.sub(lambda sound: _COMPLEX_SOUNDS[sound[0]], marks_last)

@@ -28,10 +28,11 @@ _JOINED = re.compile(r"(?:[mn4N5](?=[pbfv8tdszcSZCjTkgxqG]))?(.+?)((?<![ieE3auo]
 
 def of_segment(segment: str, transcription: str) -> list[int]:
     """The phones of one segment. Symbols that the transcription does not know are skipped."""
+    parts = ipa.parts_as_spelled(_as_ipa(segment)) if transcription == "asjp" else ipa.parts(segment)
     return [
         _NUMBER_OF[letter or _kind_of_tone(tone)]
         + len(LETTERS) * sum({_MARKS.get(mark, 0) for mark in marks})
-        for letter, marks, tone in ipa.parts(_as_ipa(segment) if transcription == "asjp" else segment)
+        for letter, marks, tone in parts
     ]
 
 

@@ -44,7 +44,7 @@ def decide_transcription(forms: Collection[str], setting: str, source: str, colu
     if doubtful:
         raise UserError(
             f"{source}: '{doubtful[0]}' reads differently as IPA and as ASJP, and the file does not settle "
-            "which it is in; add transcription=ipa or transcription=asjp"
+            "which it is in; add transcription=ipa or transcription=asjp, or for another spelling profile="
         )
     return "ipa"
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from torchcog.cognates.alignment import GAP_MARK, segment_classes
-from torchcog.cognates.formats.results import Coding, expert_coding
-from torchcog.cognates.metrics import b_cubed
+from torchcog.cognates.coding import Coding
+from torchcog.cognates.formats.results import expert_coding
+from torchcog.cognates.metrics import b_cubed_against
 from torchcog.cognates.sets import CognateSets
-from torchcog.cognates.wordlist import distinct_names
 from torchcog.report.html.page import page
 
 MAX_DOCULECTS_IN_TREE = 2000
@@ -18,7 +18,8 @@ MAX_DOCULECTS_IN_TREE = 2000
 def cognate_report(sets: CognateSets, tree: str = "nj", expert: str | None = None) -> str:
     wordlist = sets.wordlist
     segments = sorted(set(" ".join(sets.alignments).split()) - {GAP_MARK})
-    doculects, concepts = distinct_names(wordlist.doculects), distinct_names(wordlist.concepts)
+    doculects = wordlist.doculect_names
+    concepts = wordlist.concept_names
     data = {
         "doculects": doculects,
         "concepts": concepts,
@@ -43,9 +44,10 @@ def cognate_report(sets: CognateSets, tree: str = "nj", expert: str | None = Non
 
 
 def _comparison(sets: CognateSets, expert: Coding | None) -> dict[str, Any] | None:
-    if expert is None or not (in_both := (sets.ids > 0) & (expert.ids > 0)).any():
+    if expert is None or not ((sets.ids > 0) & (expert.ids > 0)).any():
         return None
-    score = b_cubed(expert.ids[in_both], sets.ids[in_both], sets.wordlist.concept_ids[in_both])
+    codes = expert.codes.select(sets.ids[expert.codes.words] > 0)
+    score = b_cubed_against(codes, sets.ids, sets.wordlist.concept_ids)
     return {"title": expert.title, "set": expert.ids.tolist(), "label": expert.labels, **score._asdict()}
 
 

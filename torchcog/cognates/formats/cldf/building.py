@@ -9,20 +9,27 @@ from typing import Any
 
 import numpy as np
 
+from torchcog.cognates.codes import Codes
+from torchcog.cognates.coding import Coding
 from torchcog.cognates.formats.cldf.dataset import (
     COGNATES,
     CONCEPTS,
+    DOUBT,
+    DOUBT_COLUMN,
     FORMS,
     LANGUAGES,
     METHOD,
     TERMS,
     accepts,
-    morpheme_slices,
+    slices_of_morphemes,
 )
 from torchcog.cognates.formats.cldf.reading import CONCEPT_PREFIX, LANGUAGE_PREFIX
+from torchcog.cognates.formats.code_cells import as_one_id
+from torchcog.cognates.formats.columns import alignment_column
 from torchcog.cognates.formats.labels import ascii_labels, distinct_titles
-from torchcog.cognates.formats.results import Coding, alignment_column, expert_coding, result_columns
-from torchcog.cognates.wordlist import Table, WordList, distinct_names, title_key
+from torchcog.cognates.formats.results import expert_coding, parts_of, result_columns
+from torchcog.cognates.names import title_key
+from torchcog.cognates.wordlist import Table, WordList
 from torchcog.core.errors import UserError
 from torchcog.core.progress import log, some_of
 from torchcog.core.text import SAVE_AS_UNICODE, read_lines
@@ -35,6 +42,11 @@ LANGUAGE_FACTS |= {"glottolog": "Glottocode", "iso": "ISO639P3code", "isocode": 
 LANGUAGE_FACTS |= {"latitude": "Latitude", "longitude": "Longitude"}
 CONCEPT_FACTS = {"concepticonid": "Concepticon_ID", "concepticongloss": "Concepticon_Gloss"}
 _ID = re.compile(r"[a-zA-Z0-9_-]+")
+# BibTeX counts even escaped braces, so those are spelled out.
+_TEX_NAMES = {"\\": "backslash", "{": "braceleft", "}": "braceright", "~": "asciitilde", "^": "asciicircum"}
+_TEX_ESCAPES = str.maketrans(
+    {sign: f"\\{sign}" for sign in "&%$#_"} | {sign: f"\\text{name}{{}}" for sign, name in _TEX_NAMES.items()}
+)
 _REFERENCE = re.compile(r"([^\[\]]+?)\s*(\[[^\[\]]*\])?")  # key[pages]
 
 
@@ -50,7 +62,7 @@ def build_dataset(
     schema.add_component(CONCEPTS, concepticon)
     table, found = wordlist.table, wordlist.origin.columns
     used = {found.get(meaning) for meaning in ("doculect", "concept", "tokens", "single_form")}
-    used |= set(result_columns(table, coding))
+    used |= set(result_columns(coding))
     titles = distinct_titles(table.titles)
     spare = {title: table.columns[index] for index, title in enumerate(titles) if index not in used}
 
@@ -60,10 +72,16 @@ def build_dataset(
         _take(spare, "ID")  # the row numbers that reading a dataset added
     form_ids = _unique_ids(typed_ids)
     languages, language_ids = _entities(
-        schema, LANGUAGES, wordlist.doculects, wordlist.doculect_ids, spare, LANGUAGE_FACTS, LANGUAGE_PREFIX
+        schema,
+        LANGUAGES,
+        wordlist.doculect_names,
+        wordlist.doculect_ids,
+        spare,
+        LANGUAGE_FACTS,
+        LANGUAGE_PREFIX,
     )
     concepts, concept_ids = _entities(
-        schema, CONCEPTS, wordlist.concepts, wordlist.concept_ids, spare, CONCEPT_FACTS, CONCEPT_PREFIX
+        schema, CONCEPTS, wordlist.concept_names, wordlist.concept_ids, spare, CONCEPT_FACTS, CONCEPT_PREFIX
     )
     forms: Columns = {
         "ID": form_ids,
@@ -80,12 +98,13 @@ def build_dataset(
     expert = expert_coding(coding) if coding.is_result else coding
     if expert is not None:
         schema.add_component(COGNATES, METHOD)
-        is_aligned = expert is coding or alignment_column(expert) is not None
-        tables[COGNATES] = _completed(
-            schema, COGNATES, _judgements(expert, form_ids, concept_ids, is_aligned)
-        )
-        names_of = _set_names(expert, concept_ids)
-        if [" ".join(names_of.get(word, ())) for word in range(len(wordlist))] == expert.labels:
+        if expert.codes.is_doubtful.any():
+            schema.add_columns(COGNATES, DOUBT_COLUMN)
+        has_alignments = expert.column is not None and alignment_column(table, expert.column) is not None
+        set_names = _set_names(expert.codes, concept_ids)
+        judgements = _judgements(expert, form_ids, set_names, expert is coding or has_alignments)
+        tables[COGNATES] = _completed(schema, COGNATES, judgements)
+        if _holds_only(expert, set_names):
             _take(spare, expert.title)
     names = distinct_titles([*forms, *spare])[len(forms) :]
     tables[FORMS] = _completed(schema, FORMS, forms | dict(zip(names, spare.values(), strict=True)))
@@ -100,7 +119,10 @@ def _forms(wordlist: WordList, spare: Columns) -> Sequence[str]:
     """The user's FORM if that holds one form a row, even beside a column of IPA."""
     if "single_form" in wordlist.origin.columns:
         return wordlist.spellings
-    return _take(spare, "FORM") or wordlist.spellings
+    forms = _take(spare, "FORM")
+    if forms is not None and list(spare.get("IPA", ())) == list(forms):  # the copy that LingPy needed
+        del spare["IPA"]
+    return forms or wordlist.spellings
 
 
 def _unique_ids(typed: Sequence[str]) -> list[str]:
@@ -116,14 +138,14 @@ def _unique_ids(typed: Sequence[str]) -> list[str]:
 def _entities(
     schema: Any,
     component: str,
-    cells: Sequence[str],
+    names: list[str],
     numbers: np.ndarray,
     spare: Columns,
     facts: dict[str, str],
     prefix: str,
 ) -> tuple[Table, list[str]]:
     """The table of languages or concepts, with columns from `spare`, and each word's reference to it."""
-    names, entities = distinct_names(cells), numbers.tolist()
+    entities = numbers.tolist()
     columns: Columns = {"Name": names}
     for title in list(spare):
         name = facts.get(title_key(title)) or (title.upper().startswith(prefix) and title[len(prefix) :])
@@ -165,7 +187,7 @@ def _references(schema: Any, spare: Columns, bibliography: Path | None) -> list[
     )
     key_of = dict(zip(unknown, ascii_labels(unknown, taken=schema.sources.keys(), kept=_ID), strict=True))
     schema.add_sources(
-        *(Source("misc", key, note=re.sub(r"[{}\\]", " ", text)) for text, key in key_of.items())
+        *(Source("misc", key, note=text.translate(_TEX_ESCAPES)) for text, key in key_of.items())
     )
     if unknown:
         log.info(
@@ -187,33 +209,55 @@ def _key_and_pages(reference: str) -> tuple[str, str]:
     return (found[1], found[2] or "") if found else (reference.strip(), "")
 
 
-def _judgements(
-    coding: Coding, form_ids: list[str], concept_ids: list[str], with_alignments: bool
-) -> Columns:
-    """The user's own sets. A word in several has a row for each, for its morphemes if it has as many."""
-    rows: list[tuple[str, ...]] = []
-    for word, names in _set_names(coding, concept_ids).items():
-        slices = morpheme_slices(coding.wordlist.segments[word]) if names[1:] else []
-        alignment = coding.alignments[word] if with_alignments and not names[1:] else ""
-        for index, name in enumerate(names):
-            part = slices[index] if len(slices) == len(names) else ""
-            rows.append((str(len(rows) + 1), form_ids[word], name, part, alignment, "expert"))
-    titles = "ID", "Form_ID", "Cognateset_ID", "Segment_Slice", "Alignment", METHOD
-    return dict(zip(titles, zip(*rows, strict=True), strict=True))
+def _judgements(coding: Coding, form_ids: list[str], set_names: list[str], with_alignments: bool) -> Columns:
+    """The user's own sets, with a row for each set of each word or morpheme."""
+    codes = coding.codes
+    words = codes.words.tolist()
+    columns: Columns = {
+        "ID": list(map(str, range(1, len(words) + 1))),
+        "Form_ID": [form_ids[word] for word in words],
+        "Cognateset_ID": [set_names[set_] for set_ in codes.sets.tolist()],
+        METHOD: ["expert"] * len(words),
+    }
+    if codes.is_doubtful.any():
+        columns[DOUBT] = np.where(codes.is_doubtful, "true", "false").tolist()
+    if codes.morphemes is None:
+        is_aligned = (codes.sets == codes.main_sets[codes.words]) & with_alignments
+        columns["Alignment"] = [
+            coding.alignments[x] if ok else "" for x, ok in zip(words, is_aligned, strict=True)
+        ]
+    elif (parts := parts_of(coding)) is not None:
+        # A morpheme is not coded if its word has more ids than morphemes, or fewer.
+        firsts = parts.owners.searchsorted(codes.words)
+        fits = np.bincount(parts.owners, parts.sets.ids)[codes.words] > 0
+        places = np.where(fits, firsts + codes.morphemes, -1).tolist()
+        slices = [*slices_of_morphemes(coding.wordlist), ""]
+        alignments = [*parts.sets.alignments, ""]
+        columns["Segment_Slice"] = [slices[place] for place in places]
+        columns["Alignment"] = [alignments[place] if with_alignments else "" for place in places]
+    return columns
 
 
-def _set_names(coding: Coding, concept_ids: list[str]) -> dict[int, list[str]]:
-    """Those of each coded word. Labels stay as they are, unless they restart in each concept."""
-    words, labels = np.flatnonzero(coding.ids).tolist(), coding.labels
-    if title_key(coding.title) == "cognatesetid":
-        return {word: labels[word].split() for word in words}
-    first_words = {coding.ids[word]: word for word in reversed(words)}
-    uses = Counter(labels[word] for word in first_words.values())
+def _set_names(codes: Codes, concept_ids: list[str]) -> list[str]:
+    """[set] Labels stay as they are, but one that names several sets gets its concept as a prefix."""
+    n_sets = Counter(codes.labels)
+    first_words = codes.words[np.unique(codes.sets, return_index=True)[1]].tolist()
     names = (
-        labels[w] if uses[labels[w]] == 1 else f"{concept_ids[w]}-{labels[w]}" for w in first_words.values()
+        label if n_sets[label] == 1 else f"{concept_ids[word]}-{label}"
+        for label, word in zip(codes.labels, first_words, strict=True)
     )
-    name_of = dict(zip(first_words, distinct_titles(names, key=str), strict=True))
-    return {word: [name_of[coding.ids[word]]] for word in words}
+    return distinct_titles(map(as_one_id, names), key=str)
+
+
+def _holds_only(coding: Coding, set_names: list[str]) -> bool:
+    """Whether the column of sets says nothing that the CognateTable does not."""
+    cells = [""] * len(coding.ids)
+    codes = coding.codes
+    for word, set_, is_doubtful in zip(
+        codes.words.tolist(), codes.sets.tolist(), codes.is_doubtful, strict=True
+    ):
+        cells[word] = f"{cells[word]} {set_names[set_]}{'?' if is_doubtful else ''}".lstrip()
+    return cells == coding.labels
 
 
 def _completed(schema: Any, component: str, columns: Columns) -> Table:

@@ -4,12 +4,13 @@ import csv
 import json
 import re
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from torchcog.cognates.formats.columns import Rows
 from torchcog.cognates.morphemes import morpheme_spans
-from torchcog.cognates.wordlist import Table
+from torchcog.cognates.wordlist import Table, WordList
 from torchcog.core.errors import UserError
 from torchcog.core.text import SAVE_AS_UNICODE, check_encoding, read_lines
 
@@ -19,6 +20,9 @@ COGNATES, COGNATE_SETS, BORROWINGS = "CognateTable", "CognatesetTable", "Borrowi
 # Lexibank's column, which tells our judgements from those of experts.
 METHOD, OWN_METHOD = "Cognate_Detection_Method", "torchcog"
 OWN_PARTIAL_METHOD = "torchcog partial"
+MANUAL_METHOD = "manual"  # for a word that a person has placed in one of our sets
+DOUBT = "Doubt"
+DOUBT_COLUMN = {"name": DOUBT, "datatype": "boolean"}
 
 
 class Dataset:
@@ -85,9 +89,15 @@ class Dataset:
         return zipped if zipped.is_file() and not path.exists() else path
 
 
-def morpheme_slices(segments: tuple[str, ...]) -> list[str]:
-    """As CLDF gives ranges of segments: from 1, with both ends."""
-    return [f"{span.start + 1}:{span.stop}" for span in morpheme_spans(segments)]
+def slices_of_morphemes(wordlist: WordList) -> list[str]:
+    """For each of the list's morphemes, its segments as CLDF gives ranges: from 1, with both ends."""
+    slices = ([f"{x.start + 1}:{x.stop}" for x in morpheme_spans(word)] or [""] for word in wordlist.segments)
+    return list(chain.from_iterable(slices))
+
+
+def is_our_judgement(method: str, set_id: str) -> bool:
+    """Whether a row of the CognateTable belongs to a result of torchcog, corrected or not."""
+    return method.startswith(OWN_METHOD) or (method == MANUAL_METHOD and set_id.startswith(OWN_METHOD))
 
 
 def accepts(column: Any, cell: str) -> bool:

@@ -10,17 +10,23 @@ from torchcog.cognates.formats.cldf.dataset import (
     BORROWINGS,
     COGNATES,
     CONCEPTS,
+    DOUBT,
     FORMS,
     LANGUAGES,
+    MANUAL_METHOD,
     METHOD,
-    OWN_METHOD,
     OWN_PARTIAL_METHOD,
     Dataset,
+    is_our_judgement,
 )
+from torchcog.cognates.formats.code_cells import as_one_id
 from torchcog.cognates.formats.columns import Rows, check_named
+from torchcog.cognates.formats.corrections import PROPOSED, proposal_cells
+from torchcog.cognates.formats.notices import name_spreadsheet_errors
 from torchcog.cognates.formats.options import Reading
-from torchcog.cognates.formats.table import read_built_table
-from torchcog.cognates.wordlist import Table, WordList, name_key, title_key
+from torchcog.cognates.formats.table import LINEAGE_TITLES, read_built_table
+from torchcog.cognates.names import name_key, title_key
+from torchcog.cognates.wordlist import Table, WordList
 from torchcog.core.errors import UserError
 
 Columns = dict[str, Sequence[str]]
@@ -32,6 +38,8 @@ FORM_TITLES |= {"cognatesetReference": "COGNATESET_ID"}
 LANGUAGE_TITLES = {term: term.upper() for term in ("glottocode", "iso639P3code", "macroarea")}
 LANGUAGE_TITLES |= {"latitude": "LATITUDE", "longitude": "LONGITUDE", "Family": "FAMILY"}
 CONCEPT_TITLES = {"concepticonReference": "CONCEPTICON_ID", "Concepticon_Gloss": "CONCEPTICON_GLOSS"}
+# These come from CLDF's properties, and so beat any other title of the same meaning.
+DECLARED = {"form": "FORM", "tokens": "TOKENS", "cognates": "COGNATESET_ID"}
 LANGUAGE_PREFIX, CONCEPT_PREFIX = "LANGUAGE_", "PARAMETER_"
 
 
@@ -54,6 +62,13 @@ def read_cldf(path: Path, reading: Reading) -> WordList:
     concepts, of_concepts = _joined(dataset, CONCEPTS, own["PARAMETER_ID"], CONCEPT_TITLES, CONCEPT_PREFIX)
     borrowings = dataset.read(BORROWINGS)
     borrowed = set(dataset.cells(borrowings, BORROWINGS, "targetFormReference")) if borrowings else set()
+    # The ASJP database has its own code in the forms, from which its segments are derived with a loss.
+    is_asjp = (
+        LINEAGE_TITLES["wals"] in of_languages and reading.transcription != "ipa" and not reading.profile
+    )
+    if is_asjp:
+        reading = replace(reading, transcription="asjp")
+        own["TOKENS_IN_SOURCE"] = own.pop("TOKENS", blank)
     flags = zip(ids, own.pop("LOAN", blank), strict=True)
 
     columns: Columns = {
@@ -75,7 +90,8 @@ def read_cldf(path: Path, reading: Reading) -> WordList:
             taken.add(title_key(title))
     table = Table.of((columns | judged).items())
     check_named(table.titles, reading, str(path))
-    wordlist = read_built_table(Rows(forms.source, forms.numbers, table), reading)
+    name_spreadsheet_errors(forms.source, forms.numbers, forms.table)
+    wordlist = read_built_table(Rows(forms.source, forms.numbers, table), reading, DECLARED)
     files = [dataset.metadata, *dataset.files()]
     return replace(wordlist, origin=wordlist.origin._replace(files=files, cldf=dataset.metadata.absolute()))
 
@@ -123,31 +139,42 @@ def _joined(
 
 
 def _judgements(dataset: Dataset, form_ids: Sequence[str]) -> Columns:
-    """The experts' sets, and an earlier result. A word in several sets has all as its label."""
+    """The experts' sets, and an earlier result. A word has all its sets in its cell, with ? for a doubt."""
     rows = dataset.read(COGNATES)
     if rows is None:
         return {}
-    forms, sets = (dataset.cells(rows, COGNATES, term) for term in ("formReference", "cognatesetReference"))
-    methods, slices = rows.table.cells(METHOD), rows.table.cells("Segment_Slice", "Morpheme_Index")
-    alignments, confidences = dataset.cells(rows, COGNATES, "alignment"), rows.table.cells("Confidence")
+    forms = dataset.cells(rows, COGNATES, "formReference")
+    sets = dataset.cells(rows, COGNATES, "cognatesetReference")
+    alignments = dataset.cells(rows, COGNATES, "alignment")
+    methods = rows.table.cells(METHOD)
+    slices = rows.table.cells("Segment_Slice", "Morpheme_Index")
     experts: dict[str, list[int]] = defaultdict(list)
     ours: dict[str, list[int]] = defaultdict(list)
     our_parts: dict[str, list[int]] = defaultdict(list)
     for row in sorted(range(len(forms)), key=lambda row: _first_number(slices[row])):
-        {OWN_METHOD: ours, OWN_PARTIAL_METHOD: our_parts}.get(methods[row], experts)[forms[row]].append(row)
+        if methods[row] == OWN_PARTIAL_METHOD:
+            our_parts[forms[row]].append(row)
+        else:
+            (ours if is_our_judgement(methods[row], sets[row]) else experts)[forms[row]].append(row)
 
     def column(judged: dict[str, list[int]], cells: Sequence[str], separator: str = " ") -> list[str]:
         return [separator.join(filter(None, (cells[row] for row in judged.get(id_, ())))) for id_ in form_ids]
 
+    doubts = ["?" * (cell.lower() in ("true", "1", "yes")) for cell in rows.table.cells(DOUBT)]
+    labels = [as_one_id(label) + doubt for label, doubt in zip(sets, doubts, strict=True)]
+    numbers = [label.rpartition("-")[2] for label in labels]
     columns: Columns = {
-        "COGNATESET_ID": column(experts, sets),
+        "COGNATESET_ID": column(experts, labels),
         "ALIGNMENT": column(experts, alignments, " + "),
     }
     if ours:
-        columns["AUTOCOGID"] = [label.rpartition("-")[2] or "0" for label in column(ours, sets)]
-        columns |= {"AUTOALIGNMENT": column(ours, alignments), "AUTOCONFIDENCE": column(ours, confidences)}
+        our_sets = [cell or "0" for cell in column(ours, numbers)]
+        columns["AUTOCOGID"] = our_sets
+        columns["AUTOALIGNMENT"] = column(ours, alignments)
+        columns["AUTOCONFIDENCE"] = column(ours, rows.table.cells("Confidence"))
+        columns[PROPOSED] = proposal_cells(our_sets, (MANUAL_METHOD in x for x in column(ours, methods)))
     if our_parts:
-        columns["AUTOCOGIDS"] = column(our_parts, [label.rpartition("-")[2] for label in sets])
+        columns["AUTOCOGIDS"] = column(our_parts, numbers)
     return {title: cells for title, cells in columns.items() if any(cells) or title.startswith("AUTO")}
 
 

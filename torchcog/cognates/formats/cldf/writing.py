@@ -5,30 +5,49 @@ import shutil
 from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from torchcog.cognates.coding import Coding
 from torchcog.cognates.formats.cldf.building import build_dataset
 from torchcog.cognates.formats.cldf.dataset import (
     COGNATE_SETS,
     COGNATES,
+    DOUBT,
+    DOUBT_COLUMN,
+    MANUAL_METHOD,
     METHOD,
     OWN_METHOD,
     OWN_PARTIAL_METHOD,
     TERMS,
     Dataset,
     accepts,
-    morpheme_slices,
+    is_our_judgement,
+    slices_of_morphemes,
 )
-from torchcog.cognates.formats.results import Coding, confidence_cells
+from torchcog.cognates.formats.corrections import PROPOSED
+from torchcog.cognates.formats.results import confidence_cells
 from torchcog.cognates.wordlist import Table, WordList
 from torchcog.core.errors import UserError
 from torchcog.core.files import real_path
 from torchcog.core.outputs import check_output, folder_output
+from torchcog.core.progress import log
 
 METADATA, SLICE = "cldf-metadata.json", "Segment_Slice"
 USUAL_TABLES = ("forms.csv", "cognates.csv")
+
+
+class Judgement(NamedTuple):
+    """A row of ours in the CognateTable."""
+
+    word: int
+    set_id: str
+    alignment: str
+    method: str
+    confidence: str
+    segment_slice: str = ""
+    doubt: str = ""
 
 
 def check_folder(folder: Path, inputs: Sequence[Path], overwrite: bool) -> None:
@@ -53,7 +72,8 @@ def write_cldf(
             form_ids = wordlist.table.cells("FORM_ID")
         else:
             schema, tables, form_ids = build_dataset(wordlist, coding, draft / METADATA, sources)
-        if coding.is_result:
+        is_in_dataset = wordlist.origin.cldf is not None and coding.column is not None
+        if coding.is_result and not is_in_dataset:
             _add_judgements(schema, tables, form_ids, coding)
         for component, table in tables.items():
             _write_table(schema[component], table, draft)
@@ -84,12 +104,13 @@ def _add_judgements(schema: Any, tables: dict[str, Table], form_ids: Sequence[st
             if coding.parts
             else []
         ),
+        *([(DOUBT, DOUBT_COLUMN)] if coding.codes.is_doubtful.any() else []),
     ):
         if (COGNATES, term) not in schema and (COGNATES, column["name"]) not in schema:
             schema.add_columns(COGNATES, column)
     earlier = tables.get(COGNATES, Table([METHOD], [[]]))
-    is_ours = [method.startswith(OWN_METHOD) for method in earlier.cells(METHOD)]
     set_title = schema[COGNATES, "cognatesetReference"].name
+    is_ours = list(map(is_our_judgement, earlier.cells(METHOD), earlier.cells(set_title)))
     stale = {label for label, ours in zip(earlier.cells(set_title), is_ours, strict=True) if ours}
     kept = {COGNATES: _without(earlier, is_ours)}
     if COGNATE_SETS in tables:
@@ -102,12 +123,16 @@ def _add_judgements(schema: Any, tables: dict[str, Table], form_ids: Sequence[st
     prefix = next(name for n in count() if (name := OWN_METHOD + str(n or "")) not in cells)
 
     rows = [*_whole_words(coding, prefix), *_morphemes(coding, prefix)]
-    words, sets, *others = map(list, zip(*rows, strict=True))
+    sets = [row.set_id for row in rows]
     new = {
         "id": [f"{prefix}-{row + 1}" for row in range(len(rows))],
-        "formReference": [form_ids[word] for word in words],
+        "formReference": [form_ids[row.word] for row in rows],
         "cognatesetReference": sets,
-        **dict(zip(("alignment", METHOD, "Confidence", SLICE), others, strict=True)),
+        "alignment": [row.alignment for row in rows],
+        METHOD: [row.method for row in rows],
+        "Confidence": [row.confidence for row in rows],
+        SLICE: [row.segment_slice for row in rows],
+        DOUBT: [row.doubt for row in rows],
     }
     tables[COGNATES] = _extended(schema, COGNATES, kept[COGNATES], new)
     if COGNATE_SETS in kept:
@@ -116,21 +141,47 @@ def _add_judgements(schema: Any, tables: dict[str, Table], form_ids: Sequence[st
         )
 
 
-def _whole_words(coding: Coding, prefix: str) -> Iterator[tuple]:
+def _whole_words(coding: Coding, prefix: str) -> Iterator[Judgement]:
+    """A confidence is published only for a word that is known to be where torchcog put it."""
+    codes = coding.codes
     confidences = confidence_cells(coding)
-    for word in np.flatnonzero(coding.ids).tolist():
-        yield word, f"{prefix}-{coding.ids[word]}", coding.alignments[word], OWN_METHOD, confidences[word], ""
+    if coding.column is not None and coding.by_hand is None:
+        log.warning(
+            f"no confidence is published, since without the column {PROPOSED} a word may have been moved"
+        )
+        confidences = [""] * len(confidences)
+    numbers = codes.set_numbers().tolist()
+    main_sets = codes.main_sets.tolist()
+    for word, set_, is_doubtful in zip(
+        codes.words.tolist(), codes.sets.tolist(), codes.is_doubtful, strict=True
+    ):
+        is_manual = coding.by_hand is not None and coding.by_hand[word]
+        yield Judgement(
+            word,
+            f"{prefix}-{numbers[set_]}",
+            alignment=coding.alignments[word] if set_ == main_sets[word] else "",
+            method=MANUAL_METHOD if is_manual else OWN_METHOD,
+            confidence="" if is_manual else confidences[word],
+            doubt="true" if is_doubtful else "",
+        )
 
 
-def _morphemes(coding: Coding, prefix: str) -> Iterator[tuple]:
+def _morphemes(coding: Coding, prefix: str) -> Iterator[Judgement]:
     if coding.parts is None:
         return
     sets, owners = coding.parts
-    slices = [x for segments in coding.wordlist.segments for x in morpheme_slices(segments) or [""]]
+    slices = slices_of_morphemes(coding.wordlist)
     confidences = confidence_cells(sets)
     for part in np.flatnonzero(sets.ids).tolist():
-        label = f"{prefix}-part-{sets.ids[part]}"
-        yield owners[part], label, sets.alignments[part], OWN_PARTIAL_METHOD, confidences[part], slices[part]
+        is_kept = sets.by_hand is not None and sets.by_hand[part]
+        yield Judgement(
+            owners[part],
+            f"{prefix}-part-{sets.ids[part]}",
+            alignment=sets.alignments[part],
+            method=OWN_PARTIAL_METHOD,
+            confidence="" if is_kept else confidences[part],
+            segment_slice=slices[part],
+        )
 
 
 def _without(table: Table, dropped: Sequence[bool]) -> Table:

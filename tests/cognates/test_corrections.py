@@ -1,0 +1,103 @@
+"""A word that was moved by hand is neither published nor renewed as torchcog's."""
+
+import csv
+
+import pycldf
+import pytest
+
+from torchcog import cluster, export, read_cognates
+
+ROWS = "A|x|mata", "B|x|mada", "C|x|kilu", "D|x|kilo", "A|y|ŋo", "B|y|ŋu"
+
+
+def edit(path, column, changes):
+    """Give some rows, by their index, a new cell; with `changes=None`, delete the column."""
+    with path.open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    for index, cell in (changes or {}).items():
+        rows[index][column] = cell
+    titles = [title for title in rows[0] if changes is not None or title != column]
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, titles, delimiter="\t", extrasaction="ignore")
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+@pytest.fixture
+def result(table, tmp_path):
+    sets = cluster(table("DOCULECT|CONCEPT|IPA", *ROWS))
+    assert sets.ids.tolist() == [1, 1, 2, 2, 3, 3]
+    sets.write(tmp_path / "result.tsv")
+    return tmp_path / "result.tsv"
+
+
+@pytest.fixture
+def published(tmp_path):
+    """For each judgement, its method, and whether it has a confidence."""
+
+    def published(sets):
+        export(sets, tmp_path / "cldf")
+        [dataset] = pycldf.iter_datasets(tmp_path / "cldf")
+        assert dataset.validate()
+        return [(row["Cognate_Detection_Method"], bool(row["Confidence"])) for row in dataset["CognateTable"]]
+
+    return published
+
+
+OURS, MANUAL = ("torchcog", True), ("manual", False)
+
+
+@pytest.mark.parametrize(
+    ("changes", "by_hand"),
+    [
+        ({}, []),
+        ({2: "1"}, [2]),  # its alignment still fits
+        ({1: "9"}, [1]),
+        ({2: "1", 3: "1"}, [2, 3]),
+        ({1: "2", 2: "1"}, [1, 2]),
+        ({1: "-1"}, [1]),
+        ({2: "70", 3: "70"}, []),
+    ],
+)
+def test_a_moved_word_is_published_as_manual(result, published, tmp_path, changes, by_hand):
+    edit(result, "COGID", changes)
+    expected = [MANUAL if word in by_hand else OURS for word in range(len(ROWS))]
+    sets = read_cognates(result)
+    assert published(sets) == expected
+    assert read_cognates(tmp_path / "cldf").ids.tolist() == sets.ids.tolist()
+
+    export(read_cognates(tmp_path / "cldf"), tmp_path / "back.tsv")
+    export(sets, tmp_path / "edictor.tsv")
+    for name in ("back.tsv", "edictor.tsv"):
+        assert [x for x in published(read_cognates(tmp_path / name)) if x[0] != "expert"] == expected
+
+
+def test_a_kept_correction_is_still_manual(result, published, tmp_path):
+    edit(result, "COGID", {2: "1", 4: "", 5: ""})
+    cluster(result, keep=True).write(tmp_path / "again.tsv")
+    assert published(read_cognates(tmp_path / "again.tsv")) == [MANUAL] * 4 + [OURS] * 2
+
+
+def test_without_the_record_no_confidence_is_published(result, published, caplog):
+    edit(result, "PROPOSED_SET", None)
+    assert published(read_cognates(result)) == [("torchcog", False)] * 6
+    assert "without the column PROPOSED_SET" in caplog.text
+
+
+@pytest.mark.parametrize(("own", "ours"), [("COGID", "AUTOCOGID"), ("COGNACY", "COGID")])
+def test_keep_takes_a_result_only_if_it_was_corrected(table, tmp_path, caplog, own, ours):
+    path = tmp_path / "result.tsv"
+    rows = (f"{row}|{id_}" for row, id_ in zip(ROWS, (11, 12, 13, 13, 14, 14), strict=True))
+    cluster(table(f"DOCULECT|CONCEPT|IPA|{own}", *rows)).write(path)
+    assert cluster(path, keep=True).ids.tolist() == [11, 12, 13, 13, 14, 14]
+    edit(path, ours, {2: "1"})
+    assert cluster(path, keep=True).ids.tolist() == [1, 1, 1, 2, 3, 3]
+    cluster(path)
+    assert "1 word(s) were moved by hand; keep=true" in caplog.text
+
+
+def test_a_dataset_keeps_its_partial_cognates_when_it_is_exported_again(cases, tmp_path):
+    cluster(cases / "boundary_at_edge.tsv").write(f"{tmp_path}/first/")
+    export(read_cognates(tmp_path / "first"), tmp_path / "second")
+    first, second = ((tmp_path / name / "cognates.csv").read_text("utf-8") for name in ("first", "second"))
+    assert first == second and "torchcog partial" in second

@@ -1,0 +1,99 @@
+"""Cognate codes as experts assign them, for keeping, scoring and exporting alike.
+
+A word can be in several sets, a code can be doubtful, a set can span concepts, and the ids can be those of a
+word's morphemes.
+"""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy import ndarray
+
+from torchcog.core.numbering import number
+
+_SET_NUMBER = re.compile(r"[1-9][0-9]{0,14}")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Codes:
+    """A *judgement* puts one word, or one of its morphemes, into one set."""
+
+    n_words: int
+    labels: list[str]  # [set] its id as typed; sets of different concepts may have the same
+    words: ndarray  # [judgement] ascending
+    sets: ndarray  # [judgement] index into `labels`
+    is_doubtful: ndarray  # [judgement]
+    morphemes: ndarray | None = None  # [judgement] which of the word's morphemes, if the ids are of those
+
+    @classmethod
+    def of_ids(cls, ids: ndarray) -> Self:
+        """From each word's one set, which is 0 if it has none."""
+        words = np.flatnonzero(ids)
+        numbers, sets = np.unique(ids[words], return_inverse=True)
+        return cls(len(ids), list(map(str, numbers.tolist())), words, sets, np.zeros(len(words), bool))
+
+    @property
+    def overlap(self) -> bool:
+        """Whether any word has several judgements."""
+        return bool((np.diff(self.words) == 0).any())
+
+    def select(self, kept: ndarray) -> Self:
+        """Only the judgements for which `kept` is true."""
+        morphemes = None if self.morphemes is None else self.morphemes[kept]
+        return replace(
+            self,
+            words=self.words[kept],
+            sets=self.sets[kept],
+            is_doubtful=self.is_doubtful[kept],
+            morphemes=morphemes,
+        )
+
+    def set_numbers(self) -> ndarray:
+        """[set] Its label, if that is a number which no earlier set has; the others get higher ones."""
+        set_of_number: dict[int, int] = {}
+        for set_, label in enumerate(self.labels):
+            if _SET_NUMBER.fullmatch(label):
+                set_of_number.setdefault(int(label), set_)
+        numbers = np.zeros(len(self.labels), np.int64)
+        numbers[list(set_of_number.values())] = list(set_of_number)
+        sets_in_order = self.sets[np.sort(np.unique(self.sets, return_index=True)[1])]
+        unnumbered = sets_in_order[numbers[sets_in_order] == 0]
+        numbers[unnumbered] = numbers.max() + 1 + np.arange(len(unnumbered))
+        return numbers
+
+    def sets_by_word(self) -> dict[int, list[int]]:
+        """The sets of each coded word, in the order in which they were typed."""
+        sets: dict[int, list[int]] = {}
+        for word, set_ in zip(self.words.tolist(), self.sets.tolist(), strict=True):
+            sets.setdefault(word, []).append(set_)
+        return sets
+
+    @cached_property
+    def whole_words(self) -> "Codes":
+        """Codes of words. If the ids are of morphemes, words share a set when all their morphemes do."""
+        if self.morphemes is None:
+            return self
+        by_word = self.sets_by_word()
+        combinations, sets = number(list(map(tuple, by_word.values())))
+        labels = [" ".join(self.labels[set_] for set_ in combination) for combination in combinations]
+        words = np.array(list(by_word), np.int64)
+        return Codes(self.n_words, labels, words, sets, np.isin(words, self.words[self.is_doubtful]))
+
+    @cached_property
+    def main_sets(self) -> ndarray:
+        """[word] The largest of its sure sets among `whole_words`, for where only one fits; -1 for none."""
+        codes = self.whole_words
+        order = np.arange(len(codes.words))
+        if codes.overlap:
+            sizes = np.bincount(codes.sets)[codes.sets]
+            label_ranks = np.argsort(np.argsort(codes.labels))[
+                codes.sets
+            ]  # so that row order leaves no trace
+            order = np.lexsort((label_ranks, -sizes, codes.is_doubtful, codes.words))
+        words, firsts = np.unique(codes.words[order], return_index=True)
+        main_sets = np.full(self.n_words, -1)
+        main_sets[words] = codes.sets[order[firsts]]
+        return main_sets

@@ -1,0 +1,75 @@
+"""Telling the user, in a few lines, what in a word list was not read as typed."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from torchcog.cognates.formats.cells import is_spreadsheet_error
+from torchcog.cognates.names import case_variants
+from torchcog.cognates.sounds.spelling import describe_other_spellings
+from torchcog.cognates.wordlist import Table, WordList
+from torchcog.core.errors import UserError
+from torchcog.core.progress import log, some_of
+
+
+def name_spreadsheet_errors(source: str, rows: Sequence[int], table: Table) -> None:
+    places = []
+    for title, cells in table.items():
+        errors = {cell for cell in set(cells) if cell.lstrip()[:1] in "#E" and is_spreadsheet_error(cell)}
+        if errors:
+            places += [(row, title, cell) for row, cell in zip(rows, cells, strict=True) if cell in errors]
+    if places:
+        cells_named = some_of(f"row {row} of {title} ({cell.strip()})" for row, title, cell in sorted(places))
+        log.warning(
+            f"{source}: {len(places):,} cell(s) hold a spreadsheet's error, and count as empty: "
+            f"{cells_named}; a spreadsheet takes a cell such as -ka for a formula, so format the column as "
+            "text and retype them"
+        )
+
+
+def name_case_variants(wordlist: WordList) -> None:
+    for kind, names in (("doculect", wordlist.doculects), ("concept", wordlist.concepts)):
+        kept = Counter(map(str.casefold, wordlist.concept_names)) if kind == "concept" else Counter()
+        variants = [sorted(spellings) for spellings in case_variants(names).values()]
+        merged = [" = ".join(x) for x in variants if kept[x[0].casefold()] < 2]
+        apart = [" and ".join(x) for x in variants if kept[x[0].casefold()] >= 2]
+        if merged:
+            log.warning(f"{wordlist.source}: these are read as one {kind} each: {some_of(merged, 5)}")
+        if apart:
+            log.info(f"{wordlist.source}: most doculects have both {some_of(apart, 5)}, so these stay apart")
+
+
+def name_unusable_rows(wordlist: WordList, other_spellings: dict[str, str]) -> None:
+    """`other_spellings` are the doculects that are not written in IPA, each with an example."""
+    source = wordlist.source
+    is_unusable = wordlist.groups() < 0
+    if other_spellings and is_unusable.all():
+        raise UserError(f"{source}: {describe_other_spellings(other_spellings)}")
+    if is_unusable.all():
+        raise UserError(
+            f"{source}: no row has both a concept and a form in IPA or ASJP; check the columns, "
+            "or give profile=FILE for another spelling"
+        )
+    if other_spellings:
+        log.warning(f"{source}: {describe_other_spellings(other_spellings)}")
+    is_unreadable = np.zeros(len(wordlist), bool)
+    for word in np.flatnonzero(is_unusable & (wordlist.concept_ids >= 0)).tolist():
+        is_unreadable[word] = any(map(str.isalpha, "".join(wordlist.segments[word])))
+    for problem, affected in (
+        ("no sound that can be read, so no cognate set", is_unreadable),
+        ("no form or no concept, so no cognate set", is_unusable & ~is_unreadable),
+        ("no doculect, so no place in trees", (wordlist.doculect_ids < 0) & ~is_unusable),
+    ):
+        if affected.any():
+            log.warning(f"{source}: {problem}, in {name_rows(wordlist, np.flatnonzero(affected))}")
+
+
+def name_rows(wordlist: WordList, words: np.ndarray) -> str:
+    """The first rows of these words, and the doculects that have most of them."""
+    rows = wordlist.origin.rows
+    ids = wordlist.column("id")
+    places = (f"{rows[word]} (ID {ids[word]})" if ids[word] else rows[word] for word in words.tolist())
+    counts = Counter(filter(None, (wordlist.doculects[word].strip() for word in words.tolist())))
+    doculects = some_of((f"{name} {count:,}" for name, count in counts.most_common()), 5)
+    return f"{len(words):,} row(s): {some_of(places, 8)}" + (f"; by doculect: {doculects}" if counts else "")
