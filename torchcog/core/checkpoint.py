@@ -17,6 +17,8 @@ from torchcog.core.files import written_whole
 FORMAT_VERSION = 1
 FILE_NAME = "model.safetensors"
 HEADER_KEY = "torchcog"  # one key, because safetensors writes several in random order
+HEADER_START = 8  # a safetensors file begins with the length of its header
+MAX_HEADER_BYTES = 2**20  # of those that are searched for the key
 
 
 def model_file(path: str | Path) -> Path:
@@ -28,10 +30,13 @@ def model_file(path: str | Path) -> Path:
 
 
 def save_checkpoint(path: str | Path, tensors: dict[str, Tensor], description: dict[str, Any]) -> None:
+    """Write a model file. It may replace another model file, but no file of any other kind."""
+    path = model_file(path)
+    _check_replaceable(path)
     tensors = {name: tensor.cpu().contiguous() for name, tensor in tensors.items()}
-    header = description | {"format_version": FORMAT_VERSION}
+    header = description | {"format_version": FORMAT_VERSION, "dtypes": _dtypes(tensors)}
     header["sha256"] = _checksum(tensors, header)
-    with written_whole(model_file(path)) as draft:
+    with written_whole(path) as draft:
         draft.write_bytes(safetensors.torch.save(tensors, {HEADER_KEY: json.dumps(header)}))
 
 
@@ -50,7 +55,7 @@ def load_checkpoint(path: str | Path) -> tuple[dict[str, Tensor], dict[str, Any]
         raise damaged from error
     if is_newer:
         raise UserError(f"{path}: written by a newer torchcog; upgrade to open it")
-    if not is_intact:
+    if not is_intact or not _has_saved_dtypes(tensors, description.pop("dtypes", None)):
         raise damaged
     return tensors, description
 
@@ -70,6 +75,50 @@ def words_to_tensor(words: list[str]) -> Tensor:
 
 def words_from_tensor(tensor: Tensor) -> list[str]:
     return json.loads(tensor.numpy().tobytes())
+
+
+def _check_replaceable(path: Path) -> None:
+    """Only the header is looked at, so that a model file that was cut short can be replaced."""
+    if not path.is_file():
+        return
+    try:
+        with path.open("rb") as file:
+            head = file.read(MAX_HEADER_BYTES)
+    except OSError as error:
+        raise UserError(f"{path}: exists and cannot be read ({error.strerror}); name another file") from error
+    header = head[HEADER_START:][: int.from_bytes(head[:HEADER_START], "little")]
+    is_model = (
+        header.startswith(b"{") and b'"__metadata__"' in header and f'"{HEADER_KEY}":'.encode() in header
+    )
+    if head and not is_model:
+        raise UserError(f"{path}: exists and is not a torchcog model file; name another file, or delete it")
+
+
+def _dtypes(tensors: dict[str, Tensor]) -> dict[str, str]:
+    return {name: str(tensor.dtype).removeprefix("torch.") for name, tensor in tensors.items()}
+
+
+def _has_saved_dtypes(tensors: dict[str, Tensor], saved: dict[str, str] | None) -> bool:
+    """`saved` is the description's record of the dtypes, which the files of torchcog 0.1 lack."""
+    if saved is not None:
+        return saved == _dtypes(tensors)
+    return all(tensor.dtype in _unrecorded_dtypes(name, tensor) for name, tensor in tensors.items())
+
+
+def _unrecorded_dtypes(name: str, tensor: Tensor) -> tuple[torch.dtype, ...]:
+    """The dtypes in which torchcog 0.1 can have written these bytes. The checksum fixes an item's size."""
+    if tensor.itemsize == 1:
+        return (torch.uint8,)
+    if tensor.itemsize == 2:
+        return (torch.float16,)
+    if tensor.itemsize == 4:
+        return (torch.int32,) if name.endswith("member_places") else (torch.float32,)
+    # One name can hold counts or expected counts, so the bits decide. Those of a count, read as a float,
+    # are a subnormal number.
+    bits = tensor.flatten().view(torch.int64)
+    if not bits.any():
+        return torch.int64, torch.float64
+    return (torch.int64,) if bits.min() >= 0 and bits.max() < 2**52 else (torch.float64,)
 
 
 def _checksum(tensors: dict[str, Tensor], description: dict[str, Any]) -> str:
