@@ -1,12 +1,12 @@
 """Which inner loops serve a call. `cpu` and `cuda` have the same functions."""
 
 from importlib import import_module
-from importlib.util import find_spec
 from types import ModuleType
 
 import torch
 from torch import Tensor
 
+from torchcog.core.device import triton_can_start
 from torchcog.dp.words import Words
 
 # The GPU loops keep a traceback per lane, which grows with the square of the width.
@@ -25,6 +25,6 @@ def hmm_loops_for(emissions: Tensor) -> tuple[ModuleType, torch.device]:
 
 
 def _loops(device: torch.device, fits_gpu: bool) -> tuple[ModuleType, torch.device]:
-    if device.type == "cuda" and fits_gpu and find_spec("triton"):
+    if device.type == "cuda" and fits_gpu and triton_can_start():
         return import_module("torchcog.dp.cuda"), device
     return import_module("torchcog.dp.cpu"), torch.device("cpu")
