@@ -6,7 +6,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from torchcog.dp.words import Pairs, checked_table
+from torchcog.dp.checks import check_symmetric, check_type, checked_number, checked_scores, checked_table
+from torchcog.dp.words import Pairs, check_pairs
 
 
 class LocalScoring(NamedTuple):
@@ -21,13 +22,27 @@ class LocalScoring(NamedTuple):
     halves: Tensor
     costs: Tensor
 
+    def checked(self, device: torch.device) -> "LocalScoring":
+        """The scores as the inner loop takes them."""
+        table = checked_table(self.table, device)
+        halves = checked_table(self.halves, device)
+        costs = checked_scores("costs", self.costs, device)
+        if halves.shape != table.shape or costs.shape != table.shape[:1]:
+            raise ValueError("the tables and costs must be for the same sounds")
+        check_symmetric(table, allow_rounding=True)
+        check_symmetric(halves, allow_rounding=True)
+        skip = checked_number("skip", self.skip)
+        if skip > 0:
+            raise ValueError("skip must be at most 0: it is a score, not a cost")
+        return LocalScoring(table, skip, halves, costs)
+
 
 def local_scores(pairs: Pairs, scoring: LocalScoring) -> Tensor:
     """The score of each pair's best alignment of any two stretches."""
     cpu = torch.device("cpu")
-    table, halves = checked_table(scoring.table, cpu), checked_table(scoring.halves, cpu)
-    if halves.shape != table.shape or scoring.costs.shape != table.shape[:1]:
-        raise ValueError("the tables and costs must be for the same sounds")
-    scoring = LocalScoring(table, scoring.skip, halves, scoring.costs.to(cpu, torch.float32).contiguous())
-    scores = import_module("torchcog.dp.cpu.local").local_pairs(pairs.checked(len(table), cpu), *scoring)
+    check_pairs(pairs)
+    check_type("scoring", scoring, LocalScoring, "LocalScoring(table, skip, halves, costs)")
+    scoring = scoring.checked(cpu)
+    on_cpu = pairs.checked(len(scoring.table), cpu)
+    scores = import_module("torchcog.dp.cpu.local").local_pairs(on_cpu, *scoring)
     return scores.to(pairs.words.device)

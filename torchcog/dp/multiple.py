@@ -6,9 +6,10 @@ import torch
 from torch import Tensor
 
 from torchcog.core.threads import run_in_shares
+from torchcog.dp.checks import check_symmetric, checked_table
 from torchcog.dp.cpu.multiple import align_groups
 from torchcog.dp.triangles import running_total
-from torchcog.dp.words import Words, checked_table
+from torchcog.dp.words import Words, check_words, checked_groups, group_keys
 
 TYPICAL_CELLS = 200
 
@@ -25,12 +26,13 @@ def align_multiple(words: Words, table: Tensor, groups: Tensor | None = None) ->
     to the shortest, and then each is aligned again with all the others. Two words get their best alignment.
     """
     cpu = torch.device("cpu")
-    table, home = checked_table(table, cpu), words.device
+    check_words(words)
+    home = words.device
+    table = checked_table(table, cpu)
+    check_symmetric(table, allow_rounding=True)
     words = words.checked(len(table) - 1).to(cpu)
-    groups = torch.zeros_like(words.lengths) if groups is None else groups.cpu()
-    if groups.shape != words.lengths.shape or groups.is_floating_point():
-        raise ValueError("groups must hold one integer per word")
-    order = (groups.long() * (words.width + 1) - words.lengths).argsort(stable=True)
+    groups = checked_groups(groups, words)
+    order = (group_keys(groups, words.width) - words.lengths).argsort(stable=True)
     sizes = groups[order].unique_consecutive(return_counts=True)[1]
     ranked, starts = words[order], running_total(sizes).numpy()
     columns, widths = torch.zeros(words.sounds.shape, dtype=torch.int32), torch.empty_like(sizes)
@@ -40,6 +42,7 @@ def align_multiple(words: Words, table: Tensor, groups: Tensor | None = None) ->
         sounds, lengths = ranked.sounds.numpy(), ranked.lengths.numpy()
         align_groups(sounds, lengths, own, table.numpy(), columns.numpy(), widths.numpy()[share])
 
-    run_in_shares(align, len(sizes), len(words) * TYPICAL_CELLS)
+    if len(words):
+        run_in_shares(align, len(sizes), len(words) * TYPICAL_CELLS)
     back = order.argsort()
     return MultipleAlignments(columns[back].to(home), widths.repeat_interleave(sizes)[back].to(home))

@@ -6,8 +6,9 @@ import torch
 from torch import Tensor
 
 from torchcog.dp import backend
-from torchcog.dp.schedule import Schedule
-from torchcog.dp.words import Words
+from torchcog.dp.checks import checked_table
+from torchcog.dp.schedule import Schedule, check_schedule
+from torchcog.dp.words import Words, check_words
 
 CACHED_LOGS = 4096
 
@@ -29,14 +30,17 @@ def pmi_pass(words: Words, schedule: Schedule, runs: PMIRuns) -> tuple[Tensor, T
     Counts are integers and logarithms are rounded from double precision, so a run's result depends neither
     on the other runs, nor on the threads, nor on the device.
     """
-    home, n_pairs, n_sounds = words.device, schedule.pairs.shape[1], runs.tables.shape[1]
-    words = words.checked(n_sounds)
+    check_words(words)
+    check_schedule(schedule)
+    home = words.device
     loops, device = backend.loops_for(words)
-    schedule = schedule.checked(len(words), device)
-    tables = runs.tables.detach().to(device, torch.float32, copy=True).contiguous()
+    tables = checked_table(runs.tables, device, n_axes=3).clone()
+    n_runs, n_sounds, _ = tables.shape
+    words = words.checked(n_sounds)
+    schedule = schedule.checked(len(words), n_runs, device)
     gaps = torch.stack([runs.gap_open, runs.gap_extend], 1).to(device, torch.float32)
     # What the pseudocount adds to a cell, to a margin and to the total; and the logarithms of small counts.
     smoothing = (runs.pseudocount.cpu().double()[:, None] * n_sounds ** torch.arange(3)).to(device)
     logs = (smoothing[..., None] + torch.arange(CACHED_LOGS, device=device)).log().float()
     totals = loops.pmi_pass(words.to(device), schedule, tables, gaps, smoothing, logs)
-    return tables.to(home), (totals / n_pairs).to(home)
+    return tables.to(home), (totals / schedule.pairs.shape[1]).to(home)

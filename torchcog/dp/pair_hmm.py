@@ -12,10 +12,11 @@ import torch
 from torch import Tensor
 
 from torchcog.dp import backend
-from torchcog.dp.hmm_parameters import GAP_STATE, ONE, TO_GAP, TO_OTHER_GAP, PairHMM
+from torchcog.dp.checks import check_tensor
+from torchcog.dp.hmm_parameters import GAP_STATE, ONE, TO_GAP, TO_OTHER_GAP, PairHMM, check_pair_hmm
 from torchcog.dp.pairwise import Alignments
-from torchcog.dp.schedule import Schedule
-from torchcog.dp.words import GAP, Pairs, Words
+from torchcog.dp.schedule import Schedule, check_schedule
+from torchcog.dp.words import GAP, Pairs, Words, check_pairs, check_words
 
 
 def log_likelihoods(pairs: Pairs, hmm: PairHMM) -> Tensor:
@@ -60,15 +61,22 @@ def em_pass(
     A step moves the probabilities toward the relative expected counts of one minibatch. Where a run does not
     have `separate_start`, the begin and match states pool their counts.
     """
-    home, n_pairs = words.device, schedule.pairs.shape[1]
+    check_words(words)
+    check_schedule(schedule)
+    check_pair_hmm(hmms)
+    check_tensor("separate_start", separate_start)
+    home = words.device
+    hmms = hmms.checked(torch.device("cpu"))
+    if hmms.gaps.ndim != 2 or separate_start.shape != hmms.gaps.shape[:1]:
+        raise ValueError("give a batch of pair HMMs, and separate_start for each")
     words = words.checked(hmms.gaps.shape[1])
     loops, device = backend.loops_for(words)
-    schedule = schedule.checked(len(words), device)
+    schedule = schedule.checked(len(words), len(separate_start), device)
+    n_pairs = schedule.pairs.shape[1]
     if (schedule.batch_sizes >= n_pairs).all():
-        hmms = hmms.checked(torch.device("cpu"))
         totals = _batch_steps(words, schedule, hmms, separate_start)
     else:
-        hmms = hmms.checked(device)
+        hmms = hmms.to(device)
         totals = loops.hmm_pass(words.to(device), schedule, hmms, separate_start.to(device, torch.int32))
     return hmms.to(home), (totals / n_pairs).to(home)
 
@@ -93,6 +101,8 @@ class _Found(NamedTuple):
 
 def _run(pairs: Pairs, hmm: PairHMM, best: bool, traced: bool = False) -> _Found:
     """If `traced`, the way back gives the `best` alignment, or else the counts of all alignments."""
+    check_pairs(pairs)
+    check_pair_hmm(hmm)
     home = pairs.words.device
     loops, device = backend.loops_for(pairs.words)
     hmm = hmm.checked(device)

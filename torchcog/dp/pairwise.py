@@ -6,7 +6,8 @@ import torch
 from torch import Tensor
 
 from torchcog.dp import backend
-from torchcog.dp.words import GAP, Scoring, Words, check_sides, renumbered
+from torchcog.dp.renumbering import renumbered_by_pair
+from torchcog.dp.words import GAP, Scoring, Words, check_scoring, check_sides
 
 
 class Alignments(NamedTuple):
@@ -24,8 +25,9 @@ def alignment_scores(a: Words, b: Words, scoring: Scoring) -> Tensor:
 
 
 def levenshtein(a: Words, b: Words) -> Tensor:
-    """Each pair's edit distance."""
-    (a, b), n_sounds = renumbered(a, b)
+    """Each pair's edit distance. The sounds may be any integers."""
+    check_sides(a, b)
+    a, b, n_sounds = renumbered_by_pair(a, b)
     return -alignment_scores(a, b, Scoring.unit_cost(n_sounds)).int()
 
 
@@ -45,12 +47,14 @@ def aligned_counts(a: Words, b: Words, scoring: Scoring) -> Tensor:
 def _run(a: Words, b: Words, scoring: Scoring, count: bool = False, spell: bool = False) -> list[Tensor]:
     """Scores, counts and alignments [pair, side, column]. What is not asked for comes back empty."""
     check_sides(a, b)
+    check_scoring(scoring)
     home, n_sounds = a.device, len(scoring.table)
     a, b = a.checked(n_sounds), b.checked(n_sounds)
     loops, device = backend.loops_for(a, b)
+    scoring = scoring.checked(device)
     scores = torch.empty(len(a), dtype=torch.float32, device=device)
     counts = torch.zeros(n_sounds * count, n_sounds, dtype=torch.int64, device=device)
     aligned = torch.full((len(a) * spell, 2, a.width + b.width), GAP, dtype=torch.int16, device=device)
     outputs = scores, counts if count else None, aligned if spell else None
-    loops.align_pairs(a.to(device), b.to(device), scoring.checked(device), *outputs)
+    loops.align_pairs(a.to(device), b.to(device), scoring, *outputs)
     return [tensor.to(home) for tensor in (scores, counts, aligned)]

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 from typing import Self
 
 import torch
 from torch import Tensor
+
+from torchcog.dp.checks import all_below, all_between, check_integers, flattened
+from torchcog.dp.triangles import running_total
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,29 +20,39 @@ class Sequences:
     starts: Tensor  # [sequence + 1]
 
     def __post_init__(self) -> None:
-        if any(x.dim() != 1 or x.is_floating_point() for x in (self.symbols, self.starts)):
-            raise ValueError("symbols and starts must be vectors of integers")
+        check_integers("symbols", self.symbols)
+        check_integers("starts", self.starts)
+        if self.symbols.ndim != 1 or self.starts.ndim != 1:
+            raise ValueError("symbols and starts must be vectors; use Sequences.from_padded for a matrix")
+        if not all_below(self.symbols, 2**31):
+            raise ValueError("symbols must be from 0 to 2**31 - 1")
+        object.__setattr__(self, "symbols", self.symbols.int().contiguous())
+        object.__setattr__(self, "starts", self.starts.to(self.symbols.device, torch.int64).contiguous())
         if (
             self.starts[:1].tolist() != [0]
             or self.starts[-1] != len(self.symbols)
             or (self.lengths < 1).any()
         ):
             raise ValueError("starts must rise from 0 to the number of symbols; no sequence may be empty")
-        if len(self.symbols) and (self.symbols.min() < 0 or self.n_symbols > 2**31):
-            raise ValueError("symbols must be from 0 to 2**31 - 1")
-        object.__setattr__(self, "symbols", self.symbols.int().contiguous())
-        object.__setattr__(self, "starts", self.starts.to(self.symbols.device, torch.int64).contiguous())
 
     @classmethod
     def of(cls, sequences: Sequence[Sequence[int]]) -> Self:
-        symbols = torch.tensor(list(chain.from_iterable(sequences)), dtype=torch.int64)
-        return cls(symbols, torch.tensor([0, *map(len, sequences)]).cumsum(0))
+        """From a list of symbols for each sequence."""
+        symbols, lengths = map(torch.from_numpy, flattened("sequences", sequences))
+        return cls(symbols, running_total(lengths))
 
     @classmethod
     def from_padded(cls, symbols: Tensor, lengths: Tensor) -> Self:
         """From symbols [sequence, position] and the sequences' lengths."""
-        inside = torch.arange(symbols.shape[1], device=symbols.device) < lengths[:, None]
-        return cls(symbols[inside], torch.cat([lengths.new_zeros(1), lengths.cumsum(0)]))
+        check_integers("symbols", symbols)
+        check_integers("lengths", lengths)
+        if symbols.ndim != 2 or lengths.shape != symbols.shape[:1]:
+            raise ValueError("symbols must have the shape [sequence, position] and lengths [sequence]")
+        width = symbols.shape[1]
+        if not all_between(lengths, 1, width):
+            raise ValueError(f"lengths must be from 1 to the padded width, {width}; no sequence may be empty")
+        inside = torch.arange(width, device=symbols.device) < lengths.to(symbols.device)[:, None]
+        return cls(symbols[inside], running_total(lengths))
 
     def __len__(self) -> int:
         return len(self.starts) - 1

@@ -13,7 +13,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from torchcog.dp.words import Words
+from torchcog.dp.words import Words, checked_groups, group_keys
 
 SORTED_PREFIX = 4  # sounds of 15 bits that fit one sort key
 
@@ -29,13 +29,11 @@ class Triangles:
 
     @classmethod
     def of(cls, words: Words, groups: Tensor | None) -> Self:
-        groups = torch.zeros_like(words.lengths) if groups is None else groups.to(words.device)
-        if groups.shape != words.lengths.shape or groups.is_floating_point():
-            raise ValueError("groups must hold one integer per word")
+        groups = checked_groups(groups, words)
         prefix = words.sounds[:, :SORTED_PREFIX].long()
         shifts = 15 * torch.arange(prefix.shape[1], device=words.device).flip(0)
         order = (prefix << shifts).sum(1).argsort(stable=True)
-        order = order[(groups.long() * (words.width + 1) + words.lengths)[order].argsort(stable=True)]
+        order = order[(group_keys(groups, words.width) + words.lengths)[order].argsort(stable=True)]
         labels, group, sizes = groups[order].unique_consecutive(return_inverse=True, return_counts=True)
         starts = running_total(sizes)
         first = starts[group]

@@ -2,16 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from torchcog.dp.checks import (
+    MAX_SCORE,
+    all_below,
+    all_between,
+    check_integers,
+    check_type,
+    checked_number,
+    checked_table,
+    flattened,
+)
+
 GAP = -1
-SMALL_ALPHABET = 64
 MAX_SOUNDS = torch.iinfo(torch.int16).max
+MAKING_WORDS = "Words.pad(lists) or Words(sounds, lengths)"
 
 
 @dataclass(frozen=True)
@@ -21,17 +31,26 @@ class Words:
     sounds: Tensor  # [word, position]
     lengths: Tensor  # [word]
 
+    def __post_init__(self) -> None:
+        for name, value in (("sounds", self.sounds), ("lengths", self.lengths)):
+            check_type(name, value, Tensor, "tensors, or Words.pad(lists)")
+
     @classmethod
     def pad(cls, words: Sequence[Sequence[int]]) -> Self:
-        lengths = np.fromiter(map(len, words), np.int32, len(words))
-        sounds = np.zeros((len(words), lengths.max(initial=0)), np.int16)
-        sounds[np.arange(sounds.shape[1]) < lengths[:, None]] = np.fromiter(
-            chain.from_iterable(words), np.int16
-        )
+        """From a list of sounds for each word."""
+        flat, lengths = flattened("words", words)
+        is_small = all_below(torch.from_numpy(flat), MAX_SOUNDS)
+        sounds = np.zeros((len(lengths), lengths.max(initial=0)), np.int16 if is_small else np.int64)
+        sounds[np.arange(sounds.shape[1]) < lengths[:, None]] = flat
         return cls(torch.from_numpy(sounds), torch.from_numpy(lengths))
 
     @classmethod
     def join(cls, parts: Sequence["Words"]) -> Self:
+        """The words of all parts, one after the other."""
+        if not len(parts):
+            return cls.pad([])
+        for part in parts:
+            check_words(part, "each part")
         width = max(part.width for part in parts)
         sounds = [torch.nn.functional.pad(part.sounds, (0, width - part.width)) for part in parts]
         return cls(torch.cat(sounds), torch.cat([part.lengths for part in parts]))
@@ -55,7 +74,7 @@ class Words:
 
     def mask(self) -> Tensor:
         """Which positions hold a sound."""
-        return torch.arange(self.width, device=self.device) < self.lengths[:, None]
+        return torch.arange(self.width, device=self.device) < self.lengths.to(self.device)[:, None]
 
     def without(self, dropped: Tensor) -> Self:
         """The words with the sounds at these positions [word, position] taken out."""
@@ -63,22 +82,19 @@ class Words:
         return type(self)(self.sounds.gather(1, (~kept).byte().argsort(stable=True)), kept.sum(1))
 
     def checked(self, n_sounds: int = MAX_SOUNDS) -> Self:
-        """The words as the inner loops take them. Those check no bounds, so this does."""
-        sounds, lengths = self.sounds, self.lengths.to(self.device)
-        if sounds.ndim != 2 or lengths.shape != sounds.shape[:1]:
-            raise ValueError("sounds must have the shape [word, position] and lengths the shape [word]")
-        if sounds.is_floating_point() or lengths.is_floating_point():
-            raise ValueError("sounds and lengths must be integer tensors")
-        if not all_below(lengths, self.width + 1):
-            raise ValueError(f"lengths must be from 0 to the padded width, {self.width}")
+        """The words as the inner loops take them, with sounds below `n_sounds`."""
+        check_words(self)
+        sounds = self.sounds
         n_sounds = min(n_sounds, MAX_SOUNDS)
         if not all_below(sounds, n_sounds):
-            sounds = sounds * type(self)(sounds, lengths).mask()
+            sounds = sounds * self.mask()
             if not all_below(sounds, n_sounds):
-                raise ValueError(f"sounds must be from 0 to {n_sounds - 1}")
+                raise ValueError(
+                    f"sounds must be from 0 to {n_sounds - 1}; number them from 0, as they are scored"
+                )
         if self.width == 0:
             sounds = sounds.new_zeros(len(sounds), 1)
-        return type(self)(sounds.short().contiguous(), lengths.int().contiguous())
+        return type(self)(sounds.short().contiguous(), self.lengths.to(self.device, torch.int32).contiguous())
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,14 +104,19 @@ class Pairs:
     words: Words
     indices: Tensor  # [pair, 2]
 
+    def __post_init__(self) -> None:
+        check_type("words", self.words, Words, MAKING_WORDS)
+        check_type("indices", self.indices, Tensor, "a tensor [pair, 2], or Pairs.of(a, b)")
+
     @staticmethod
     def of(a: Words, b: Words) -> "Pairs":
         """Word `a[p]` with word `b[p]`."""
         check_sides(a, b)
-        return Pairs(Words.join([a, b]), torch.arange(2 * len(a), device=a.device).view(2, -1).T)
+        return Pairs(Words.join([a, b]), torch.arange(2 * len(a), device=a.device).view(2, len(a)).T)
 
     @staticmethod
     def with_themselves(words: Words) -> "Pairs":
+        check_words(words)
         return Pairs(words, torch.arange(len(words), device=words.device)[:, None].expand(-1, 2))
 
     def __len__(self) -> int:
@@ -104,43 +125,10 @@ class Pairs:
     def checked(self, n_sounds: int, device: torch.device) -> "Pairs":
         """The pairs as the inner loops take them."""
         indices = self.indices
-        if (
-            indices.shape[1:] != (2,)
-            or indices.is_floating_point()
-            or not all_below(indices, len(self.words))
-        ):
+        check_integers("indices", indices)
+        if indices.shape[1:] != (2,) or not all_below(indices, len(self.words)):
             raise ValueError("indices must have the shape [pair, 2] and refer to words that exist")
         return Pairs(self.words.checked(n_sounds).to(device), indices.to(device, torch.int32).contiguous())
-
-
-def check_sides(a: Words, b: Words) -> None:
-    if len(a) != len(b) or a.device != b.device:
-        raise ValueError("a and b must hold the same number of words, on the same device")
-
-
-def renumbered(*parts: Words) -> tuple[list[Words], int]:
-    """The words over a small alphabet, and its size. For when only the equality of sounds matters."""
-    if all(all_below(part.sounds, SMALL_ALPHABET) for part in parts):
-        return list(parts), SMALL_ALPHABET
-    alphabet = torch.cat([(part.sounds * part.mask()).flatten().long() for part in parts]).unique()
-    return [Words(torch.bucketize(p.sounds * p.mask(), alphabet), p.lengths) for p in parts], len(alphabet)
-
-
-def all_below(values: Tensor, limit: int) -> bool:
-    """Whether all values are valid indices into `limit` items."""
-    if values.numel() == 0:
-        return True
-    low, high = torch.stack(values.aminmax()).tolist()
-    return low >= 0 and high < limit
-
-
-def checked_table(table: Tensor, device: torch.device, n_axes: int = 2) -> Tensor:
-    """Scores of sound pairs as the inner loops take them."""
-    table = table.detach().to(device, torch.float32).contiguous()
-    is_finite = table.sum().isfinite()  # far faster than testing each score
-    if table.ndim != n_axes or table.shape[-2] != table.shape[-1] or not is_finite:
-        raise ValueError("the table of scores must be square and finite")
-    return table
 
 
 class Scoring(NamedTuple):
@@ -153,12 +141,64 @@ class Scoring(NamedTuple):
     @classmethod
     def unit_cost(cls, n_sounds: int) -> "Scoring":
         """Under these scores, an alignment scores minus its number of edits."""
-        return cls(torch.eye(n_sounds) - 1, -1.0, -1.0)
+        return cls(torch.eye(n_sounds).sub_(1), -1.0, -1.0)
 
     def checked(self, device: torch.device) -> "Scoring":
         """The scores as the inner loops take them."""
         table = checked_table(self.table, device)
+        gap_open = checked_number("gap_open", self.gap_open)
+        gap_extend = checked_number("gap_extend", self.gap_extend)
         # Otherwise two short gaps in a row would beat one long gap, and the recurrence would split them.
-        if not -np.inf < self.gap_open <= self.gap_extend < np.inf:
-            raise ValueError("gap scores must be finite, with gap_open at most gap_extend")
-        return Scoring(table, float(self.gap_open), float(self.gap_extend))
+        if not -MAX_SCORE <= gap_open <= gap_extend <= MAX_SCORE:
+            raise ValueError(
+                f"gap scores must be finite, within ±{MAX_SCORE:g}, with gap_open at most gap_extend"
+            )
+        return Scoring(table, gap_open, gap_extend)
+
+
+def check_words(words: Words, name: str = "words") -> None:
+    """Check everything but the range of the sounds."""
+    check_type(name, words, Words, MAKING_WORDS)
+    check_integers("sounds", words.sounds)
+    check_integers("lengths", words.lengths)
+    if words.sounds.ndim != 2 or words.lengths.shape != words.sounds.shape[:1]:
+        raise ValueError("sounds must have the shape [word, position] and lengths the shape [word]")
+    if not all_between(words.lengths, 0, words.width):
+        raise ValueError(f"lengths must be from 0 to the padded width, {words.width}")
+
+
+def check_sides(a: Words, b: Words) -> None:
+    check_words(a, "a")
+    check_words(b, "b")
+    if len(a) != len(b) or a.device != b.device:
+        raise ValueError("a and b must hold the same number of words, on the same device")
+
+
+def check_pairs(pairs: Pairs) -> None:
+    check_type("pairs", pairs, Pairs, "Pairs.of(a, b) or Pairs(words, indices)")
+    check_words(pairs.words)
+
+
+def check_scoring(scoring: Scoring) -> None:
+    """Enough to count the table's sounds. `Scoring.checked` does the rest."""
+    check_type("scoring", scoring, Scoring, "Scoring(table, gap_open, gap_extend)")
+    check_type("the table of scores", scoring.table, Tensor, "torch.as_tensor")
+    if scoring.table.ndim != 2 or not len(scoring.table):
+        raise ValueError("the table of scores must be square and not empty: [sound, sound]")
+
+
+def checked_groups(groups: Tensor | None, words: Words) -> Tensor:
+    """Each word's group, on the words' device. None puts all words in group 0."""
+    if groups is None:
+        return torch.zeros_like(words.lengths)
+    check_integers("groups", groups)
+    if groups.shape != words.lengths.shape:
+        raise ValueError("groups must hold one integer per word")
+    return groups.to(words.device)
+
+
+def group_keys(groups: Tensor, width: int) -> Tensor:
+    """Sort keys in the order of `groups`, far enough apart to add a length of up to `width` to each."""
+    if not all_between(groups, -(2**31), 2**31):  # the product would overflow
+        groups = groups.unique(return_inverse=True)[1]
+    return groups.long() * (width + 1)

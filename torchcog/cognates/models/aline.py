@@ -56,6 +56,7 @@ class ALINE(ListingModel):
         is_tone = (features()["place"] == 0).to(words.device)
         words = words.without(is_tone[words.sounds.int()])
         heard = words.sounds.flatten().bincount(minlength=1) > 0
+        heard[0] = True  # the table needs a row even without words
         scoring = self.scoring(heard.nonzero()[:, 0].cpu())
         renumbered = Words((heard.cumsum(0) - 1).short()[words.sounds.int()], words.lengths.int())
         return downey_measure(renumbered, lambda pairs: local_scores(pairs, scoring))

@@ -1,5 +1,7 @@
 """Gotoh's recurrence for a tile of pairs: one word against `LANES` words side by side."""
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 import torch
 from numpy import float32, ndarray, uintp
@@ -33,6 +35,17 @@ def empty_scores(n_pairs: int, device: torch.device) -> Tensor:
 
 def find_at_least(scores: Tensor, minimum: float) -> Tensor:
     return torch.from_numpy(np.flatnonzero(scores.numpy() >= minimum))  # twice as fast as torch's
+
+
+def join_columns(parts: Iterator[Sequence[Tensor]]) -> list[Tensor]:
+    """Concatenate the parts' first vectors, their second, and so on. Growing in place halves the memory."""
+    columns = [vector.numpy().copy() for vector in next(parts)]
+    for part in parts:
+        for column, vector in zip(columns, part, strict=True):
+            start = len(column)
+            column.resize(start + len(vector), refcheck=False)
+            column[start:] = vector.numpy()
+    return list(map(torch.from_numpy, columns))
 
 
 def score_tiles(words: Words, scoring: Scoring, tiles: Tensor, origins: Tensor, scores: Tensor) -> None:

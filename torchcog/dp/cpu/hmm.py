@@ -28,6 +28,7 @@ from torchcog.dp.sequences import Sequences
 
 Array = np.ndarray
 ABREAST = 4
+NO_STATE = -1  # on the path of a sequence that has probability 0
 # Counts are summed in single precision within a shard, and in double precision across them.
 TOKENS_PER_SHARD = 1 << 16
 CELLS_PER_TOKEN = 20  # for sharing out work: a token takes as long as this many cells of an alignment
@@ -218,7 +219,7 @@ def _viterbi(
         for token in range(last, first - 1, -1):
             low, n = rows[symbols[token]], rows[symbols[token] + 1] - rows[symbols[token]]
             cell -= n
-            top, winner = -np.inf, states[low]
+            top, winner = -np.inf, NO_STATE
             for i in range(n):
                 state = states[low + i]
                 score = scores[cell + i] + (
@@ -226,4 +227,7 @@ def _viterbi(
                 )
                 if score > top:
                     top, winner = score, state
+            if winner == NO_STATE:
+                path[first : last + 1] = NO_STATE
+                break
             path[token] = winner

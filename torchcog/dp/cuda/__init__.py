@@ -5,6 +5,7 @@ from torchcog.dp.cuda.groups import (
     TILE_ROWS,
     empty_scores,
     find_at_least,
+    join_columns,
     map_calls,
     score_tiles,
 )
@@ -24,6 +25,7 @@ __all__ = [
     "find_at_least",
     "hmm_pairs",
     "hmm_pass",
+    "join_columns",
     "map_calls",
     "overlap_pairs",
     "pairs_per_call",

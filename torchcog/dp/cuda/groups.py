@@ -3,6 +3,8 @@
 That needs the width at compile time, so tiles are launched by width. Columns are the shorter words.
 """
 
+from collections.abc import Iterator, Sequence
+
 import torch
 import triton
 import triton.language as tl
@@ -26,6 +28,10 @@ def empty_scores(n_pairs: int, device: torch.device) -> Tensor:
 
 def find_at_least(scores: Tensor, minimum: float) -> Tensor:
     return (scores >= minimum).nonzero()[:, 0]
+
+
+def join_columns(parts: Iterator[Sequence[Tensor]]) -> list[Tensor]:
+    return list(map(torch.cat, zip(*parts, strict=True)))
 
 
 def score_tiles(words: Words, scoring: Scoring, tiles: Tensor, origins: Tensor, scores: Tensor) -> None:

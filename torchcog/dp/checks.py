@@ -1,0 +1,99 @@
+"""Checks of arguments. The inner loops check neither types nor bounds, so every call comes through these."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+import torch
+from torch import Tensor
+
+# Sums of scores of this size stay within single precision.
+MAX_SCORE = 1e30
+# PyTorch lacks most operations on the wider unsigned types.
+INTEGER_TYPES = (torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64)
+
+
+def check_type(name: str, value: object, wanted: type, example: str) -> None:
+    """`example` shows how to make a `wanted`."""
+    if not isinstance(value, wanted):
+        raise ValueError(
+            f"{name} must be of type {wanted.__name__}, not {type(value).__name__}; use {example}"
+        )
+
+
+def check_tensor(name: str, value: Tensor) -> None:
+    """Require a dense tensor of real numbers."""
+    check_type(name, value, Tensor, "torch.as_tensor")
+    if value.layout != torch.strided:
+        raise ValueError(f"{name} must be a dense tensor; use .to_dense()")
+    if value.is_complex():
+        raise ValueError(f"{name} must hold real numbers, not {value.dtype}; use .real")
+
+
+def check_integers(name: str, value: Tensor) -> None:
+    check_tensor(name, value)
+    if value.dtype not in INTEGER_TYPES:
+        raise ValueError(f"{name}: only integer tensors will do, not {value.dtype}; use .long()")
+
+
+def checked_number(name: str, value: float) -> float:
+    """A number or a tensor of one item as a float, which may be infinite but not NaN."""
+    try:
+        number = np.nan if isinstance(value, str) else float(value)
+    except (OverflowError, RuntimeError, TypeError, ValueError):
+        number = np.nan
+    if np.isnan(number):
+        raise ValueError(f"{name} must be one number, and not NaN")
+    return number
+
+
+def all_between(values: Tensor, low: float, high: float) -> bool:
+    """Whether all values are from `low` to `high`. NaN is not."""
+    if values.numel() == 0:
+        return True
+    lowest, highest = torch.stack(values.aminmax()).tolist()
+    return low <= lowest and highest <= high
+
+
+def all_below(values: Tensor, limit: int) -> bool:
+    """Whether all values are valid indices into `limit` items."""
+    return all_between(values, 0, limit - 1)
+
+
+def checked_scores(name: str, scores: Tensor, device: torch.device) -> Tensor:
+    """Scores as the inner loops take them."""
+    check_tensor(name, scores)
+    scores = scores.detach().to(device, torch.float32).contiguous()
+    if not all_between(scores, -MAX_SCORE, MAX_SCORE):
+        raise ValueError(f"{name} must be finite, from {-MAX_SCORE:g} to {MAX_SCORE:g}; use -1e9 for -inf")
+    return scores
+
+
+def checked_table(table: Tensor, device: torch.device, n_axes: int = 2) -> Tensor:
+    """Scores of sound pairs as the inner loops take them. With three axes, a batch of tables."""
+    table = checked_scores("the table of scores", table, device)
+    if table.ndim != n_axes or table.shape[-2] != table.shape[-1] or not table.shape[-1]:
+        axes = "[batch, sound, sound]" if n_axes == 3 else "[sound, sound]"
+        raise ValueError(f"the table of scores must be square and not empty: {axes}, not {list(table.shape)}")
+    return table
+
+
+def check_symmetric(table: Tensor, allow_rounding: bool = False) -> None:
+    if not (table.allclose(table.T, atol=1e-3) if allow_rounding else table.equal(table.T)):
+        raise ValueError("the table of scores must be symmetric here; use (table + table.T) / 2")
+
+
+def flattened(name: str, sequences: Sequence[Sequence[int]]) -> tuple[np.ndarray, np.ndarray]:
+    """The symbols of all sequences end to end, and each sequence's length."""
+    message = (
+        f"{name} must be lists of integers of at most 64 bits, such as [[0, 1], [2]]; number the symbols"
+    )
+    try:
+        lengths = np.fromiter(map(len, sequences), np.int32, len(sequences))
+        symbols = np.array(list(chain.from_iterable(sequences)))
+    except (TypeError, ValueError) as error:
+        raise ValueError(message) from error
+    are_integers = symbols.dtype.kind in "iu" and symbols.max() <= np.iinfo(np.int64).max
+    if symbols.ndim != 1 or (len(symbols) and not are_integers):
+        raise ValueError(message)
+    return symbols.astype(np.int64), lengths
