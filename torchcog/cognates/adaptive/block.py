@@ -8,12 +8,19 @@ import numpy as np
 import torch
 from numpy import ndarray
 
+from torchcog.cognates.adaptive.budget import MAX_BYTES
 from torchcog.cognates.adaptive.vocabulary import Vocabulary
 from torchcog.dp import SimilarPairs
 
-MAX_DOCULECTS, MAX_PAIRS = 250, 3_000_000  # a pair takes about 300 bytes
+MAX_DOCULECTS = 250
+MAX_PAIRS = 3_000_000
+# What scoring a pair takes. For long words, the columns of their alignment take more than all the rest.
+BYTES_PER_PAIR = 330
+BYTES_PER_SOUND = 24
 MAX_SYNONYMS = 8  # more are put with another doculect, which bounds the words of a concept
 FINGERPRINT_SIZE = 4096
+MAX_LEAVES = 13_000  # a tree of that many doculects takes 1.6 GB; ASJP 21 has 11,540
+ROWS_PER_PRODUCT = 512
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -79,10 +86,39 @@ def divide(words: Vocabulary, max_doculects: int = MAX_DOCULECTS) -> list[ndarra
     doculects = np.unique(nth // MAX_SYNONYMS * len(words) + doculects, return_inverse=True)[1]
     n_doculects, n_pairs = doculects.max() + 1, (np.bincount(words.concepts) ** 2).sum() / 2
     room = max(2, min(max_doculects, int(n_doculects * (MAX_PAIRS / n_pairs) ** 0.5)))
-    if n_doculects <= room:
-        return [np.arange(len(words))]
-    blocks = _gather_relatives(_fingerprints(words, doculects), room)[doculects]
-    return np.split(blocks.argsort(kind="stable"), np.bincount(blocks).cumsum()[:-1])
+    blocks = np.zeros(len(words), int)
+    if n_doculects > room:
+        n_trees = -(-n_doculects // MAX_LEAVES)
+        trees = doculects * n_trees // n_doculects
+        for tree in range(n_trees):
+            members = np.flatnonzero(trees == tree)
+            leaves = doculects[members] - doculects[members].min()
+            vectors = _fingerprints(words[members], leaves)
+            blocks[members] = tree * n_doculects + _gather_relatives(vectors, room)[leaves]
+    order = blocks.argsort(kind="stable")
+    return [
+        part
+        for members in np.split(order, np.flatnonzero(np.diff(blocks[order])) + 1)
+        for part in _halved_to_fit(words, doculects, members)
+    ]
+
+
+def scoring_bytes(words: Vocabulary, members: ndarray) -> int:
+    """About how much memory it takes to score these words as one block."""
+    concepts = words.concepts[members]
+    n_partners = np.bincount(concepts)[concepts] - 1
+    n_sounds = int(n_partners @ words.classes.lengths.numpy()[members])
+    return max(BYTES_PER_PAIR * int(n_partners.sum()) // 2, BYTES_PER_SOUND * n_sounds)
+
+
+def _halved_to_fit(words: Vocabulary, doculects: ndarray, members: ndarray) -> list[ndarray]:
+    """Divide a block further if its words are very long, or its doculects much larger than the others."""
+    present = np.unique(doculects[members])
+    if len(present) == 1 or scoring_bytes(words, members) <= MAX_BYTES:
+        return [members]
+    is_early = doculects[members] < present[len(present) // 2]
+    halves = members[is_early], members[~is_early]
+    return [part for half in halves for part in _halved_to_fit(words, doculects, half)]
 
 
 def _fingerprints(words: Vocabulary, doculects: ndarray) -> ndarray:
@@ -100,18 +136,27 @@ def _fingerprints(words: Vocabulary, doculects: ndarray) -> ndarray:
     return vectors
 
 
+def _cosine_distances(vectors: ndarray) -> ndarray:
+    """Between every two vectors, in SciPy's condensed form and dtype, so that it need not convert them."""
+    # Sums of whole numbers are exact, in whatever order the threads add them.
+    norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors).clip(1))
+    distances = np.empty(len(vectors) * (len(vectors) - 1) // 2)
+    n_filled = 0
+    for start in range(0, len(vectors), ROWS_PER_PRODUCT):
+        products = vectors[start : start + ROWS_PER_PRODUCT] @ vectors[start:].T
+        for row, values in enumerate(products, start):
+            cosines = values[row - start + 1 :] / (norms[row] * norms[row + 1 :])
+            distances[n_filled : n_filled + len(cosines)] = (1 - cosines).clip(0)
+            n_filled += len(cosines)
+    return distances
+
+
 def _gather_relatives(vectors: ndarray, room: int) -> ndarray:
     """Each doculect's block: whole branches of an average-linkage tree, packed in the order of its leaves."""
     from scipy.cluster.hierarchy import linkage  # slow to import
 
-    # Sums of whole numbers are exact, in whatever order the threads add them.
-    products = vectors @ vectors.T
-    norms = np.sqrt(products.diagonal().clip(1))
-    distances = np.concatenate(
-        [1 - row[i + 1 :] / (norms[i] * norms[i + 1 :]) for i, row in enumerate(products)]
-    )
-    del products
-    merges, n_leaves = linkage(distances.clip(0), "average").astype(int), len(vectors)
+    merges = linkage(_cosine_distances(vectors), "average").astype(int)
+    n_leaves = len(vectors)
     blocks, block, free = np.empty(n_leaves, int), 0, room
     pending = [(2 * n_leaves - 2, False)]
     while pending:

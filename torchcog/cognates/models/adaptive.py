@@ -12,9 +12,10 @@ import torch
 from torch import Tensor
 
 from torchcog.cognates.adaptive import memory
-from torchcog.cognates.adaptive.block import MAX_DOCULECTS, Block, divide
+from torchcog.cognates.adaptive.block import MAX_DOCULECTS, Block, divide, scoring_bytes
+from torchcog.cognates.adaptive.budget import MemoryBudget
 from torchcog.cognates.adaptive.evidence import PARTS, evidence
-from torchcog.cognates.adaptive.joining import join_sets
+from torchcog.cognates.adaptive.joining import join_sets, joining_bytes
 from torchcog.cognates.adaptive.network import Examples, Network
 from torchcog.cognates.adaptive.training import STEPS, calibration, draw_from
 from torchcog.cognates.adaptive.vocabulary import Vocabulary
@@ -92,12 +93,18 @@ class Adaptive(CognateModel):
     def close_pairs(self, nodes: Nodes, max_distance: float) -> Iterator[SimilarPairs]:
         self.check_trained()
         words = Vocabulary.of(nodes.wordlist, nodes.word_of_node, nodes.codes)
+        budget = MemoryBudget()
 
         def links(members: np.ndarray) -> SimilarPairs:
-            block = Block.of(words[members])
-            return block.links(self._distances(block, nodes.words.device), members, max_distance)
+            with budget.reserve(scoring_bytes(words, members)):
+                block = Block.of(words[members])
+                return block.links(self._distances(block, nodes.words.device), members, max_distance)
 
-        yield from threaded_map(links, self._blocks(nodes, words))
+        # Dividing a large family takes much memory too, so all of that comes before the scoring.
+        yield from threaded_map(links, list(self._blocks(nodes, words)))
+
+    def link_shares(self, nodes: Nodes, groups: Sequence[np.ndarray], max_distance: float) -> list[float]:
+        return [0.0] * len(groups)  # a graph is never larger than a block
 
     def _distances(self, block: Block, device: torch.device) -> np.ndarray:
         if not len(block):
@@ -127,12 +134,15 @@ class Adaptive(CognateModel):
             return labels
         groups = np.split(np.arange(len(labels)), np.flatnonzero(np.diff(nodes.groups.numpy())) + 1)
         divided = [own for own in groups if np.ptp(nodes.blocks[own])]
+        budget = MemoryBudget()
 
         def joined(own: np.ndarray) -> np.ndarray:
             words = nodes.words[torch.from_numpy(own).to(nodes.words.device)]
-            return own[
-                join_sets(words, labels[own], nodes.blocks[own], nodes.codes[own], self.scoring, threshold)
-            ]
+            sets = labels[own]
+            with budget.reserve(joining_bytes(sets)):
+                return own[
+                    join_sets(words, sets, nodes.blocks[own], nodes.codes[own], self.scoring, threshold)
+                ]
 
         labels = labels.copy()
         with progress_bar("joining blocks", len(divided), "concepts") as bar:

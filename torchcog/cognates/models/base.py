@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import numpy as np
+import torch
 from torch import Tensor
 
 from torchcog.cognates.datasets import read_data
@@ -23,6 +24,7 @@ from torchcog.core.model import Model
 from torchcog.dp import Pairs, SimilarPairs, Words, close_pairs
 
 DOUBT = 0.15  # how far from the threshold a distance is still in doubt
+N_SAMPLED_PAIRS = 50_000
 MODELS: dict[str, type["CognateModel"]] = {}
 
 
@@ -45,6 +47,17 @@ class CognateModel(Model, ABC):
     @abstractmethod
     def close_pairs(self, nodes: Nodes, max_distance: float) -> Iterator[SimilarPairs]:
         """The pairs within a group that are at most this far apart, with their distances as scores."""
+
+    def link_shares(self, nodes: Nodes, groups: Sequence[np.ndarray], max_distance: float) -> list[float]:
+        """For the nodes of each of these groups, about what share of their pairs `close_pairs` yields."""
+        if max_distance >= 1:
+            return [1.0] * len(groups)
+        shares = []
+        for members in groups:
+            sample = torch.from_numpy(np.random.default_rng(0).choice(members, (2, N_SAMPLED_PAIRS)))
+            a, b = (nodes.words[side] for side in sample.to(nodes.words.device))
+            shares.append(float((self(a, b) <= max_distance).float().mean()))
+        return shares
 
     def nodes(self, wordlist: WordList, classification: str | None, codes: np.ndarray | None = None) -> Nodes:
         """The words to compare, within the families of `classification` if there is one."""

@@ -18,4 +18,4 @@ class LDN(CognateModel):
 
     def close_pairs(self, nodes: Nodes, max_distance: float) -> Iterator[SimilarPairs]:
         for block in nodes.within_ldn(max_distance):
-            yield block._replace(scores=-block.scores)
+            yield block._replace(scores=block.scores.neg_())

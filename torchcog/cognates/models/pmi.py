@@ -17,10 +17,19 @@ from torchcog.dp import Pairs, Scoring, SimilarPairs, Words, alignment_scores, s
 from torchcog.dp.online import PMIRuns, pmi_pass
 from torchcog.dp.schedule import Schedule
 
+SCORES_PER_CONVERSION = 2**22
+
 
 def plain_scores() -> Tensor:
     """Those of plain Needleman-Wunsch, which a sound keeps until training meets it."""
     return 2 * torch.eye(len(ALPHABET)) - 1
+
+
+def _with_distances(block: SimilarPairs) -> SimilarPairs:
+    """Turn the scores into distances in place, since a large concept's have no room for a copy."""
+    for scores in block.scores.split(SCORES_PER_CONVERSION):
+        scores.copy_(sigmoid_distance(scores))
+    return block
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -48,8 +57,8 @@ class PMI(CognateModel):
 
     def close_pairs(self, nodes: Nodes, max_distance: float) -> Iterator[SimilarPairs]:
         min_score = -torch.tensor(max_distance, dtype=torch.float64).logit().item()
-        for block in similar_pairs(nodes.words, self.scoring, nodes.groups, min_score):
-            yield block._replace(scores=sigmoid_distance(block.scores))
+        blocks = similar_pairs(nodes.words, self.scoring, nodes.groups, min_score)
+        return map(_with_distances, blocks)
 
 
 class PairPMI(PMI, EMModel):

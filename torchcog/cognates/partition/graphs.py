@@ -28,9 +28,10 @@ class Graphs(NamedTuple):
 
     def within(self, max_distance: float) -> Self:
         """The graphs without their longer links."""
-        kept = np.flatnonzero(self.distances <= np.float32(max_distance))
-        if len(kept) == len(self.rows):
+        is_kept = self.distances <= np.float32(max_distance)
+        if is_kept.all():
             return self
+        kept = np.flatnonzero(is_kept)
         return self._replace(rows=self.rows[kept], columns=self.columns[kept], distances=self.distances[kept])
 
     def link_starts(self) -> np.ndarray:
@@ -38,6 +39,9 @@ class Graphs(NamedTuple):
 
     def split(self, n_links: int = LINKS_PER_TASK) -> Iterator["Graphs"]:
         """Runs of whole graphs with at most `n_links` links, or single graphs."""
+        if len(self.starts) == 2:  # a copy of a large graph would double its memory
+            yield self
+            return
         link_starts = self.link_starts()
         for run in spans(link_starts, n_links):
             first = int(self.starts[run.start])

@@ -1,0 +1,40 @@
+"""A bound on the memory that all threads together take for blocks and for joining them."""
+
+import ctypes
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Condition
+
+MAX_BYTES = 2_000_000_000
+
+
+class MemoryBudget:
+    """Makes a thread wait until its work fits beside that of the others. Work that never fits runs alone."""
+
+    def __init__(self, n_bytes: int = MAX_BYTES) -> None:
+        self._total = n_bytes
+        self._reserved = 0
+        self._has_run_out = False
+        self._released = Condition()
+
+    @contextmanager
+    def reserve(self, n_bytes: int) -> Iterator[None]:
+        with self._released:
+            self._has_run_out |= self._reserved + n_bytes > self._total
+            self._released.wait_for(lambda: not self._reserved or self._reserved + n_bytes <= self._total)
+            self._reserved += n_bytes
+        try:
+            yield
+        finally:
+            if self._has_run_out:
+                _return_freed_memory()
+            with self._released:
+                self._reserved -= n_bytes
+                self._released.notify_all()
+
+
+def _return_freed_memory() -> None:
+    """glibc keeps what a thread has freed for that thread, which adds up over many threads."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
