@@ -12,6 +12,7 @@ from torchcog.cognates.confidence import confidences
 from torchcog.cognates.datasets import read_wordlist
 from torchcog.cognates.families import check_grouping, grouped
 from torchcog.cognates.keeping import codes_to_keep, count_corrections, with_kept_sets
+from torchcog.cognates.limits import check_links, check_size, map_graphs
 from torchcog.cognates.models import CognateModel, load_model
 from torchcog.cognates.morpheme_list import has_morphemes, morphemes_of
 from torchcog.cognates.nodes import Nodes
@@ -21,10 +22,7 @@ from torchcog.cognates.sets import CognateSets
 from torchcog.cognates.wordlist import WordList
 from torchcog.core.errors import UserError, check_choice, check_flag
 from torchcog.core.progress import log, progress_bar
-from torchcog.core.threads import threaded_map
 
-# The pairs of a concept grow with its square. The largest concept in all of ASJP has 10,000 words.
-MAX_WORDS_PER_CONCEPT = 50_000
 LOAN_TREATMENTS = ("together", "apart", "ignore")
 
 
@@ -113,16 +111,6 @@ def check_keeping(keep: object, partial: object, partition: str | None) -> None:
         raise UserError(f"partition={partition}: only average linkage can keep sets; leave it out")
 
 
-def check_size(wordlist: WordList, groups: np.ndarray) -> None:
-    sizes = np.bincount(groups[groups >= 0], minlength=1)
-    if sizes.max() > MAX_WORDS_PER_CONCEPT:
-        concept = wordlist.concepts[int(np.argmax(groups == sizes.argmax()))]
-        raise UserError(
-            f"{wordlist.source}: the concept '{concept}' has {sizes.max():,} words, and the limit is "
-            f"{MAX_WORDS_PER_CONCEPT:,}; check the column of concepts, or use by=family"
-        )
-
-
 def _label_nodes(
     nodes: Nodes, model: CognateModel, partitioner: Partitioner
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -132,6 +120,7 @@ def _label_nodes(
     reach = max(
         partitioner.max_distance, steps[(model.chances(steps, partitioner.threshold) > 0).sum().clip(max=100)]
     )
+    check_links(model, nodes, reach, partitioner.method)
 
     def tasks() -> Iterator[Graphs]:
         for block in model.close_pairs(nodes, reach):
@@ -146,6 +135,6 @@ def _label_nodes(
         return int(graphs.copies.sum())
 
     with progress_bar("clustering", int(nodes.copies.sum()), "words") as bar:
-        for n_words in threaded_map(label, tasks()):
+        for n_words in map_graphs(label, tasks()):
             bar.update(n_words)
     return model.join(nodes, labels, partitioner.threshold), model.calibrated(sureness)

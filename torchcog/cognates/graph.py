@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from torchcog.cognates.clustering import check_size
 from torchcog.cognates.families import check_grouping, grouped
+from torchcog.cognates.limits import check_links, check_size
 from torchcog.cognates.models import CognateModel, load_model
 from torchcog.cognates.partition.graphs import Graphs
 from torchcog.cognates.sets import CognateSets
@@ -52,7 +52,9 @@ def cognate_graph(
         compared[nodes.node_of_word[compared].argsort(kind="stable")], nodes.copies.cumsum()[:-1]
     )
     n_edges = 0
-    for block in model.close_pairs(nodes, model.partitioner(None, threshold, 0).threshold):
+    max_distance = model.partitioner(None, threshold, 0).threshold
+    check_links(model, nodes, max_distance)
+    for block in model.close_pairs(nodes, max_distance):
         links = Graphs.of(block, nodes.copies)
         n_edges += int(links.copies[links.rows] @ links.copies[links.columns])
         if n_edges > MAX_EDGES:
