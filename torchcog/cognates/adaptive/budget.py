@@ -6,14 +6,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Condition
 
-MAX_BYTES = 2_000_000_000
+import torch
+
+MAX_BYTES = 2_000_000_000  # for one block, and for all those of a few threads
+BYTES_PER_THREAD = 500_000_000  # so that many cores are not left idle
 
 
 class MemoryBudget:
     """Makes a thread wait until its work fits beside that of the others. Work that never fits runs alone."""
 
-    def __init__(self, n_bytes: int = MAX_BYTES) -> None:
-        self._total = n_bytes
+    def __init__(self, n_bytes: int | None = None) -> None:
+        self._total = n_bytes or max(MAX_BYTES, BYTES_PER_THREAD * torch.get_num_threads())
         self._reserved = 0
         self._has_run_out = False
         self._released = Condition()
