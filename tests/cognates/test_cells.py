@@ -2,6 +2,7 @@
 
 import logging
 import tracemalloc
+import zipfile
 
 import pytest
 import xlsxwriter
@@ -86,6 +87,39 @@ def test_an_error_in_any_column_and_language_counts_as_empty(table, caplog, erro
 def test_an_error_in_a_workbook_is_named(workbook, caplog):
     assert segments(read_wordlist(workbook({"C3": "=-ka"}))) == ["ŋ a", ""]
     assert "row 3 of IPA (#NAME?)" in caplog.text
+
+
+def test_a_merged_cell_of_an_ods_file_counts_for_all_that_it_covers(tmp_path):
+    def row(*texts, start=""):
+        cells = (
+            f'<table:table-cell office:value-type="string"><text:p>{x}</text:p></table:table-cell>'
+            for x in texts
+        )
+        return f"<table:table-row>{start}{''.join(cells)}</table:table-row>"
+
+    rows = [
+        '<table:table-row table:number-rows-repeated="2"><table:table-cell/></table:table-row>',
+        row("CONCEPT", "DOCULECT", "IPA"),
+        row("hand", "A", "ŋa").replace(
+            "<table:table-cell", '<table:table-cell table:number-rows-spanned="2"', 1
+        ),
+        row("B", "ŋo", start="<table:covered-table-cell/>"),
+    ]
+    spaces = (
+        f'xmlns:{x}="urn:oasis:names:tc:opendocument:xmlns:{x}:1.0"' for x in ("office", "table", "text")
+    )
+    sheet = (
+        f'<office:spreadsheet><table:table table:name="a">{"".join(rows)}</table:table></office:spreadsheet>'
+    )
+    with zipfile.ZipFile(tmp_path / "a.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        body = f"<office:body>{sheet}</office:body>"
+        archive.writestr(
+            "content.xml", f"<office:document-content {' '.join(spaces)}>{body}</office:document-content>"
+        )
+    wordlist = read_wordlist(tmp_path / "a.ods")
+    assert (wordlist.concepts, wordlist.origin.rows) == (("hand", "hand"), [4, 5])
 
 
 def test_a_stray_space_far_below_costs_no_rows(workbook):

@@ -46,7 +46,7 @@ def judgements(tmp_path):
             for cell in ("3", " 3 ", "3.0", "3?", "3 ?", "?3", "(3)", "3(?)", "3,", "3, 3", "3,0")
         ),
         *((cell, ["3", "12"]) for cell in ("3,12", "3,  12?", "3; 12", "3/12", "3 12", "3+12", "3 & 12")),
-        *((cell, []) for cell in ("", "0", "?", "-", "#N/A", "#REF!")),
+        *((cell, []) for cell in ("", "0", "?", "-", "#N/A", "#REF!", "NA", "nan")),
         *((cell, [cell]) for cell in ("eye A", "lie, recline:A", "*ma(n)ta", "fat (n.)")),
         ("A/B", ["A", "B"]),
         ("eye-A, eye-B", ["eye-A", "eye-B"]),
@@ -56,6 +56,18 @@ def judgements(tmp_path):
 def test_what_a_cell_of_ids_holds(table, cell, expected):
     wordlist = table(HEADER, f"A|x|ŋa|{cell}", "B|x|ŋa|eye-A", "C|x|ŋa|eye:E")
     assert sets_of(wordlist.codes)[0] == expected
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["1,204", "1,204", "998"], ["1204"]),
+        (["1\u00a0204", "7", "7"], ["1204"]),
+        (["1,204", "204", "1"], ["1", "204"]),
+    ],
+)
+def test_a_large_id_with_its_digits_grouped_is_one_id(table, cells, expected):
+    assert sets_of(table(HEADER, *(f"A|x|ŋa|{cell}" for cell in cells)).codes)[0] == expected
 
 
 def test_several_and_doubtful_codes(cases, matrix, judgements, tmp_path):

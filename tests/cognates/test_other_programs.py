@@ -11,7 +11,7 @@ import pytest
 
 from torchcog import cluster, export, read_cognates, read_wordlist
 
-NOTES = ["=1+1", "-ka", "+ka", "@x", " -ka", "  =x", "-", "-3", "+3", "'-ka", "ŋa"]
+NOTES = ["=1+1", "-ka", "+ka", "@x", " -ka", "  =x", "-", "-3", "'-ka", "ŋa"]
 
 
 def rows_of(path, delimiter="\t"):

@@ -113,6 +113,12 @@ def test_distances_count_a_concept_once_and_pass_over_missing_ones(exported, tab
     assert "no coded concept in common" in caplog.text
 
 
+def test_dialects_with_no_concept_in_common_are_not_taken_for_unrelated(table):
+    rows = "A|x||1", "B|y||3", "Sister|x||1", "Sister|y||3", "Far|x||2", "Far|y||4"
+    _, distances = read_cognates(table(HEADER, *rows, needs_sounds=False)).distances()
+    assert distances[0].tolist() == distances[1].tolist() == [0, 0, 0, 1]
+
+
 @pytest.mark.parametrize("method", ["nj", "upgma"])
 @pytest.mark.parametrize("n", [2, 3, 4, 5, 9, 60])
 def test_trees_agree_with_dendropy(method, n):

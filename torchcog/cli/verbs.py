@@ -6,10 +6,12 @@ SCRIPTS = {
     "train": "train a model, or sweep its settings",
     "evaluate": "score a model on coded word lists or labelled text",
 }
+OVERWRITE = "overwrite=false      whether to replace a file that torchcog did not write, or that was edited"
 READING_SETTINGS = """if the word list is not understood:
   doculect=TITLE  concept=TITLE  form=TITLE  tokens=TITLE  ignore=[TITLE,TITLE]
   layout=auto          or long, languages_as_rows, languages_as_columns
   sheet=NAME           of a workbook
+  encoding=cp1252      for text that is not Unicode
   transcription=auto   or ipa, asjp
   profile=FILE         an orthography profile, for a practical spelling"""
 CLUSTER_SETTINGS = f"""settings:
@@ -20,9 +22,11 @@ CLUSTER_SETTINGS = f"""settings:
   matrix=FILE          with model=pmi_lang: a published table of scores
   threshold=0.5        words further apart than this are not linked (lexstat 0.55, sca 0.45)
   partition=average    or infomap (the default of most other models), components
-  by=world             or family, to compare only within families
+  by=auto              within families if the list names several; or family, world
+  loans=together       marked loans are clustered among themselves; or apart, ignore
   classification=wals  or ethnologue, glottolog: the families of ASJP data
   flavour=typed        or edictor, the strict table that EDICTOR and LingPy load
+  {OVERWRITE}
   seed=0  device=auto|cpu|cuda  threads=N
 {READING_SETTINGS}"""
 EXPORT_SETTINGS = f"""the output's name gives its format:
@@ -32,10 +36,11 @@ EXPORT_SETTINGS = f"""the output's name gives its format:
   .html     a report on cognate sets or on tagged text
   .graphml  the links between words, by model= or checkpoint= and threshold=
   .tsv      a table for EDICTOR and LingPy; .xlsx for a spreadsheet
-  folder/   CLDF: sources=FILE.bib, overwrite=false
+  folder/   CLDF: sources=FILE.bib
 settings:
   cognates=COLUMN      the sets to export; by default AUTOCOGID, or else COGID
   expert=COLUMN        the sets that the report compares them with
+  {OVERWRITE}
 {READING_SETTINGS}"""
 TEXT_SETTINGS = """format=auto          or text, wrapped, tokens, slashed, conllu, columns
   encoding=cp1252      for text that is not Unicode"""
@@ -49,6 +54,7 @@ TAG_SETTINGS = f"""settings:
   {TEXT_SETTINGS}
   output=auto          or conllu, slashed (word/TAG), columns
   confidence=false     whether to write each tag's probability
+  {OVERWRITE}
   seed=0  device=auto|cpu|cuda  threads=N
 the model's own:
   parents=default      or a list such as [default,my.conllu], on which transfer is then refitted
@@ -59,11 +65,13 @@ NAMES_SETTINGS = f"""settings:
   checkpoint=DIR       a run of `torchcog train model=name_tagger data=LABELLED`
   {TEXT_SETTINGS}
   output=auto          or columns, conllu, slashed (word/LABEL)
+  {OVERWRITE}
   device=auto|cpu|cuda  threads=N"""
 PARSE_SETTINGS = f"""settings:
   checkpoint=DIR       a run of `torchcog train model=parser data=TEXT`
   keep_tags=true       whether to use any tags that the text has
   decoder=mst          or projective, for trees without crossing arcs
+  {OVERWRITE}
   {TEXT_SETTINGS}
   device=auto|cpu|cuda  threads=N"""
 

@@ -19,11 +19,13 @@ MORPHEME_TITLES = ("cogids", "partialids", "partialcognacy", "partialcognatesets
 CLDF_TITLE = "cognatesetid"  # CLDF's ids hold no spaces
 SHORT_ID = re.compile(r"[-−]?\d+(\.0|[a-z])?|[A-Za-z]{1,2}\d*")
 FIRST_IDS = ("1", "A", "a")
+NOT_AVAILABLE = ("NA", "NaN", "nan", "None", "NULL")  # a blank, as R, pandas and databases write it
 MIN_USES = 6  # of ids in concepts; with fewer, a recurring id is no sign that the ids restart
 
 _PUNCTUATION = re.compile(r"\s*[,;/|&+]\s*")
 _DOUBT = re.compile(r"\s*\(\?\)|\s*\?+$|^\?+\s*|^\((?=[^()]*\)$)")
 _WHOLE_FLOAT = re.compile(r"^([-−]?\d+)\.0$")  # a spreadsheet may have turned 7 into 7.0
+_GROUPED_DIGITS = re.compile(r"[1-9]\d{0,2}(?:[, ]\d{3})+")
 _LOAN = re.compile(r"[-−]\d+")
 
 
@@ -40,6 +42,8 @@ def read_codes(wordlist: WordList, column: int, literal: bool = False) -> Codes 
     if literal:
         ids_of_cells = [[cell] if cell else [] for cell in plain]
     else:
+        if title not in MORPHEME_TITLES:
+            plain = _without_digit_groups(plain, cell_of_word, wordlist.concept_ids)
         whole_cells = set(plain)
         spaces_part = title in (*MORPHEME_TITLES, CLDF_TITLE)
         ids_of_cells = [split_ids(cell, whole_cells, spaces_part) for cell in plain]
@@ -110,7 +114,7 @@ def _label_of(id_: str) -> str:
     if id_.isdecimal():
         return id_ if id_.strip("0") else ""
     label = _WHOLE_FLOAT.sub(r"\1", _without_doubt(id_))
-    return "" if is_missing(label) else label
+    return "" if is_missing(label) or label in NOT_AVAILABLE else label
 
 
 def _cell_of_each_form(wordlist: WordList, column: int) -> Sequence[str]:
@@ -126,6 +130,25 @@ def _cell_of_each_form(wordlist: WordList, column: int) -> Sequence[str]:
             if len(ids) == len(forms) and single_form in forms:
                 cells[word] = ids[forms.index(single_form)]
     return cells
+
+
+def _without_digit_groups(cells: list[str], cell_of_word: ndarray, concepts: ndarray) -> list[str]:
+    """A spreadsheet shows the id 1204 as 1,204. Were those two ids, other words would have them."""
+    grouped = {index for index, cell in enumerate(cells) if _GROUPED_DIGITS.fullmatch(cell)}
+    if not grouped:
+        return cells
+    uses = set(zip(concepts.tolist(), cell_of_word.tolist(), strict=True))
+    ids_in_concepts = {(concept, cells[cell]) for concept, cell in uses}
+    are_lists = [
+        any((concept, piece) in ids_in_concepts for piece in re.split("[, ]", cells[cell]))
+        for concept, cell in uses
+        if cell in grouped
+    ]
+    # A spreadsheet would have grouped every long id.
+    has_other_lists = any(re.search(r"\d[, ]+\d|\d{4}", x) for i, x in enumerate(cells) if i not in grouped)
+    if has_other_lists or 2 * sum(are_lists) >= len(are_lists):
+        return cells
+    return [re.sub("[, ]", "", cell) if index in grouped else cell for index, cell in enumerate(cells)]
 
 
 def _count_morphemes(n_ids: ndarray, wordlist: WordList) -> bool:

@@ -5,7 +5,7 @@ from typing import TextIO
 
 from torchcog.cognates.formats.delimited import join_rows
 from torchcog.cognates.formats.formulas import guard_formulas
-from torchcog.cognates.formats.workbook import workbook_bytes
+from torchcog.cognates.formats.workbook_writing import workbook_bytes
 from torchcog.cognates.wordlist import Table
 from torchcog.core.outputs import binary_output, text_output
 

@@ -36,12 +36,37 @@ def doculect_distances(coding: Coding) -> ndarray:
 
     np.fill_diagonal(compared, 1)
     np.fill_diagonal(shared, 1)
-    if len(apart := np.flatnonzero((compared == 0).any(1))):
-        affected = some_of(names[doculect] for doculect in sorted(apart, key=lambda x: attested[x].sum()))
+    unknown = np.argwhere(np.triu(compared == 0))
+    distances = 1 - shared / np.maximum(compared, 1, out=compared)
+    if len(unknown):
+        _estimate(distances, unknown)
+        affected = some_of(names[x] for x in sorted(np.unique(unknown), key=lambda x: attested[x].sum()))
         log.warning(
-            f"doculects with no coded concept in common are put at distance 1; that affects {affected}"
+            "the distances of doculects with no coded concept in common are estimated through the others; "
+            f"that affects {affected}"
         )
-    return 1 - shared / np.maximum(compared, 1, out=compared)
+    return distances
+
+
+def _estimate(distances: ndarray, pairs: ndarray) -> None:
+    """Fill in the distances of these pairs [pair, 2], which are 1 so far.
+
+    On a tree with a steady rate, two doculects are no further apart than a third is from the further of them.
+    """
+    estimates = _least_upper_bounds(distances, pairs)
+    distances[pairs[:, 0], pairs[:, 1]] = estimates
+    distances[pairs[:, 1], pairs[:, 0]] = estimates
+
+
+@compiled
+def _least_upper_bounds(distances: ndarray, pairs: ndarray) -> ndarray:
+    bounds = np.ones(len(pairs), distances.dtype)
+    for pair in range(len(pairs)):
+        first = distances[pairs[pair, 0]]
+        second = distances[pairs[pair, 1]]
+        for third in range(len(distances)):
+            bounds[pair] = min(bounds[pair], max(first[third], second[third]))
+    return bounds
 
 
 @compiled
