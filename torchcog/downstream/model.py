@@ -75,6 +75,11 @@ class Downstream(Model):
         self.facts: dict[str, Any] = {}  # what `new_network` needs to know of the data
 
     @property
+    def letters(self) -> str | None:
+        """Those of the text that it was trained on, with which it reads new text."""
+        return self.facts.get("letters")
+
+    @property
     def schedule(self) -> Schedule:
         schedule = self.schedules[self.size]
         return schedule._replace(steps=self.steps or schedule.steps)

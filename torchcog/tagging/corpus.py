@@ -30,6 +30,7 @@ class Corpus:
     tags: np.ndarray  # [token] those that came with the text, as places in TAGS, or UNTAGGED
     documents: tuple[Document, ...] = ()
     tag_fault: str = ""  # about a tag that is not UD's; it matters only once the tags are used
+    letters: str | None = None  # characters that are letters in its language, if any were named
 
     @classmethod
     def from_sentences(cls, sentences: Iterable[Sequence[str]]) -> Self:
@@ -60,7 +61,9 @@ class Corpus:
             else:
                 tags.frombytes(np.int8(UNTAGGED).tobytes() * len(sentence.words))
         documents = (document,) if document else ()
-        return cls(list(numbers), np.asarray(tokens), np.asarray(starts), np.asarray(tags), documents, fault)
+        letters = document.letters if document else None
+        arrays = np.asarray(tokens), np.asarray(starts), np.asarray(tags)
+        return cls(list(numbers), *arrays, documents, fault, letters)
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
@@ -69,6 +72,7 @@ class Corpus:
         words, numbers = number(list(chain.from_iterable(part.words for part in parts)))
         renumberings = np.split(numbers.astype(np.int32), np.cumsum([len(part.words) for part in parts])[:-1])
         documents = tuple(chain.from_iterable(part.documents for part in parts))
+        letters = [part.letters for part in parts if part.letters is not None]
         return cls(
             words,
             np.concatenate([new[part.tokens] for new, part in zip(renumberings, parts, strict=True)]),
@@ -76,6 +80,7 @@ class Corpus:
             np.concatenate([part.tags for part in parts]),
             documents if all(part.documents for part in parts) else (),  # or writing would miss some words
             next((part.tag_fault for part in parts if part.tag_fault), ""),
+            "".join(dict.fromkeys("".join(letters))) if letters else None,
         )
 
     def __len__(self) -> int:
@@ -103,7 +108,7 @@ class Corpus:
             [self.words[word] for word in used.tolist()],
             self.starts[first : stop + 1] - tokens.start,
         )
-        return type(self)(words, numbers.astype(np.int32), starts, self.tags[tokens])
+        return type(self)(words, numbers.astype(np.int32), starts, self.tags[tokens], letters=self.letters)
 
     @property
     def source(self) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from torchcog.core.errors import UserError
 from torchcog.data.registry import HERE, encoding_of, locate, members_of
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.formats.document import Document
+from torchcog.tagging.formats.letters import check_letters
 from torchcog.tagging.languages import iso_code
 
 Text = Corpus | str | Path | Iterable[Sequence[str]]
@@ -16,9 +18,14 @@ SAMPLE = HERE / "sample.txt"
 TREEBANK_FILE = re.compile(r"([a-z]{2,3})_(\w+-ud|masakhapos|masakhaner\d|multiner)-")
 
 
-def read_corpus(name: str | Path, format: str = "auto", encoding: str | None = None) -> Corpus:
-    """A file, every file in a folder, or a registry name such as `sample` or `ud/fr`."""
-    return Corpus.join(read_parts(name, format, encoding))
+def read_corpus(
+    name: str | Path, format: str = "auto", encoding: str | None = None, letters: str | None = None
+) -> Corpus:
+    """A file, every file in a folder, or a registry name such as `sample` or `ud/fr`.
+
+    `letters` are characters that are letters in this language, such as an apostrophe.
+    """
+    return Corpus.join(read_parts(name, format, encoding, letters))
 
 
 @cache
@@ -27,10 +34,12 @@ def public_corpus(name: str) -> Corpus:
     return read_corpus(name)
 
 
-def read_parts(name: str | Path, format: str = "auto", encoding: str | None = None) -> list[Corpus]:
+def read_parts(
+    name: str | Path, format: str = "auto", encoding: str | None = None, letters: str | None = None
+) -> list[Corpus]:
     """A corpus for each file that has words."""
     encoding = encoding_of(name, encoding)
-    parts = [Corpus.from_document(Document(path, format, encoding)) for path in files_of(name)]
+    parts = [Corpus.from_document(Document(path, format, encoding, letters)) for path in files_of(name)]
     if not any(parts):
         raise UserError(f"{name}: is empty; give a text that has words")
     return [part for part in parts if part]
@@ -63,9 +72,18 @@ def public_languages(name: str) -> dict[str, str]:
     return {iso_code(code): code for code in (source.name.split("/")[1] for source in members_of(name))}
 
 
-def as_corpus(text: Text) -> Corpus:
+def as_corpus(text: Text, letters: str | None = None, encoding: str | None = None) -> Corpus:
+    """A path is read with `letters` and `encoding`. A corpus that has letters of its own keeps them."""
     if isinstance(text, str | Path):
-        return read_corpus(text)
+        return read_corpus(text, encoding=encoding, letters=letters)
+    check_letters(letters)
     corpus = text if isinstance(text, Corpus) else Corpus.from_sentences(text)
     corpus.check_not_empty()
-    return corpus
+    if not letters or corpus.letters is not None:
+        return corpus
+    if not all(document.is_tokenised for document in corpus.documents):
+        raise UserError(
+            f"{corpus.source}: was split into words without letters={letters!r}; "
+            "give that to read_corpus, or give the path"
+        )
+    return replace(corpus, letters=letters)

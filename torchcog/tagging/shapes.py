@@ -2,6 +2,8 @@
 
 import regex
 
+from torchcog.tagging.formats.letters import mask_letters, with_curly_apostrophes
+
 NUMERAL, PUNCTUATION, SYMBOLS = "<numeral>", "<punctuation>", "<symbols>"
 PLAIN, CAPITALISED = "<plain>", "<capitalised>"
 _WORD = (
@@ -9,7 +11,7 @@ _WORD = (
 )
 _PATTERNS = {
     NUMERAL: r"[+−-]?\p{N}+(?:[.,:/'’٫٬\s–-]\p{N}+)*",
-    PUNCTUATION: r"[\p{P}`]+",
+    PUNCTUATION: r"[\p{P}`|]+",  # the bar is typed for the danda
     SYMBOLS: r"[\p{P}\p{S}][\p{P}\p{S}\p{M}\p{Cf}]*",
     CAPITALISED: r"[\p{Lu}\p{Lt}]" + _WORD,
     PLAIN: _WORD,
@@ -20,5 +22,8 @@ _SHAPES = list(_PATTERNS)
 _ANY_SHAPE = regex.compile("|".join(f"({pattern})" for pattern in _PATTERNS.values()), regex.DOTALL)
 
 
-def shape_of(word: str) -> str:
+def shape_of(word: str, letters: str | None = None) -> str:
+    """`letters` are characters that are letters in the word's language."""
+    if letters:
+        word = mask_letters(word, with_curly_apostrophes(letters, word))
     return _SHAPES[_ANY_SHAPE.fullmatch(word).lastindex - 1]  # type: ignore[union-attr, operator]

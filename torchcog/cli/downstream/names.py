@@ -5,7 +5,7 @@ import sys
 from torchcog.cli.config import Settings
 from torchcog.cli.downstream.settings import stored_model
 from torchcog.cli.settings import describe_stored, use_threads
-from torchcog.cli.tagging.texts import Loader, output_path
+from torchcog.cli.tagging.texts import Loader, output_path, with_stored_letters
 from torchcog.core.progress import log
 from torchcog.downstream.names.model import NameTagger
 from torchcog.downstream.names.named_text import choose_names_output
@@ -17,7 +17,7 @@ def run(text: str, name: str | None, settings: Settings) -> None:
     output = output_path(name, text, settings)
     loader = Loader()
     use_threads(settings["threads"])
-    corpus = Corpus.join(loader.parts(text, settings))
+    corpus = Corpus.join(loader.parts(text, with_stored_letters(settings, model.letters)))
     choose_names_output(corpus, output or sys.stdout, settings["output"])
     loader.announce()
     log.info(describe_stored(model, settings))

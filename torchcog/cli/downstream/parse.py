@@ -5,7 +5,7 @@ import sys
 from torchcog.cli.config import Settings
 from torchcog.cli.downstream.settings import stored_model
 from torchcog.cli.settings import describe_stored, use_threads
-from torchcog.cli.tagging.texts import Loader, output_path
+from torchcog.cli.tagging.texts import Loader, output_path, with_stored_letters
 from torchcog.core.errors import check_flag
 from torchcog.core.progress import log
 from torchcog.downstream.parsing.model import Parser
@@ -19,7 +19,7 @@ def run(text: str, name: str | None, settings: Settings) -> None:
     output = output_path(name, text, settings)
     loader = Loader()
     use_threads(settings["threads"])
-    corpus = Corpus.join(loader.parts(text, settings))
+    corpus = Corpus.join(loader.parts(text, with_stored_letters(settings, model.letters)))
     choose_output(corpus, output or sys.stdout, "conllu")
     if keeps_tags := settings["keep_tags"] and corpus.has_tags:
         corpus.gold()

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from torchcog.cli.config import Settings
 from torchcog.cli.downstream.splits import scored_files, splits_for_training
-from torchcog.cli.tagging.texts import Loader, language_in, warn_if_parent
+from torchcog.cli.tagging.texts import Loader, language_in, warn_if_parent, with_stored_letters
 from torchcog.core.errors import UserError
 from torchcog.core.progress import log
 from torchcog.downstream.model import Downstream
@@ -34,6 +34,7 @@ class Planner:
     def job(self, model: Downstream, settings: Settings) -> Job:
         if model.trained_on and settings["corpus"] is not None:
             raise UserError("corpus: a checkpoint learns no more; leave out one of the two")
+        settings = with_stored_letters(settings, model.letters)
         if isinstance(model, Parser):
             return self._parse(model, settings)
         assert isinstance(model, NameTagger)

@@ -30,6 +30,16 @@ def language_in(settings: Settings) -> str | None:
     return lang
 
 
+def letters_in(settings: Settings) -> str | None:
+    letters = settings.get("letters")
+    return str(letters) if type(letters) is int else letters  # a config file reads 7 as a number
+
+
+def with_stored_letters(settings: Settings, stored: str | None) -> Settings:
+    """A stored model reads text with the letters that it was trained with, unless others are given."""
+    return settings if settings.get("letters") is not None else settings | {"letters": stored}
+
+
 def warn_if_parent(lang: str | None, parents: Iterable[str | None]) -> None:
     if lang and iso_code(lang) in map(iso_code, filter(None, parents)):
         log.warning(f"{lang} is among this model's parents, so its score is not that of an unseen language")
@@ -60,8 +70,9 @@ class Loader:
         """A corpus for each file. Public data needs no help with its format."""
         name = _resolved(name, settings)
         reading = ("auto", None) if members_of(name) else (settings["format"], settings["encoding"])
-        if (request := str((name, reading))) not in self._read:
-            self._read[request] = read_parts(name, *reading)
+        letters = letters_in(settings)
+        if (request := str((name, reading, letters))) not in self._read:
+            self._read[request] = read_parts(name, *reading, letters)
         return self._read[request]
 
     def read(

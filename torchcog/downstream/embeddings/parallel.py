@@ -9,7 +9,7 @@ from torchcog.data.registry import members_of
 from torchcog.downstream.embeddings.vectors import key_of
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.datasets import read_corpus
-from torchcog.tagging.formats.running_text import split_at_spaces, split_words
+from torchcog.tagging.formats.words import split_at_spaces, split_words
 from torchcog.tagging.languages import iso_code
 
 

@@ -64,7 +64,7 @@ class NameTagger(Downstream):
         check_device(device)
         named, held_out, self.trained_on = _as_named(text), None if dev is None else _as_named(dev), ""
         self.check_can_learn(named)
-        raw = named.corpus if corpus is None else as_corpus(corpus)
+        raw = named.corpus if corpus is None else as_corpus(corpus, named.corpus.letters)
         if not set(raw.words).issuperset(named.corpus.words):
             raw = Corpus.join([named.corpus, raw])
         if self.tags != "none":
@@ -73,6 +73,7 @@ class NameTagger(Downstream):
         self.facts = {
             "shape": SHAPES[self.size],
             "kinds": kinds,
+            "letters": raw.letters,
             "alphabet": alphabet_of(named.corpus.words),
             "known": _known(named.corpus),
             "sentences": sorted(_fingerprints(named.corpus))[:N_REMEMBERED],
@@ -92,7 +93,7 @@ class NameTagger(Downstream):
 
     def find(self, text: Text, device: str = "auto") -> NamedText:
         self.check_trained()
-        corpus = as_corpus(text)
+        corpus = as_corpus(text, self.letters)
         return self._finder(corpus, self.move(device, len(corpus.tokens)))()
 
     def forward(self, text: Text) -> NamedText:

@@ -20,9 +20,11 @@ from torchcog.tagging.formats.document import Document
 CHUNKS = {"B-NP", "I-NP"}  # CoNLL 2003 has a BIO column of phrases before that of names
 
 
-def read_names(name: str | Path, format: str = "auto", encoding: str | None = None) -> NamedText:
+def read_names(
+    name: str | Path, format: str = "auto", encoding: str | None = None, letters: str | None = None
+) -> NamedText:
     """A file, every file in a folder, or a registry name."""
-    return NamedText.join(list(map(with_names, read_parts(name, format, encoding))))
+    return NamedText.join(list(map(with_names, read_parts(name, format, encoding, letters))))
 
 
 def with_names(corpus: Corpus) -> NamedText:

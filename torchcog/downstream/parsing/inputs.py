@@ -27,5 +27,6 @@ def token_inputs(
 
 
 def punctuation_tags(corpus: Corpus) -> Tags:
-    tags = [TAG_NUMBERS["PUNCT"] if shape_of(word) == PUNCTUATION else UNTAGGED for word in corpus.words]
+    shapes = (shape_of(word, corpus.letters) for word in corpus.words)
+    tags = [TAG_NUMBERS["PUNCT"] if shape == PUNCTUATION else UNTAGGED for shape in shapes]
     return Tags.sure(np.array(tags, np.int8)[corpus.tokens])

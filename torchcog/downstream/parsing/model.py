@@ -94,7 +94,7 @@ class Parser(Downstream):
         trees = ParsedText.join(list(map(read_treebank, parents)))
         relations = sorted({*trees.relations, UNSPECIFIED} - {ROOT, "_"})
         self.facts = {"parents": names, "embeddings": method, "relations": relations}
-        self.facts |= {"shape": shape, "widths": widths}
+        self.facts |= {"shape": shape, "widths": widths, "letters": corpus.letters}
         chosen = self.start_network(device)
 
         tags = list(threaded_map(lambda parent: self._parent_tags(parent, lang, device), parents))
@@ -135,7 +135,7 @@ class Parser(Downstream):
     def parse(self, text: Text, keep_tags: bool = True, device: str = "auto") -> ParsedText:
         """The text is tagged first. With `keep_tags`, any tags that it has are used instead."""
         self.check_trained()
-        corpus = as_corpus(text)
+        corpus = as_corpus(text, self.letters)
         tags, chosen = self.tags_of(corpus, keep_tags), self.move(device, len(corpus.tokens))
         seen = punctuation_tags(corpus) if self.tags == "none" else tags
         inputs = token_inputs([corpus], [self.vectors], [seen], chosen)

@@ -1,1 +1,1 @@
-"""Running text, tokenised text, CoNLL-U and columns, in and out."""
+"""Running text, USFM, Toolbox, tokenised text, CoNLL-U and columns, in and out."""

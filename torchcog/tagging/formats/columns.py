@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple, Self
 
+from torchcog.tagging.formats.sample import SAMPLE_LINES
 from torchcog.tagging.formats.sentence import LineError, Sentence
 from torchcog.tagging.tags import TAG_NUMBERS, TAGS
 
-SAMPLE_LINES = 2000
 NOT_A_WORD = re.compile(r"-DOCSTART-|# ?\w[\w. ]*( =|:) |\s*$")  # but `# O` is the word #
 TITLES = {"word", "words", "token", "tokens", "form"}
 BIO_LABEL = re.compile(r"O|[BIESLU]-\S+")

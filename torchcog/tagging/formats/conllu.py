@@ -1,7 +1,7 @@
 """CoNLL-U. Lines are split here, since the conllu package parses every field and is many times slower."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 
@@ -61,15 +61,42 @@ def filled(sentence: Sentence, labels: Labels) -> list[str]:
 
 def composed(sentence: Sentence, number: int, labels: Labels) -> list[str]:
     """The lines of any other sentence."""
-    notes = blanks = ["_"] * len(sentence.words)
-    if len(sentence.chunks) not in (0, len(blanks)):
-        notes = list(chain.from_iterable(map(_spacing, map(len, sentence.chunks))))
+    forms, text, notes = _layout(sentence)
+    blanks = ["_"] * len(forms)
     for name in (name for name in labels if name not in FIELDS):
         notes = [f"{note}|{name}={x}".removeprefix("_|") for note, x in zip(notes, labels[name], strict=True)]
-    text = " ".join(map("".join, sentence.chunks) if sentence.chunks else sentence.words)
     tags, heads, relations = (labels.get(name, blanks) for name in FIELDS)
-    columns = _ids(len(blanks)), sentence.words, blanks, tags, blanks, blanks, heads, relations, blanks, notes
+    columns = _ids(len(forms)), forms, blanks, tags, blanks, blanks, heads, relations, blanks, notes
     return [f"# sent_id = {number}", f"# text = {text}", *map("\t".join, zip(*columns, strict=True)), ""]
+
+
+def _layout(sentence: Sentence) -> tuple[Sequence[str], str, list[str]]:
+    """Its forms, its text, and for MISC what follows each form."""
+    if sentence.chunks:
+        forms = list(chain.from_iterable(sentence.chunks))
+    else:  # CoNLL-U allows only single spaces, and none at the edge of a form
+        forms = [" ".join(word.split()) or "_" for word in sentence.words]
+    if sentence.text:
+        text = " ".join(sentence.text.split())
+        return forms, text, _spacing_in(text, forms)
+    if not sentence.chunks:
+        return forms, " ".join(forms), ["_"] * len(forms)
+    notes = list(chain.from_iterable(map(_spacing, map(len, sentence.chunks))))
+    return forms, " ".join(map("".join, sentence.chunks)), notes
+
+
+def _spacing_in(text: str, forms: Sequence[str]) -> list[str]:
+    """For a text in which zero-width spaces or Ethiopic wordspaces part the forms."""
+    gaps = []
+    end = 0
+    for form in forms:
+        start = text.index(form, end)
+        gaps.append(text[end:start])
+        end = start + len(form)
+    usual = {" ": "_", "": "SpaceAfter=No"}
+    return [
+        usual.get(gap) or "SpacesAfter=" + gap.replace(" ", r"\s") for gap in [*gaps[1:], text[end:] or " "]
+    ]
 
 
 @lru_cache(256)

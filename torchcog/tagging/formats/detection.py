@@ -1,43 +1,22 @@
 """Which format a text is in, judged by its first lines."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice, pairwise
+from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import regex
 
 from torchcog.core.errors import UserError
 from torchcog.core.text import unpacked_name
-from torchcog.tagging.formats.columns import (
-    SAMPLE_LINES,
-    Layout,
-    is_known_label,
-    looks_like_columns,
-    most,
-    read_columns,
-    word_lines,
-)
-from torchcog.tagging.formats.conllu import read_conllu
-from torchcog.tagging.formats.running_text import (
-    read_slashed,
-    read_text,
-    read_tokens,
-    read_wrapped,
-    split_at_spaces,
-)
-from torchcog.tagging.formats.sentence import Sentence
+from torchcog.tagging.formats.columns import Layout, is_known_label, looks_like_columns, most, word_lines
+from torchcog.tagging.formats.conventions import Conventions
+from torchcog.tagging.formats.hyphenation import BROKEN_WORD
+from torchcog.tagging.formats.toolbox import USUAL_TEXT_MARKER, is_lexicon, markers_in
+from torchcog.tagging.formats.usfm import looks_like_usfm
+from torchcog.tagging.formats.words import split_at_spaces
 from torchcog.tagging.tags import TAG_NUMBERS
 
-READERS: dict[str, Callable[[Iterable[str]], Iterator[Sentence]]] = {
-    "text": read_text,
-    "wrapped": read_wrapped,
-    "tokens": read_tokens,
-    "slashed": read_slashed,
-    "conllu": read_conllu,
-    "columns": read_columns,
-}
-SAMPLE_CHARACTERS = 200_000
-
+MARKUP_START = regex.compile(r"(?i)\s*(<\?xml|<!doctype|<html|<usx|\{\\rtf|\\documentclass)")
 MARKUP_SUFFIXES = (".csv", ".json", ".jsonl", ".xml", ".html", ".htm", ".rtf", ".eaf", ".flextext")
 LAST_CSV_CELL = regex.compile(r"""(?:[,;]"?|\t")([\w-]+)"?[,;]*$""")
 SENTENCE_IN_A_COLUMN = regex.compile(r"(^|\t) *[^\t ]+( +[^\t ]+){2}")
@@ -47,7 +26,9 @@ ATTACHED_MARK = regex.compile(
     r"\w[[\p{Terminal_Punctuation}\p{Pe}]--[.!?:;]](?!\d)|\w[.!?]\W?$", regex.V1 | regex.M
 )
 ATTACHED_STOP = regex.compile(r"\w[.!?:;]\s")
-DETACHED_MARK = regex.compile(r"(?<!\S)[[\p{Terminal_Punctuation}\p{Pe}]--[!?:;]](?!\S)", regex.V1)
+DETACHED_MARK = regex.compile(r"(?<!\S)[[\p{Terminal_Punctuation}\p{Pe}]--[!?:;]]+(?!\S)", regex.V1)
+DOT_WITHIN_LINE = regex.compile(r" \. +\w")
+STOP_WITHIN_LINE = regex.compile(r" [\p{Sentence_Terminal}--[.!?]]+ +\w", regex.V1)
 SENTENCE_END = regex.compile(r"(?r)\p{Sentence_Terminal}\W*$")
 # Scripts that are written without spaces, each with more letters than its words have on average.
 SPACELESS_SCRIPTS = (
@@ -56,17 +37,10 @@ SPACELESS_SCRIPTS = (
 )
 
 
-def sample_of(lines: Iterable[str]) -> list[str]:
-    sample, room = [], SAMPLE_CHARACTERS
-    for line in islice(lines, SAMPLE_LINES):
-        sample.append(line[:room])
-        if (room := room - len(line)) <= 0:
-            break
-    return sample
-
-
-def detect_format(path: Path, sample: Sequence[str]) -> str:
+def detect_format(path: Path, sample: Sequence[str], letters: str = "") -> str:
     lines = [line for line in sample if line.strip()]
+    if marked := _format_with_markers(lines):
+        return marked
     first = next((line for line in lines if not line.startswith("#")), "")
     if unpacked_name(path).suffix.lower() == ".conllu" or CONLLU_LINE.fullmatch(first):
         return "conllu"
@@ -80,16 +54,39 @@ def detect_format(path: Path, sample: Sequence[str]) -> str:
     _check_spacing(path, chunks)
     if is_table and Layout.of(sample).width > 1:
         return "columns"
-    attached, stops, detached = (len(x.findall(text)) for x in (ATTACHED_MARK, ATTACHED_STOP, DETACHED_MARK))
-    if 4 * attached <= detached and attached + stops <= detached:
+    conventions = Conventions(sample, letters)
+    masked = [conventions.masked(line.rstrip()) for line in sample]
+    if _is_tokenised(masked, has_keyboard_stops=conventions.stops is not None):
         return "columns" if is_table else "tokens"
-    return "wrapped" if _is_wrapped(sample) else "text"
+    return "wrapped" if _is_wrapped(masked) else "text"
+
+
+def _format_with_markers(lines: list[str]) -> str | None:
+    """USFM and Toolbox both begin their lines with markers such as \\id."""
+    markers = markers_in(lines)
+    if not markers or (not markers_in(lines[:1]) and 3 * len(markers) < len(lines)):
+        return None
+    is_interlinear = USUAL_TEXT_MARKER in markers or is_lexicon(markers) or {"t", "ref"} <= set(markers)
+    if not is_interlinear and looks_like_usfm(lines):
+        return "usfm"
+    return "toolbox" if is_interlinear or len(markers) > 1 else None
+
+
+def _is_tokenised(sample: Sequence[str], has_keyboard_stops: bool) -> bool:
+    """Whether punctuation stands apart, and a line is a sentence."""
+    text = "\n".join(filter(None, sample))
+    attached, stops, detached = (len(x.findall(text)) for x in (ATTACHED_MARK, ATTACHED_STOP, DETACHED_MARK))
+    if 4 * attached > detached or attached + stops > detached:
+        return False
+    # Many people type a space before a full stop. A lone `.` may also be a pause within a sentence.
+    n_inner_stops = len(DOT_WITHIN_LINE.findall(text)) + 4 * len(STOP_WITHIN_LINE.findall(text))
+    return n_inner_stops < (1 if has_keyboard_stops else text.count("\n") + 1)
 
 
 def _check_plain(path: Path, lines: list[str], is_table: bool) -> None:
     """Markup and cells would otherwise be tagged as if they were words."""
     last_cells = (found and is_known_label(found[1]) for found in map(LAST_CSV_CELL.search, lines))
-    if unpacked_name(path).suffix.lower() in MARKUP_SUFFIXES:
+    if unpacked_name(path).suffix.lower() in MARKUP_SUFFIXES or MARKUP_START.match("".join(lines[:1])):
         problem = "is not plain text; save its text alone, or a word a line with tabs between any columns"
     elif most(last_cells):
         problem = "has commas, semicolons or quotes between its columns; save it with tabs alone"
@@ -115,4 +112,13 @@ def _is_wrapped(sample: Sequence[str]) -> bool:
     """Whether most lines within paragraphs run to a common margin and stop in mid-sentence."""
     inner = [line.rstrip() for line, following in pairwise(sample) if line.strip() and following.strip()]
     margin = sorted(map(len, inner))[len(inner) * 9 // 10] if inner else 0
-    return 30 <= margin <= 160 and most(len(x) >= 0.75 * margin and not SENTENCE_END.search(x) for x in inner)
+    if margin > 160:
+        return False
+    open_lengths = [len(line) for line in inner if not SENTENCE_END.search(line)]
+    if margin >= 30 and 2 * sum(length >= 0.75 * margin for length in open_lengths) > len(inner):
+        return True
+    # In a short text or a narrow column the margin says less, but broken words say more.
+    text = "\n".join(sample)
+    if 10 * len(BROKEN_WORD.findall(text)) < len(inner) or not any(map(SENTENCE_END.search, sample)):
+        return False
+    return 2 * sum(length >= 0.5 * margin for length in open_lengths) > len(inner)

@@ -1,36 +1,65 @@
 """One file of a corpus. Only its words' numbers are kept in memory, so writing reads it again."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from torchcog.core.errors import UserError, check_choice
 from torchcog.core.text import check_encoding, stream_lines, unpacked_name
-from torchcog.tagging.formats.detection import READERS, detect_format, sample_of
+from torchcog.tagging.formats.columns import read_columns
+from torchcog.tagging.formats.conllu import read_conllu
+from torchcog.tagging.formats.detection import detect_format
+from torchcog.tagging.formats.letters import check_letters
+from torchcog.tagging.formats.running_text import read_text, read_toolbox, read_usfm, read_wrapped
+from torchcog.tagging.formats.sample import sample_of
 from torchcog.tagging.formats.sentence import LineError, Sentence
+from torchcog.tagging.formats.tokenised import read_slashed, read_tokens
 
-
-def check_reading(format: object, encoding: object) -> None:
-    check_choice("format", format, ("auto", *READERS))
-    check_encoding(encoding)
+# These split the text into words, and so take its letters.
+UNTOKENISED_READERS: dict[str, Callable[[Iterable[str], str], Iterator[Sentence]]] = {
+    "text": read_text,
+    "wrapped": read_wrapped,
+    "usfm": read_usfm,
+    "toolbox": read_toolbox,
+}
+TOKENISED_READERS: dict[str, Callable[[Iterable[str]], Iterator[Sentence]]] = {
+    "tokens": read_tokens,
+    "slashed": read_slashed,
+    "conllu": read_conllu,
+    "columns": read_columns,
+}
 
 
 class Document:
-    def __init__(self, path: Path, format: str = "auto", encoding: str | None = None) -> None:
-        check_reading(format, encoding)
+    def __init__(
+        self, path: Path, format: str = "auto", encoding: str | None = None, letters: str | None = None
+    ) -> None:
+        check_choice("format", format, ("auto", *UNTOKENISED_READERS, *TOKENISED_READERS))
+        check_encoding(encoding)
+        check_letters(letters)
         self.path = path
         self.place = path.absolute()  # which holds if the working directory changes
         self.name = unpacked_name(path).stem
+        self.letters = letters
         self._encoding = encoding
         # A pipe can be read only once.
         self._piped = None if path.is_file() else list(stream_lines(path, encoding))
         self._version = self._current_version()
-        self.format = detect_format(path, sample_of(self._lines())) if format == "auto" else format
+        if format == "auto":
+            format = detect_format(path, sample_of(self._lines()), letters or "")
+        self.format = format
+
+    @property
+    def is_tokenised(self) -> bool:
+        return self.format in TOKENISED_READERS
 
     def sentences(self) -> Iterator[Sentence]:
         if self._current_version() != self._version:
             raise UserError(f"{self.path}: has changed since it was read; tag it again")
         try:
-            yield from READERS[self.format](self._lines())
+            if self.is_tokenised:
+                yield from TOKENISED_READERS[self.format](self._lines())
+            else:
+                yield from UNTOKENISED_READERS[self.format](self._lines(), self.letters or "")
         except LineError as error:
             raise UserError(f"{self.path}, line {error.args[0]}: {error.args[1]}") from None
 

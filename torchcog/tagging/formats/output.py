@@ -1,6 +1,7 @@
 """Writing text with its tags, names or trees."""
 
 import io
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
@@ -10,8 +11,8 @@ from torchcog.core.outputs import binary_output
 from torchcog.core.text import COMPRESSORS, unpacked_name
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.formats import columns, conllu
-from torchcog.tagging.formats.running_text import slashed
 from torchcog.tagging.formats.sentence import Labels, Sentence
+from torchcog.tagging.formats.tokenised import slashed
 
 OUTPUTS = ("auto", "conllu", "slashed", "columns")
 COLUMN_SUFFIXES = (".tsv", ".tab", ".conll", ".bio", ".iob")
@@ -44,13 +45,19 @@ def write_labelled(
     corpus: Corpus, labeller: Labeller, target: Path | TextIO, output: str, overwrite: bool = False
 ) -> None:
     if not isinstance(target, Path):
-        target.writelines("\n".join([*lines, ""]) for lines in _blocks(corpus, labeller, output))
+        blocks = ("\n".join([*lines, ""]) for lines in _blocks(corpus, labeller, output))
+        target.writelines(map(_in_nfc, blocks) if output == "conllu" else blocks)
         return
     compressor = COMPRESSORS.get(target.suffix.lower())
     with binary_output(target, corpus.files, overwrite) as file:
         packed = file if compressor is None else compressor(file, "wb")
         with io.TextIOWrapper(packed, "utf-8", newline="") as text:
             write_labelled(corpus, labeller, text, output)
+
+
+def _in_nfc(block: str) -> str:
+    """CoNLL-U requires this normal form."""
+    return unicodedata.normalize("NFC", block)
 
 
 def _blocks(corpus: Corpus, labeller: Labeller, output: str) -> Iterator[list[str]]:

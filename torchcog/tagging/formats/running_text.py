@@ -1,90 +1,62 @@
-"""Untokenised text, split by Unicode's rules for sentences and words (UAX #29), and tokenised text."""
+"""Untokenised text: from lines to paragraphs, and from those to sentences of words."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
-from itertools import chain, groupby, pairwise
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from itertools import chain, groupby
 
 import regex
-from unicode_segmentation_rs import split_word_bounds, unicode_sentences
 
-from torchcog.tagging.formats.sentence import LineError, Sentence
+from torchcog.tagging.formats.conventions import ETHIOPIC_WORDSPACE, Conventions
+from torchcog.tagging.formats.hyphenation import Hyphenation
+from torchcog.tagging.formats.sample import peek
+from torchcog.tagging.formats.sentence import NumberedText, Sentence
+from torchcog.tagging.formats.sentence_breaks import split_sentences
+from torchcog.tagging.formats.toolbox import toolbox_paragraphs
+from torchcog.tagging.formats.usfm import usfm_paragraphs
+from torchcog.tagging.formats.words import SOFT_HYPHEN, ZERO_WIDTH_SPACE, split_at_spaces, split_words
 
-ZERO_WIDTH_SPACE = "\u200b"  # parts words in Khmer and Thai
-ETHIOPIC_SPACE = "፡"
-HYPHENS = ("-", "‐", "‑")
-ADDRESS = regex.compile(r"(\W*)((?:https?://|www\.|[\w.+-]{1,64}@\w+[.-])\S*[\w/])(\W*)")
-
-
-def split_at_spaces(line: str) -> list[str]:
-    return line.replace(ZERO_WIDTH_SPACE, " ").split()
-
-
-def read_tokens(lines: Iterable[str]) -> Iterator[Sentence]:
-    """A sentence a line, with spaces between all words and punctuation."""
-    return (
-        Sentence(number, words) for number, line in enumerate(lines, 1) if (words := split_at_spaces(line))
-    )
+WORDSPACE = regex.compile(ETHIOPIC_WORDSPACE)
 
 
-def read_slashed(lines: Iterable[str]) -> Iterator[Sentence]:
-    """The same, with each word written as word/TAG."""
-    for sentence in read_tokens(lines):
-        words, _, tags = zip(*(item.rpartition("/") for item in sentence.words), strict=True)
-        if "" in words:
-            item = sentence.words[words.index("")]
-            raise LineError(sentence.line_number, f"'{item}' is not word/TAG; mend it, or set format=tokens")
-        yield Sentence(sentence.line_number, words, tags)
-
-
-def slashed(sentence: Sentence, tags: Sequence[str]) -> str:
-    words = ("_".join(word.split()) for word in sentence.words)  # a space within a word would part it
-    return " ".join(f"{word}/{tag}" for word, tag in zip(words, tags, strict=True))
-
-
-def read_text(lines: Iterable[str]) -> Iterator[Sentence]:
+def read_text(lines: Iterable[str], letters: str) -> Iterator[Sentence]:
     """A paragraph or a sentence a line."""
-    return _read_paragraphs(enumerate(lines, 1))
+    sample, numbered = peek(enumerate(lines, 1))
+    conventions = Conventions(sample, letters)
+    return _sentences(Hyphenation(conventions, is_wrapped=False).rejoined(numbered), conventions)
 
 
-def read_wrapped(lines: Iterable[str]) -> Iterator[Sentence]:
+def read_wrapped(lines: Iterable[str], letters: str) -> Iterator[Sentence]:
     """Paragraphs that run over several lines, with blank lines between them."""
-    runs = (list(run) for _, run in groupby(enumerate(lines, 1), lambda item: not item[1].strip()))
-    return _read_paragraphs((run[0][0], " ".join(line for _, line in run)) for run in runs)
+    sample, numbered = peek(enumerate(lines, 1))
+    conventions = Conventions(sample, letters)
+    numbered = Hyphenation(conventions, is_wrapped=True).rejoined(numbered)
+    runs = (list(run) for has_text, run in groupby(numbered, lambda item: bool(item[1])) if has_text)
+    return _sentences(((run[0][0], " ".join(line for _, line in run)) for run in runs), conventions)
 
 
-def _read_paragraphs(paragraphs: Iterable[tuple[int, str]]) -> Iterator[Sentence]:
-    words_of = cache(split_words)  # every space parts words, so each distinct chunk is split once
+def read_usfm(lines: Iterable[str], letters: str) -> Iterator[Sentence]:
+    sample, paragraphs = peek(usfm_paragraphs(lines))
+    return _sentences(paragraphs, Conventions(sample, letters))
+
+
+def read_toolbox(lines: Iterable[str], letters: str) -> Iterator[Sentence]:
+    sample, paragraphs = peek(toolbox_paragraphs(lines))
+    return _sentences(paragraphs, Conventions(sample, letters))
+
+
+def _sentences(paragraphs: Iterable[NumberedText], conventions: Conventions) -> Iterator[Sentence]:
+    # Every space parts words, so each distinct chunk is split once.
+    words_of: Callable[[str], tuple[str, ...]] = cache(partial(split_words, conventions=conventions))
     for number, paragraph in paragraphs:
-        for sentence in split_sentences(paragraph.replace(ETHIOPIC_SPACE, " ")):
-            if chunks := list(map(words_of, split_at_spaces(sentence))):
-                yield Sentence(number, list(chain.from_iterable(chunks)), chunks=chunks)
-
-
-def split_sentences(paragraph: str) -> list[str]:
-    """The library leaves out stretches without letters, so only its sentences' starts are used."""
-    starts, end = [0], 0
-    for sentence in unicode_sentences(paragraph):
-        start = paragraph.index(sentence, end)
-        if end and not "!" <= paragraph[start - 1] <= "~":  # not within a web address
-            starts.append(start)
-        end = start + len(sentence)
-    return [paragraph[start:stop] for start, stop in pairwise([*starts, len(paragraph)])]
-
-
-def split_words(chunk: str) -> tuple[str, ...]:
-    """Unlike Unicode's rules, this keeps well-known, an ellipsis, an address and a Chinese name whole."""
-    if chunk.isalpha():
-        return (chunk,)
-    if address := ADDRESS.fullmatch(chunk):
-        return *split_words(address[1]), address[2], *split_words(address[3])
-    words: list[str] = []
-    for piece in split_word_bounds(chunk):
-        if piece[0].isalnum() and len(words) > 1 and words[-1] in HYPHENS and words[-2][0].isalnum():
-            words[-2:] = [words[-2] + words[-1] + piece]
-        elif words and (
-            piece == words[-1][0] in ".-!?*_=" or (piece[0].isalnum() and words[-1][0].isalnum())
-        ):
-            words[-1] += piece
-        else:
-            words.append(piece)
-    return tuple(words)
+        for text in split_sentences(paragraph, conventions):
+            spaced = WORDSPACE.sub(" ", text) if conventions.has_wordspaces else text
+            if not (chunks := list(map(words_of, split_at_spaces(spaced)))):
+                continue
+            *others, last = chunks[-1]
+            if last[-1] == "." and last[0].isalpha():  # an abbreviation, whose stop also ends the sentence
+                chunks[-1] = (*others, last[:-1], ".")
+            words = list(chain.from_iterable(chunks))
+            if SOFT_HYPHEN in text:
+                words = [word.replace(SOFT_HYPHEN, "") or word for word in words]
+            has_odd_spaces = conventions.has_wordspaces or ZERO_WIDTH_SPACE in text
+            yield Sentence(number, words, chunks=chunks, text=text if has_odd_spaces else "")

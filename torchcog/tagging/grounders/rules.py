@@ -11,9 +11,9 @@ NUM, PUNCT, X = (TAG_NUMBERS[tag] for tag in ("NUM", "PUNCT", "X"))
 
 def apply_rules(corpus: Corpus, tags: np.ndarray, confidences: np.ndarray) -> None:
     """Numerals become NUM and punctuation PUNCT, for sure. Any other PUNCT becomes X, for want of a tag."""
-    shapes = np.array(list(map(shape_of, corpus.words)))
+    shapes = np.array([shape_of(word, corpus.letters) for word in corpus.words])
     rules = [
-        ((shapes != SYMBOLS)[corpus.tokens] & (tags == PUNCT), X, 0),  # symbols such as | can be punctuation
+        ((shapes != SYMBOLS)[corpus.tokens] & (tags == PUNCT), X, 0),  # symbols such as ~ can be punctuation
         ((shapes == NUMERAL)[corpus.tokens], NUM, 1),
         ((shapes == PUNCTUATION)[corpus.tokens], PUNCT, 1),
     ]
@@ -21,8 +21,9 @@ def apply_rules(corpus: Corpus, tags: np.ndarray, confidences: np.ndarray) -> No
         tags[tokens], confidences[tokens] = tag, confidence
 
 
-def possible_tags(words: list[str]) -> np.ndarray:
+def possible_tags(words: list[str], letters: str | None = None) -> np.ndarray:
     """[word, tag] A numeral is NUM, punctuation is PUNCT or SYM, and nothing else but symbols is PUNCT."""
-    shapes, tags = np.array(list(map(shape_of, words)))[:, None], np.arange(len(TAGS))
+    shapes = np.array([shape_of(word, letters) for word in words])[:, None]
+    tags = np.arange(len(TAGS))
     possible = np.where(shapes == NUMERAL, tags == NUM, (tags != PUNCT) | (shapes == SYMBOLS))
     return np.where(shapes == PUNCTUATION, np.isin(tags, (PUNCT, TAG_NUMBERS["SYM"])), possible)

@@ -34,14 +34,20 @@ def tag(
     *,
     corpus: Text | None = None,
     lang: str | None = None,
+    letters: str | None = None,
+    encoding: str | None = None,
     device: str = "auto",
 ) -> TaggedText:
-    """Tag a corpus, a file or lists of words. An untrained model first learns from it, and from `corpus`."""
+    """Tag a corpus, a file or lists of words. An untrained model first learns from it, and from `corpus`.
+
+    `letters` are characters that are letters in this language. `encoding` is that of any files.
+    """
     if isinstance(model, str):
         check_choice("model", model, TAGGERS)
-    tagger, text = TAGGERS[model]() if isinstance(model, str) else as_tagger(model), as_corpus(text)
+    tagger = TAGGERS[model]() if isinstance(model, str) else as_tagger(model)
+    text = as_corpus(text, letters, encoding)
     if not tagger.trained_on:
-        texts = [text] if corpus is None else [text, as_corpus(corpus)]
+        texts = [text] if corpus is None else [text, as_corpus(corpus, text.letters, encoding)]
         tagger = tagger.changed().fit(Corpus.join(texts), lang, device)  # a copy of the caller's
     elif corpus is not None:
         raise UserError("corpus: a trained tagger learns no more; leave out the corpus, or the checkpoint")

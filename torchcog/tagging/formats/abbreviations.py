@@ -1,0 +1,68 @@
+"""Which full stops belong to abbreviations, judged by the word's form and by how the text uses it."""
+
+from functools import cache, cached_property
+
+import regex
+
+from torchcog.tagging.formats.vocabulary import WORD, Vocabulary
+
+TITLES = {"mr", "mrs", "dr", "prof", "mme", "mlle", "sra"}  # shared by many languages, and before a name
+SHORT_WORD_WITH_STOP = regex.compile(r"\W*((?:[\p{L}\p{M}]{1,2}\.)*[\p{L}\p{M}]{1,4})\.")
+CONSONANTS = "b-df-hj-np-tv-xz"
+WITHOUT_VOWELS = regex.compile(rf"(?i)(?![hm]+$|sh+$)[{CONSONANTS}]+")  # Hmm and Shh are words
+OTHER_STOP = regex.compile("[।॥።۔։]")
+MIN_COUNT = 3
+MAX_FUNCTION_WORD_LETTERS = 4
+
+
+class Abbreviations:
+    def __init__(self, vocabulary: Vocabulary, n_keyboard_stops: int) -> None:
+        self._vocabulary = vocabulary
+        self._n_keyboard_stops = n_keyboard_stops
+        self._is_abbreviated = cache(self._judge)
+
+    def find(self, chunk: str) -> str | None:
+        """The abbreviation that a stretch between spaces ends in, without its last stop."""
+        found = SHORT_WORD_WITH_STOP.fullmatch(chunk)
+        return found[1] if found and self._is_abbreviated(found[1]) else None
+
+    def continues(self, sentence: str, following: str) -> bool:
+        """Whether `sentence` ends in an abbreviation to which the text `following` it belongs."""
+        *before, last = sentence.rsplit(None, 2)
+        abbreviation = self.find(last)
+        if abbreviation is None:
+            return False
+        first = following.split(None, 1)[0]
+        if abbreviation.lower() in TITLES or self.find(first):
+            return True
+        if not (found := WORD.match(first)):
+            return False
+        word = found[0]
+        n_as_name = self._vocabulary.names[word]
+        if word != word.lower() and self._vocabulary.words[word.lower()] > n_as_name:
+            return False
+        # In "plan B. It failed" nothing but its length shows that the next word is no name.
+        is_initial = len(abbreviation) == 1 or "." in abbreviation
+        if is_initial and before and before[-1].islower() and word[0].isupper():
+            return len(word) > MAX_FUNCTION_WORD_LETTERS or (n_as_name > 0 and len(word) > 1)
+        return True
+
+    def _judge(self, word: str) -> bool:
+        if "." in word or (word.lower() in TITLES and not word.isupper()):
+            return True
+        if len(word) == 1 and word.isupper():
+            return True
+        if word.lower() == word.upper():  # a script without capitals
+            return self._has_other_full_stop
+        if not word.istitle():
+            return False
+        with_stop = self._vocabulary.chunks[f"{word}."]
+        n_uses = self._vocabulary.words[word] + self._vocabulary.words[word.lower()]
+        if WITHOUT_VOWELS.fullmatch(word):
+            return 2 * with_stop >= n_uses - 1
+        return with_stop >= max(MIN_COUNT, 0.9 * n_uses) and f"{word}.\n" not in f"{self._vocabulary.text}\n"
+
+    @cached_property
+    def _has_other_full_stop(self) -> bool:
+        text = self._vocabulary.text
+        return self._n_keyboard_stops + len(OTHER_STOP.findall(text)) >= text.count(". ") + text.count(".\n")

@@ -1,0 +1,102 @@
+"""The running text of scripture in USFM."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum, auto
+from functools import lru_cache
+
+from torchcog.tagging.formats.sentence import LineError, NumberedText
+
+
+class Role(Enum):
+    PARAGRAPH = auto()  # begins a paragraph of running text
+    LINE = auto()  # a line of verse, a list item or a verse, over which a sentence may run
+    HEADING = auto()  # left out up to the next paragraph, and ends the one before
+    LABEL = auto()  # left out likewise, but a sentence may run over it
+    NOTE = auto()  # left out up to its closing marker
+    STYLE = auto()  # only the marker is left out
+
+
+MARKERS = {
+    Role.PARAGRAPH: "p po pr pc pm pmo pmc pmr pi ph cls d lh lf tr th thr thc tc tcr tcc",
+    Role.LINE: "v q qr qc qm m mi nb b li lim",
+    Role.HEADING: (
+        "id ide usfm sts h toc toca mt mte ms mr s sr r sp sd qa qd cd lit periph "
+        "imt imte is ip ipi ipq ipr ipc im imi imq iq ib ili iot io iex ie"
+    ),
+    Role.LABEL: "c cl cp rem restore",
+    Role.NOTE: "f fe ef x ex fig rq ca va vp fm cat esb",
+}
+ROLES = {name: role for role, names in MARKERS.items() for name in names.split()}
+# One space after an opening marker belongs to it, and so does the number after \v.
+MARKER = re.compile(r"\\(v\s*\d[^\s\\]*\s?|\+?[a-z][\w-]*\*|\+?[a-z][a-z\d-]*\s?|\*)")
+# A bare bar is taken for an attribute only where one is usual, since it may be a danda.
+ATTRIBUTES = re.compile(
+    r"""\|\s*[\w-]+\s*=\s*"[^\\]*(?=\\[+\w]*\*)|\|[^\\|]*(?=\\\+?(?:w[ghal]?|rb|jmp|ref|xt)?\*)"""
+)
+MILESTONE = re.compile(r"\\[a-z\d]+(?:-[se])?\s*(?:\|[^\\]*)?\\\*|\\[a-z\d]+-s\s*\|[^\\]*$")
+LINE_BREAK_HINT = re.compile(r"(?<!:)//")
+VERSE_OR_BOOK = re.compile(r"\\v \d|^\\id [A-Z\d]{3}\b(?s:.*)^\\(?:c \d|mt\d? )", re.MULTILINE)
+
+
+def looks_like_usfm(sample: Sequence[str]) -> bool:
+    return VERSE_OR_BOOK.search("\n".join(sample)) is not None
+
+
+def usfm_paragraphs(lines: Iterable[str]) -> Iterator[NumberedText]:
+    """Each paragraph's line and text, without markers, numbers, headings, introductions and notes."""
+    start = 1
+    pieces: list[str] = []
+    is_running_text = False
+    for number, role, text in _without_notes(lines):
+        if role in (Role.PARAGRAPH, Role.HEADING) and pieces:
+            yield start, _paragraph(pieces)
+            pieces = []
+        if role is not Role.STYLE:
+            is_running_text = role in (Role.PARAGRAPH, Role.LINE)
+        if is_running_text and (pieces or text.strip()):
+            start = start if pieces else number
+            pieces.append(f" {text}" if role is Role.LINE else text)
+    if pieces:
+        yield start, _paragraph(pieces)
+
+
+def _paragraph(pieces: list[str]) -> str:
+    return " ".join(LINE_BREAK_HINT.sub(" ", "".join(pieces)).replace("~", " ").split())
+
+
+def _without_notes(lines: Iterable[str]) -> Iterator[tuple[int, Role, str]]:
+    """Each marker's line and role, and the text up to the next."""
+    note = None  # the marker of the one that is open
+    note_line = 0
+    for number, line in enumerate(lines, 1):
+        parts = MARKER.split(ATTRIBUTES.sub("", MILESTONE.sub("", line)) + "\n")
+        for marker, text in zip(["", *parts[1::2]], parts[::2], strict=True):
+            name = _name_of(marker)
+            role = ROLES.get(name, Role.STYLE)
+            if note is None and role is Role.NOTE:
+                note = name
+                note_line = number
+            elif note is None:
+                yield number, role, text
+            elif name == _closer_of(note):
+                note = None
+                yield number, Role.STYLE, text
+            elif name in ("v", "c"):
+                raise _unclosed(note, note_line)
+    if note is not None:
+        raise _unclosed(note, note_line)
+
+
+@lru_cache(1024)
+def _name_of(marker: str) -> str:
+    """Without its level or number, so that q2 is q."""
+    return re.split(r"[\s\d]", marker)[0].lstrip("+") if not marker.endswith("*") else marker.lstrip("+")
+
+
+def _closer_of(note: str) -> str:
+    return "esbe" if note == "esb" else f"{note}*"
+
+
+def _unclosed(note: str, line_number: int) -> LineError:
+    return LineError(line_number, f"the USFM marker \\{note} is never closed; add \\{_closer_of(note)}")
