@@ -1,9 +1,11 @@
 """What is written reads back the same, in our readers or in others', whatever the users' text is."""
 
 import csv
+import io
 import json
 import re
 import shutil
+import unicodedata
 
 import commonnexus
 import dendropy
@@ -106,6 +108,11 @@ def test_matrices_trees_graphs_and_reports(clustered, tmp_path, data):
     assert json.loads(embedded)["doculects"] == names
 
 
+def as_form(word):
+    """As CoNLL-U allows it."""
+    return unicodedata.normalize("NFC", " ".join(word.split()))
+
+
 @pytest.mark.parametrize("name", ["out.conllu", "out.conllu.xz", "out.tsv", "out.txt"])
 @given(SENTENCES)
 def test_tagged_text(tmp_path, name, sentences):
@@ -115,7 +122,7 @@ def test_tagged_text(tmp_path, name, sentences):
     again = torchcog.read_corpus(
         tmp_path / name, {"out.tsv": "columns", "out.txt": "slashed"}.get(name, "auto")
     )
-    spelled = (lambda word: "_".join(word.split())) if name == "out.txt" else str
+    spelled = {"out.txt": lambda word: "_".join(word.split()), "out.tsv": str}.get(name, as_form)
     assert list(again) == [list(map(spelled, words)) for words in corpus]
     assert again.gold().tolist() == tags.tolist()
 
@@ -124,7 +131,7 @@ def test_tagged_text(tmp_path, name, sentences):
 def test_names_and_trees(tmp_path, sentences, random):
     labels = ["O", "B-PER", "I-PER", "B-LOC"]
     named = torchcog.NamedText.from_sentences(
-        [(x, random.choice(labels)) for x, _ in own] for own in sentences
+        [(as_form(x), random.choice(labels)) for x, _ in own] for own in sentences
     )
     for name, format in (("out.tsv", "columns"), ("out.conllu", "auto")):
         named.write(tmp_path / name)
@@ -135,9 +142,18 @@ def test_names_and_trees(tmp_path, sentences, random):
     assert list(torchcog.read_treebank(tmp_path / "trees.conllu")) == list(parsed)
 
 
-@given(
-    st.text(LETTERS | st.sampled_from(" \n.?"), max_size=60).filter(lambda text: any(map(str.isalnum, text)))
+TYPED = st.text(LETTERS | st.sampled_from([*" \n.?|፡ሀकA¹\u200b"]), max_size=60).filter(
+    lambda text: any(map(str.isalnum, text)) and not re.search(r"[-‐‑֊¬]\s*\n|^[\s\u200b]*\u200b", text, re.M)
 )
-def test_tokenising_loses_no_character(write, text):
-    words = (word for sentence in torchcog.read_corpus(write(text, "text.txt"), "text") for word in sentence)
-    assert "".join(words) == "".join(text.replace("፡", " ").split())
+
+
+@given(TYPED, st.sampled_from([None, "'", ":-", "|1."]))
+def test_tokenising_loses_no_character(write, text, letters):
+    """But for a hyphen at the end of a line, which TYPED does not have."""
+    corpus = torchcog.read_corpus(write(text, "text.txt"), "text", letters=letters)
+    tags = np.zeros(len(corpus.tokens), int)
+    torchcog.TaggedText(corpus, tags, tags, tags).write(file := io.StringIO())
+    written = "".join(re.findall("^# text = (.*)", file.getvalue(), re.M))
+    assert as_form("".join(written.split())) == as_form("".join(text.split()))
+    spaces = r"[\s\u200b፡:]"
+    assert re.sub(spaces, "", "".join(map("".join, corpus))) == re.sub(spaces, "", text)

@@ -14,7 +14,7 @@ import pytest
 from torchcog import TAGS, Corpus, UserError, read_corpus
 from torchcog.data.registry import members_of
 from torchcog.tagging.bigrams import Bigrams
-from torchcog.tagging.formats.running_text import split_words
+from torchcog.tagging.formats.words import split_words
 from torchcog.tagging.shapes import shape_of
 
 WORDS = [["Él", "come", ",", "bebe", "."], ["Sí", "."]]

@@ -34,7 +34,7 @@ def test_running_text_becomes_conllu_from_which_it_can_be_rebuilt(write):
     sentences = conllu.parse(written(write("He said:  “No, # 1.” Cafe\u0301 (shut)!"), confidence=True))
     assert [x.metadata for x in sentences] == [
         {"sent_id": "1", "text": "He said: “No, # 1.”"},
-        {"sent_id": "2", "text": "Cafe\u0301 (shut)!"},
+        {"sent_id": "2", "text": "Caf\xe9 (shut)!"},
     ]
     assert [token["upos"] for x in sentences for token in x] == list(TAGS[:15])
     for sentence in sentences:
@@ -98,3 +98,51 @@ def test_nothing_is_written_over_the_input_or_from_a_changed_one(write, tmp_path
     with pytest.raises(UserError, match="has changed"):
         result.write(tmp_path / "out.conllu")
     assert list(tmp_path.iterdir()) == [path]
+
+
+def texts_in(conllu):
+    return [line.removeprefix("# text = ") for line in conllu.split("\n") if line.startswith("# text")]
+
+
+def column_of(conllu, column):
+    return [line.split("\t")[column] for line in conllu.split("\n") if "\t" in line]
+
+
+@pytest.mark.parametrize(
+    ("text", "forms", "notes"),
+    [
+        ("ልጁ፡ወደ፡ ቤት፡፡", "ልጁ ወደ ቤት ፡፡", ["SpacesAfter=፡", "SpacesAfter=፡\\s", "SpaceAfter=No", "_"]),
+        ("ภาษา\u200bไทย ง่าย", "ภาษา ไทย ง่าย", ["SpacesAfter=\u200b", "_", "_"]),
+        ("Ab\u200bcd, e", "Ab cd , e", ["SpacesAfter=\u200b", "SpaceAfter=No", "_", "_"]),
+        ("Wa\xadter.", "Wa\xadter .", ["SpaceAfter=No", "_"]),
+    ],
+)
+def test_no_character_is_lost_from_the_text(write, text, forms, notes):
+    conllu = written(write(text))
+    assert (texts_in(conllu), column_of(conllu, 1), column_of(conllu, 9)) == ([text], forms.split(), notes)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "Cafe\u0301\u00a0\u2003 ouvert.",
+        "Cafe\u0301 ouvert .",
+        "Cafe\u0301/NOUN ouvert/ADJ ./PUNCT",
+        "Cafe\u0301\u00a0\tO\nouvert\tO\n.\tO\n",
+        "\\v 1 Cafe\u0301 ouvert.",
+        "\\ref 1\n\\tx Cafe\u0301 ouvert.",
+        "# text = Cafe\u0301 ouvert.\n"
+        + "".join(f"{x}" + "\t_" * 8 + "\n" for x in ["1\tCafe\u0301", "2\touvert", "3\t."]),
+    ],
+)
+def test_conllu_is_in_nfc_from_every_format(write, source):
+    conllu = written(write(source))
+    assert column_of(conllu, 1) == ["Caf\xe9", "ouvert", "."]
+    assert texts_in(conllu) in (["Caf\xe9 ouvert."], ["Caf\xe9 ouvert ."])
+    assert written(write(source), output="slashed").startswith("Cafe\u0301/")
+
+
+def test_forms_have_no_odd_white_space():
+    conllu = written(Corpus.from_sentences([[" a", "40 \u00a0000", "up\u2028hill", " "]]))
+    assert column_of(conllu, 1) == ["a", "40 000", "up hill", "_"]
+    assert texts_in(conllu) == ["a 40 000 up hill _"]

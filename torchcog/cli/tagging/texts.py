@@ -69,10 +69,12 @@ class Loader:
     def parts(self, name: str, settings: Settings) -> list[Corpus]:
         """A corpus for each file. Public data needs no help with its format."""
         name = _resolved(name, settings)
-        reading = ("auto", None) if members_of(name) else (settings["format"], settings["encoding"])
+        is_public = bool(members_of(name))
+        format = "auto" if is_public else settings["format"]
+        encoding = None if is_public else settings["encoding"]
         letters = letters_in(settings)
-        if (request := str((name, reading, letters))) not in self._read:
-            self._read[request] = read_parts(name, *reading, letters)
+        if (request := str((name, format, encoding, letters))) not in self._read:
+            self._read[request] = read_parts(name, format, encoding, letters)
         return self._read[request]
 
     def read(

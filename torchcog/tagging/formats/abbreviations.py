@@ -1,13 +1,13 @@
 """Which full stops belong to abbreviations, judged by the word's form and by how the text uses it."""
 
-from functools import cache, cached_property
+from functools import cached_property
 
 import regex
 
 from torchcog.tagging.formats.vocabulary import WORD, Vocabulary
 
 TITLES = {"mr", "mrs", "dr", "prof", "mme", "mlle", "sra"}  # shared by many languages, and before a name
-SHORT_WORD_WITH_STOP = regex.compile(r"\W*((?:[\p{L}\p{M}]{1,2}\.)*[\p{L}\p{M}]{1,4})\.")
+SHORT_WORD_WITH_STOP = regex.compile(r"\W*+((?:[\p{L}\p{M}]{1,2}\.)*[\p{L}\p{M}]{1,4})\.")
 CONSONANTS = "b-df-hj-np-tv-xz"
 WITHOUT_VOWELS = regex.compile(rf"(?i)(?![hm]+$|sh+$)[{CONSONANTS}]+")  # Hmm and Shh are words
 OTHER_STOP = regex.compile("[।॥።۔։]")
@@ -19,12 +19,16 @@ class Abbreviations:
     def __init__(self, vocabulary: Vocabulary, n_keyboard_stops: int) -> None:
         self._vocabulary = vocabulary
         self._n_keyboard_stops = n_keyboard_stops
-        self._is_abbreviated = cache(self._judge)
+        self._verdicts: dict[str, bool] = {}
 
     def find(self, chunk: str) -> str | None:
         """The abbreviation that a stretch between spaces ends in, without its last stop."""
-        found = SHORT_WORD_WITH_STOP.fullmatch(chunk)
-        return found[1] if found and self._is_abbreviated(found[1]) else None
+        if not (found := SHORT_WORD_WITH_STOP.fullmatch(chunk)):
+            return None
+        word = found[1]
+        if word not in self._verdicts:
+            self._verdicts[word] = self._is_abbreviation(word)
+        return word if self._verdicts[word] else None
 
     def continues(self, sentence: str, following: str) -> bool:
         """Whether `sentence` ends in an abbreviation to which the text `following` it belongs."""
@@ -47,7 +51,7 @@ class Abbreviations:
             return len(word) > MAX_FUNCTION_WORD_LETTERS or (n_as_name > 0 and len(word) > 1)
         return True
 
-    def _judge(self, word: str) -> bool:
+    def _is_abbreviation(self, word: str) -> bool:
         if "." in word or (word.lower() in TITLES and not word.isupper()):
             return True
         if len(word) == 1 and word.isupper():
@@ -64,5 +68,7 @@ class Abbreviations:
 
     @cached_property
     def _has_other_full_stop(self) -> bool:
-        text = self._vocabulary.text
-        return self._n_keyboard_stops + len(OTHER_STOP.findall(text)) >= text.count(". ") + text.count(".\n")
+        """Whether sentences end in another mark, so that `.` is left for abbreviations."""
+        text = self._vocabulary.text + "\n"
+        n_other_stops = self._n_keyboard_stops + len(OTHER_STOP.findall(text))
+        return n_other_stops > max(text.count(". ") / 3, 4 * text.count(".\n"))

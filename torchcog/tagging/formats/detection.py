@@ -22,10 +22,12 @@ LAST_CSV_CELL = regex.compile(r"""(?:[,;]"?|\t")([\w-]+)"?[,;]*$""")
 SENTENCE_IN_A_COLUMN = regex.compile(r"(^|\t) *[^\t ]+( +[^\t ]+){2}")
 CONLLU_LINE = regex.compile(r"\d+([-.]\d+)?(\t[^\t]*){9}")
 # French sets !?:; off with a space and abbreviations keep their stop, so those count for less.
+WORD_END = r"[\w\p{No}'’]"
 ATTACHED_MARK = regex.compile(
-    r"\w[[\p{Terminal_Punctuation}\p{Pe}]--[.!?:;]](?!\d)|\w[.!?]\W?$", regex.V1 | regex.M
+    rf"{WORD_END}(?:[[\p{{Terminal_Punctuation}}\p{{Pe}}]--[.!?:;]](?!\d)|[.!?][^\w\s]{{0,3}}$)",
+    regex.V1 | regex.M,
 )
-ATTACHED_STOP = regex.compile(r"\w[.!?:;]\s")
+ATTACHED_STOP = regex.compile(rf"{WORD_END}[.!?:;][^\w\s]{{0,3}}\s")
 DETACHED_MARK = regex.compile(r"(?<!\S)[[\p{Terminal_Punctuation}\p{Pe}]--[!?:;]]+(?!\S)", regex.V1)
 DOT_WITHIN_LINE = regex.compile(r" \. +\w")
 STOP_WITHIN_LINE = regex.compile(r" [\p{Sentence_Terminal}--[.!?]]+ +\w", regex.V1)
@@ -64,7 +66,11 @@ def detect_format(path: Path, sample: Sequence[str], letters: str = "") -> str:
 def _format_with_markers(lines: list[str]) -> str | None:
     """USFM and Toolbox both begin their lines with markers such as \\id."""
     markers = markers_in(lines)
-    if not markers or (not markers_in(lines[:1]) and 3 * len(markers) < len(lines)):
+    if (
+        not markers
+        or MARKUP_START.match(lines[0])
+        or (not markers_in(lines[:1]) and 3 * len(markers) < len(lines))
+    ):
         return None
     is_interlinear = USUAL_TEXT_MARKER in markers or is_lexicon(markers) or {"t", "ref"} <= set(markers)
     if not is_interlinear and looks_like_usfm(lines):
@@ -79,7 +85,7 @@ def _is_tokenised(sample: Sequence[str], has_keyboard_stops: bool) -> bool:
     if 4 * attached > detached or attached + stops > detached:
         return False
     # Many people type a space before a full stop. A lone `.` may also be a pause within a sentence.
-    n_inner_stops = len(DOT_WITHIN_LINE.findall(text)) + 4 * len(STOP_WITHIN_LINE.findall(text))
+    n_inner_stops = 2 * len(DOT_WITHIN_LINE.findall(text)) + 4 * len(STOP_WITHIN_LINE.findall(text))
     return n_inner_stops < (1 if has_keyboard_stops else text.count("\n") + 1)
 
 

@@ -16,7 +16,7 @@ DANDA_SCRIPTS = r"\u0900-\u0b7f"  # Devanagari, Bengali, Gurmukhi, Gujarati and 
 CERTAIN_STOPS = (
     ("፡", "፡[፡:]+|:፡+|፡ ፡"),
     (":", r"::+(?<=\p{Ethiopic}\W{0,2}::+)"),
-    (":", rf":(?<=\p{{Armenian}}\W{{0,2}}:){AT_BREAK}"),
+    (":", rf":(?<=\p{{Armenian}}\P{{L}}{{0,12}}:){AT_BREAK}"),
     (";", r";(?<=\p{Greek}{2}\W?;)(?=\W{0,2}\s\W?\p{Lu})"),  # the Greek question mark
 )
 # What the typists of a script commonly put for its full stop. These need less evidence.
@@ -28,7 +28,7 @@ CUSTOMARY_STOPS = {
 AMBIGUOUS_MARKS = (":", "-", "–", "—", "…", "=", "*", "_")
 LAST_MARK = regex.compile(
     rf"""(?r)(?<=[\p{{L}}\p{{M}}][\p{{Pe}}\p{{Pf}}"']? ?)"""
-    r"""(?:([[\p{P}\p{S}]--[\p{STerm}\p{Ps}\p{Pe}\p{Quotation_Mark},;،؛፣፤፡\\>]]{1,3})"""
+    r"""(?:([[\p{P}\p{S}]--[\p{STerm}\p{Ps}\p{Pe}\p{Quotation_Mark},;··،؛፣፤፡\\>]]{1,3})"""
     rf"|(?<=[{DANDA_SCRIPTS}] ?)([Il৷ǀ])|(?<=\p{{Arabic}} )(ـ))"
     r"""(?: ?\d+ ?[|/]+)?[\p{Pe}\p{Pf}"']*$""",
     regex.V1,
@@ -84,7 +84,8 @@ def _plain_stop(mark: str, lines: list[str], text: str) -> str | None:
     n_code = sum(text.count(character) for character in CODE_CHARACTERS if character not in mark)
     if n_code > n_marks / 2 + len(text) / 100 or _is_table(pattern, mark, lines):
         return None
-    if is_ambiguous and regex.search(rf"\p{{L}}{run}\p{{L}}", text):  # a mark of length, or a hyphen
+    n_within_words = len(regex.findall(rf"\p{{L}}{run}\p{{L}}", text))  # a mark of length, or a path
+    if n_within_words > (0 if is_ambiguous else n_marks / 4):
         return None
     final = regex.compile(rf"(?:{pattern}){CLOSERS}$")
     paragraphs = [paragraph.strip() for paragraph in text.split("\n\n")]

@@ -19,6 +19,7 @@ SECOND_HALF = regex.compile(rf"-?({WORD.pattern})")
 BROKEN_WORD = regex.compile(rf"{_HYPHEN}(?<=\b({WORD.pattern}).)[^\S\n]*\n\s*({WORD.pattern})")
 AFTER_SUSPENDED_HYPHEN = regex.compile(r"-(?<=\w-) (\w+)")  # the "and" of "pre- and post-war"
 MIN_PART_LETTERS = 3  # shorter syllables are often words by chance
+MAX_LINES_PER_BREAK = 30  # in a text that is hyphenated
 
 
 class Hyphenation:
@@ -86,10 +87,10 @@ class Hyphenation:
             return n_hyphenated > n_solid
         if first[-1].isdigit() or second[0].isdigit() or (second[0].isupper() and not first.isupper()):
             return True
-        if len(first) == 1 and first.isascii():  # e-mail
+        if "-" in first + second or (len(first) == 1 and first.isascii()):  # mother-in-law, e-mail
             return True
-        first = first.rpartition("-")[2].lower()
-        second = second.partition("-")[0].lower()
+        first = first.lower()
+        second = second.lower()
         is_long = min(len(first), len(second)) >= MIN_PART_LETTERS
         are_words = self._count(first) > 0 and self._count(second) > 0
         return True if is_long and (are_words or first == second or first in self._first_parts) else None
@@ -123,4 +124,5 @@ class Hyphenation:
     def _breaks_only_compounds(self) -> bool:
         """Whether the text was wrapped at spaces and hyphens, as editors do, and not hyphenated."""
         verdicts = [self._is_compound(*halves) for halves in self._broken_words]
-        return False not in verdicts and verdicts.count(True) >= max(2, len(verdicts) / 2)
+        are_rare = MAX_LINES_PER_BREAK * len(verdicts) < self._conventions.vocabulary.text.count("\n")
+        return False not in verdicts and (are_rare or verdicts.count(True) >= max(2, len(verdicts) / 2))

@@ -1,7 +1,7 @@
 """Untokenised text: from lines to paragraphs, and from those to sentences of words."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
+from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import chain, groupby
 
 import regex
@@ -46,15 +46,15 @@ def read_toolbox(lines: Iterable[str], letters: str) -> Iterator[Sentence]:
 
 def _sentences(paragraphs: Iterable[NumberedText], conventions: Conventions) -> Iterator[Sentence]:
     # Every space parts words, so each distinct chunk is split once.
-    words_of: Callable[[str], tuple[str, ...]] = cache(partial(split_words, conventions=conventions))
+    words_of = cache(lambda chunk: split_words(chunk, conventions))
     for number, paragraph in paragraphs:
         for text in split_sentences(paragraph, conventions):
             spaced = WORDSPACE.sub(" ", text) if conventions.has_wordspaces else text
             if not (chunks := list(map(words_of, split_at_spaces(spaced)))):
                 continue
-            *others, last = chunks[-1]
-            if last[-1] == "." and last[0].isalpha():  # an abbreviation, whose stop also ends the sentence
-                chunks[-1] = (*others, last[:-1], ".")
+            last = chunks[-1][-1]
+            if last[-1] == "." and last.strip("."):  # an abbreviation, whose stop also ends the sentence
+                chunks[-1] = (*chunks[-1][:-1], last[:-1], ".")
             words = list(chain.from_iterable(chunks))
             if SOFT_HYPHEN in text:
                 words = [word.replace(SOFT_HYPHEN, "") or word for word in words]

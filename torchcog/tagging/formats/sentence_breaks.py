@@ -14,7 +14,7 @@ TRAILER = regex.compile(
     rf"(?<=\p{{STerm}}{CLOSERS})"
     rf"(?:{FOOTNOTE_MARK}|>)(?:[,–-]?(?:{FOOTNOTE_MARK}|>))*+{CLOSERS}(?=\s|$)"
     r"|(?<=\p{Ll}{4}\.\W?)\d{1,3}(?=\s\W?\p{Lu})"  # a footnote number that is no longer raised
-    r"|॥ ?\K\d+ ?॥"  # the number of a verse
+    r"|॥\K ?\d+ ?॥"  # the number of a verse
 )
 # Where one may begin. Searching for TRAILER itself would take a fifth of the time of reading.
 TRAILER_START = re.compile(r"[\[(^*†‡>⁰-⁽¹²³0-9॥](?:(?<=[^\w\s].)|(?<=॥))")
@@ -42,6 +42,8 @@ def split_sentences(paragraph: str, conventions: Conventions) -> list[str]:
 
 def _mask_trailers(text: str) -> str:
     """With closing brackets for footnote marks, since Unicode's rules keep those with the sentence."""
+    if not TRAILER_START.search(text):
+        return text
     pieces = []
     end = 0
     for place in TRAILER_START.finditer(text):

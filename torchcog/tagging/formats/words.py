@@ -29,7 +29,7 @@ def split_words(chunk: str, conventions: Conventions | None = None) -> tuple[str
     masked = conventions.masked(chunk)
     if conventions.is_tokenised and masked == chunk:
         return (chunk,)
-    words = []
+    words: list[str] = []
     for word in _unicode_words(masked):
         footnoted = word[-1] in SUPERSCRIPT_DIGITS and FOOTNOTED_WORD.fullmatch(word)
         words += footnoted.groups() if footnoted and not conventions.has_tone_numbers else [word]
