@@ -37,6 +37,11 @@ FORMS = {
     "word tag": ("columns", rows(lambda i, word, tag: f"{word} {tag}")),
     "tabs": ("columns", rows(lambda i, word, tag: f"{word}\tlemma\t{tag}\tO")),
     "titles": ("columns", "Word\tTag\n" + rows(lambda i, word, tag: f"{word}\t{tag}")),
+    "heading": (
+        "columns",
+        "My tags\n\nText\tLabels\nWord\tTag\n" + rows(lambda i, word, tag: f"{word}\t{tag}"),
+    ),
+    "fenced": ("columns", "```tsv\n" + rows(lambda i, word, tag: f"{word}\t{tag}") + "```\n"),
     "tag first": ("columns", "# Source: me\n" + rows(lambda i, word, tag: f"{tag} {word}")),
     "numbered": ("columns", "# sent_id = 1\n" + rows(lambda i, word, tag: f"{i}\t{word}\t{tag}")),
     "bio": (
@@ -153,6 +158,11 @@ def test_wrapped_lines_are_joined_and_headings_are_not(write):
     text += "the miller lived in it with his two\ndogs. They slept.\n"
     assert list(map(len, read_corpus(write(text)))) == [2, 19, 3]
     assert list(map(len, read_corpus(write(text), format="text"))) == [2, 9, 8, 2, 3]
+
+
+def test_a_long_title_is_no_wrapped_line(write):
+    text = "How the miller came to the old mill\nHe walked down the river for three days, and there it stood."
+    assert list(map(len, read_corpus(write(text)))) == [8, 14]
 
 
 def test_odd_words_in_columns(write):

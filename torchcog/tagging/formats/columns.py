@@ -10,8 +10,10 @@ from torchcog.tagging.formats.sample import SAMPLE_LINES
 from torchcog.tagging.formats.sentence import LineError, Sentence
 from torchcog.tagging.tags import TAG_NUMBERS, TAGS
 
-NOT_A_WORD = re.compile(r"-DOCSTART-|# ?\w[\w. ]*( =|:) |\s*$")  # but `# O` is the word #
+NOT_A_WORD = re.compile(r"-DOCSTART-|# ?\w[\w. ]*( =|:) |(```\w*)?\s*$")  # but `# O` is the word #
 TITLES = {"word", "words", "token", "tokens", "form"}
+LABEL_TITLES = {"tag", "tags", "pos", "upos", "label", "labels", "ner", "lemma"}
+MAX_HEADING_LINES = 6
 BIO_LABEL = re.compile(r"O|[BIESLU]-\S+")
 LABEL = re.compile(r"[A-Z][A-Z0-9$_:+|-]*")
 
@@ -24,7 +26,7 @@ class Layout(NamedTuple):
 
     @classmethod
     def of(cls, sample: Sequence[str]) -> Self:
-        lines = word_lines(sample) or ["_"]
+        lines = word_lines(sample[_n_heading_lines(sample) :]) or ["_"]
         separator = "\t" if most("\t" in line.strip() for line in lines) else " "
         rows = [_split(line, separator) for line in lines]
         width = Counter(map(len, rows)).most_common(1)[0][0]
@@ -38,6 +40,18 @@ class Layout(NamedTuple):
 
 def word_lines(lines: Iterable[str]) -> list[str]:
     return [line for line in lines if not NOT_A_WORD.match(line)]
+
+
+def _n_heading_lines(sample: Sequence[str]) -> int:
+    """Those up to a row such as `Word Tag`, above which a spreadsheet may have a title."""
+    for number, line in enumerate(sample[:MAX_HEADING_LINES], 1):
+        cells = line.split("\t") if "\t" in line else line.split()
+        titles = {cell.strip().lower() for cell in cells}
+        if any(map(is_known_label, cells)):
+            break
+        if titles & TITLES and titles & LABEL_TITLES and ("\t" in line or len(cells) == 2):
+            return number
+    return 0
 
 
 def most(findings: Iterable[object]) -> bool:
@@ -55,7 +69,7 @@ def _split(line: str, separator: str) -> list[str]:
 
 def looks_like_columns(sample: Sequence[str]) -> bool:
     layout = Layout.of(sample)
-    rows = [_split(line, layout.separator) for line in word_lines(sample)]
+    rows = [_split(line, layout.separator) for line in word_lines(sample[_n_heading_lines(sample) :])]
     if 10 * sum(len(row) == layout.width for row in rows) < 8 * len(rows):
         return False
     if layout.width == 1:  # one-word sentences, unless something else marks where a sentence ends
@@ -76,9 +90,11 @@ def read_columns(lines: Iterable[str]) -> Iterator[Sentence]:
     sample = list(islice(lines, SAMPLE_LINES))
     separator, width, word_column, tag_column = Layout.of(sample)
     start, words, tags, block, rows = 1, list[str](), list[str](), list[str](), list[int]()
-    is_first, table = True, list[list[str]]()
+    n_heading_lines = _n_heading_lines(sample)
+    is_first = not n_heading_lines
+    table: list[list[str]] = []
     for number, line in enumerate(chain(sample, lines), 1):
-        if not NOT_A_WORD.match(line):
+        if number > n_heading_lines and not NOT_A_WORD.match(line):
             cells = _split(line, separator)
             if separator == " " and len(cells) > width:  # a word with a space in it
                 word = slice(word_column, word_column + 1 + len(cells) - width)

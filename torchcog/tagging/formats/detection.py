@@ -121,7 +121,12 @@ def _is_wrapped(sample: Sequence[str]) -> bool:
     if margin > 160:
         return False
     open_lengths = [len(line) for line in inner if not SENTENCE_END.search(line)]
-    if margin >= 30 and 2 * sum(length >= 0.75 * margin for length in open_lengths) > len(inner):
+    is_overrun = len(inner) < 3 and max(map(len, sample), default=0) > 1.25 * margin  # a title, then text
+    if (
+        margin >= 30
+        and not is_overrun
+        and 2 * sum(length >= 0.75 * margin for length in open_lengths) > len(inner)
+    ):
         return True
     # In a short text or a narrow column the margin says less, but broken words say more.
     text = "\n".join(sample)
