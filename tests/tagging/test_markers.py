@@ -70,6 +70,14 @@ def test_scripture_loses_its_headings_notes_and_attributes(write):
     ]
 
 
+def test_the_title_of_a_psalm_is_a_sentence(write):
+    assert read(write("\\d A song\n\\q1 \\v 1 Sing\n\\q2 aloud."))[1] == ["A song", "Sing aloud ."]
+
+
+def test_without_other_markers_each_text_field_is_a_record(write):
+    assert read(write("\\tx nim ri ja\n\\tx utz ri wa"))[1] == ["nim ri ja", "utz ri wa"]
+
+
 def test_a_bar_in_scripture_may_be_a_danda(write):
     text = "\\v 1 \\wj वह घर गया|\\wj*\n\\v 2 \\w माँ|mother\\w* आ गई|\n"
     assert read(write(text))[1] == ["वह घर गया |", "माँ आ गई |"]

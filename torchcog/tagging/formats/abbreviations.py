@@ -11,7 +11,6 @@ SHORT_WORD_WITH_STOP = regex.compile(r"\W*+((?:[\p{L}\p{M}]{1,2}\.)*[\p{L}\p{M}]
 CONSONANTS = "b-df-hj-np-tv-xz"
 WITHOUT_VOWELS = regex.compile(rf"(?i)(?![hm]+$|sh+$)[{CONSONANTS}]+")  # Hmm and Shh are words
 OTHER_STOP = regex.compile("[।॥።۔։]")
-MIN_COUNT = 3
 MAX_FUNCTION_WORD_LETTERS = 4
 
 
@@ -33,7 +32,7 @@ class Abbreviations:
     def continues(self, sentence: str, following: str) -> bool:
         """Whether `sentence` ends in an abbreviation to which the text `following` it belongs."""
         *before, last = sentence.rsplit(None, 2)
-        abbreviation = self.find(last)
+        abbreviation = self.find(last) or self._lone_letter(last)
         if abbreviation is None:
             return False
         first = following.split(None, 1)[0]
@@ -64,7 +63,16 @@ class Abbreviations:
         n_uses = self._vocabulary.words[word] + self._vocabulary.words[word.lower()]
         if WITHOUT_VOWELS.fullmatch(word):
             return 2 * with_stop >= n_uses - 1
-        return with_stop >= max(MIN_COUNT, 0.9 * n_uses) and f"{word}.\n" not in f"{self._vocabulary.text}\n"
+        # Unlike "Yes." a title stands within sentences, and unlike a name it never ends a paragraph.
+        is_inner = self._vocabulary.names[word] > 0 and f"{word}.\n" not in f"{self._vocabulary.text}\n"
+        return is_inner and with_stop >= max(len(word) + 1, 0.9 * n_uses)
+
+    def _lone_letter(self, chunk: str) -> str | None:
+        """The small letter in `z.` or `г.`, unless the text also has it as a word."""
+        letter = chunk[0]
+        if len(chunk) != 2 or not letter.islower():
+            return None
+        return letter if self._vocabulary.chunks[chunk] > 2 * self._vocabulary.chunks[letter] else None
 
     @cached_property
     def _has_other_full_stop(self) -> bool:

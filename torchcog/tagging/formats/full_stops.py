@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import regex
 
-CLOSERS = r"""[\p{Pe}\p{Pf}\p{Pi}"']*+"""
+CLOSERS = r"""[\p{Pe}\p{Pf}\p{Pi}"']{0,5}"""
 SUPERSCRIPT_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 FOOTNOTE_MARK = rf"\[[^\[\]]{{1,30}}\]|\(\d{{1,3}}\)|\^\d+|[{SUPERSCRIPT_DIGITS}⁽⁾*†‡]+"
 AT_BREAK = rf"(?={CLOSERS}(?:{FOOTNOTE_MARK})*+(?:\s|$))"
@@ -16,7 +16,7 @@ DANDA_SCRIPTS = r"\u0900-\u0b7f"  # Devanagari, Bengali, Gurmukhi, Gujarati and 
 CERTAIN_STOPS = (
     ("፡", "፡[፡:]+|:፡+|፡ ፡"),
     (":", r"::+(?<=\p{Ethiopic}\W{0,2}::+)"),
-    (":", rf":(?<=\p{{Armenian}}\P{{L}}{{0,12}}:){AT_BREAK}"),
+    (":", rf":(?<=\p{{Armenian}}\P{{L}}{{0,12}}:)(?:{AT_BREAK}|(?=\p{{Lu}}))"),
     (";", r";(?<=\p{Greek}{2}\W?;)(?=\W{0,2}\s\W?\p{Lu})"),  # the Greek question mark
 )
 # What the typists of a script commonly put for its full stop. These need less evidence.
@@ -28,7 +28,7 @@ CUSTOMARY_STOPS = {
 AMBIGUOUS_MARKS = (":", "-", "–", "—", "…", "=", "*", "_")
 LAST_MARK = regex.compile(
     rf"""(?r)(?<=[\p{{L}}\p{{M}}][\p{{Pe}}\p{{Pf}}"']? ?)"""
-    r"""(?:([[\p{P}\p{S}]--[\p{STerm}\p{Ps}\p{Pe}\p{Quotation_Mark},;··،؛፣፤፡\\>]]{1,3})"""
+    r"""(?:([[\p{P}|+=~^]--[\p{STerm}\p{Ps}\p{Pe}\p{Quotation_Mark},;··،؛፣፤፡\\>]]{1,3})"""
     rf"|(?<=[{DANDA_SCRIPTS}] ?)([Il৷ǀ])|(?<=\p{{Arabic}} )(ـ))"
     r"""(?: ?\d+ ?[|/]+)?[\p{Pe}\p{Pf}"']*$""",
     regex.V1,
@@ -46,7 +46,7 @@ def keyboard_stops(lines: Sequence[str]) -> regex.Pattern[str] | None:
     patterns = [pattern for key, pattern in CERTAIN_STOPS if key in text and regex.search(pattern, text)]
     last_marks = (found for line in lines if (found := LAST_MARK.match(line)))
     marks = Counter(found[1] or found[2] or found[3] for found in last_marks)
-    marks.update(mark for mark in ("|", "::") if f"{mark} " in text)  # the last stop may be missing
+    marks.update(mark for mark in ("|", "::") if mark in text)  # the last stop may be missing
     for mark in dict.fromkeys(map(_shortest_form, dict(marks.most_common(4)))):
         if pattern := _customary_stop(mark, lines, text) or _plain_stop(mark, lines, text):
             patterns.append(pattern)
@@ -77,7 +77,7 @@ def _plain_stop(mark: str, lines: list[str], text: str) -> str | None:
     """The mark's pattern if the lines are prose in which it does the work that full stops do elsewhere."""
     run = f"(?:{regex.escape(mark)})++"
     pattern = rf"{run}(?<={AFTER_WORD}{run}){AT_BREAK}"
-    is_ambiguous = mark in AMBIGUOUS_MARKS
+    is_ambiguous = mark[0] in AMBIGUOUS_MARKS and mark != "::"
     n_marks = len(regex.findall(pattern, text))
     if mark.isalpha() or n_marks < 2 + is_ambiguous or n_marks <= 2 * len(TRUE_STOP.findall(text)):
         return None
@@ -111,5 +111,5 @@ def _is_table(pattern: str, mark: str, lines: list[str]) -> bool:
     cells = [cell for row in rows for cell in row if cell]
     words_per_cell = sum(len(cell.split()) for cell in cells) / len(cells)
     widths = set(map(len, rows))
-    is_regular = len(rows) > 2 and len(widths) == 1 and min(widths) > 2
+    is_regular = len(rows) > 2 and len(widths) == 1 and min(widths) > 2 and rows[0][0].endswith(" ")
     return words_per_cell < MIN_SENTENCE_WORDS + is_regular / 2

@@ -9,15 +9,16 @@ from unicode_segmentation_rs import unicode_sentences
 from torchcog.tagging.formats.conventions import UNAMBIGUOUS_STOP, Conventions
 from torchcog.tagging.formats.full_stops import CLOSERS, FOOTNOTE_MARK
 
-# What follows a full stop and still belongs to its sentence.
+# What follows a full stop and hides it from Unicode's rules.
 TRAILER = regex.compile(
     rf"(?<=\p{{STerm}}{CLOSERS})"
     rf"(?:{FOOTNOTE_MARK}|>)(?:[,–-]?(?:{FOOTNOTE_MARK}|>))*+{CLOSERS}(?=\s|$)"
     r"|(?<=\p{Ll}{4}\.\W?)\d{1,3}(?=\s\W?\p{Lu})"  # a footnote number that is no longer raised
+    rf"|(?<=\p{{STerm}}{CLOSERS} )[-–—]+(?= ?\W?\p{{Lu}})"  # a dash, which instead opens the next speech
     r"|॥\K ?\d+ ?॥"  # the number of a verse
 )
 # Where one may begin. Searching for TRAILER itself would take a fifth of the time of reading.
-TRAILER_START = re.compile(r"[\[(^*†‡>⁰-⁽¹²³0-9॥](?:(?<=[^\w\s].)|(?<=॥))")
+TRAILER_START = re.compile(r"[\[(^*†‡>⁰-⁽¹²³0-9॥–—-](?:(?<=[^\w\s].)|(?<=॥)|(?<=[^\w\s] [–—-]))")
 STOP_BEFORE_SMALL_LETTER = regex.compile(rf"\.(?<=[^\s\d.] ?\.)(?={CLOSERS}\s)")
 ITEM_NUMBER = regex.compile(r"\s*\(?\d{1,3}(?:\.\d+)*\.\)?\s+")
 CLOSING_MARKS = "\"'”’»“)"
@@ -41,7 +42,7 @@ def split_sentences(paragraph: str, conventions: Conventions) -> list[str]:
 
 
 def _mask_trailers(text: str) -> str:
-    """With closing brackets for footnote marks, since Unicode's rules keep those with the sentence."""
+    """With closing brackets in their place, which end a sentence only if they touch its stop."""
     if not TRAILER_START.search(text):
         return text
     pieces = []

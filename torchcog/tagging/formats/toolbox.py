@@ -44,6 +44,8 @@ def toolbox_paragraphs(lines: Iterable[str]) -> Iterator[NumberedText]:
     wanted = _checked_text_marker(markers)
     # Fields that come before the text are not among the tiers that repeat when it is wrapped.
     record_ends = {*RECORD_MARKERS, *TRANSLATION_MARKERS, *markers[: markers.index(wanted)]} - {wanted}
+    if set(markers) == {wanted}:
+        record_ends = {wanted}
     start = 1
     marker = None
     pieces: list[str] = []
@@ -51,12 +53,12 @@ def toolbox_paragraphs(lines: Iterable[str]) -> Iterator[NumberedText]:
         if field := FIELD.match(line):
             marker = field[1]
             line = line[field.end() :]
+            if pieces and marker in record_ends:
+                yield start, " ".join(pieces)
+                pieces = []
         if marker == wanted:
             start = start if pieces else number
             pieces += line.split()
-        elif marker in record_ends and pieces:
-            yield start, " ".join(pieces)
-            pieces = []
     if pieces:
         yield start, " ".join(pieces)
 

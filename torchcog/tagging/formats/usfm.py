@@ -10,6 +10,7 @@ from torchcog.tagging.formats.sentence import LineError, NumberedText
 
 class Role(Enum):
     PARAGRAPH = auto()  # begins a paragraph of running text
+    TITLE = auto()  # of a psalm: running text, and a paragraph of its own
     LINE = auto()  # a line of verse, a list item or a verse, over which a sentence may run
     HEADING = auto()  # left out up to the next paragraph, and ends the one before
     LABEL = auto()  # left out likewise, but a sentence may run over it
@@ -18,7 +19,8 @@ class Role(Enum):
 
 
 MARKERS = {
-    Role.PARAGRAPH: "p po pr pc pm pmo pmc pmr pi ph cls d lh lf tr th thr thc tc tcr tcc",
+    Role.PARAGRAPH: "p po pr pc pm pmo pmc pmr pi ph cls lh lf tr th thr thc tc tcr tcc",
+    Role.TITLE: "d",
     Role.LINE: "v q qr qc qm m mi nb b li lim",
     Role.HEADING: (
         "id ide usfm sts h toc toca mt mte ms mr s sr r sp sd qa qd cd lit periph "
@@ -47,14 +49,15 @@ def usfm_paragraphs(lines: Iterable[str]) -> Iterator[NumberedText]:
     """Each paragraph's line and text, without markers, numbers, headings, introductions and notes."""
     start = 1
     pieces: list[str] = []
-    is_running_text = False
+    current = Role.HEADING
     for number, role, text in _without_notes(lines):
-        if role in (Role.PARAGRAPH, Role.HEADING) and pieces:
-            yield start, _paragraph(pieces)
-            pieces = []
         if role is not Role.STYLE:
-            is_running_text = role in (Role.PARAGRAPH, Role.LINE)
-        if is_running_text and (pieces or text.strip()):
+            is_break = role in (Role.PARAGRAPH, Role.TITLE, Role.HEADING) or current is Role.TITLE
+            if is_break and pieces:
+                yield start, _paragraph(pieces)
+                pieces = []
+            current = role
+        if current not in (Role.HEADING, Role.LABEL) and (pieces or text.strip()):
             start = start if pieces else number
             pieces.append(f" {text}" if role is Role.LINE else text)
     if pieces:
