@@ -135,7 +135,7 @@ def test_any_script_is_split_and_nothing_is_lost(write, text, sentences):
     ["anak-anak ,", "( ng'ombe )", "3,000.50 %", "yes -- no", "“ a@b.org ”", "so ...", "ǃXóõ !", "- x -"],
 )
 def test_words_within_a_chunk(words):
-    assert list(split_words(words.replace(" ", ""))) == words.split()
+    assert split_words(words.replace(" ", "")) == words.split()
 
 
 @pytest.mark.parametrize(

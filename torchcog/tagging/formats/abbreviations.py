@@ -7,7 +7,10 @@ import regex
 from torchcog.tagging.formats.vocabulary import WORD, Vocabulary
 
 TITLES = {"mr", "mrs", "dr", "prof", "mme", "mlle", "sra"}  # shared by many languages, and before a name
-SHORT_WORD_WITH_STOP = regex.compile(r"\W*+((?:[\p{L}\p{M}]{1,2}\.)*[\p{L}\p{M}]{1,4})\.")
+MAX_ABBREVIATION_LETTERS = 4
+SHORT_WORD_WITH_STOP = regex.compile(
+    rf"\W*+((?:[\p{{L}}\p{{M}}]{{1,2}}\.)*[\p{{L}}\p{{M}}]{{1,{MAX_ABBREVIATION_LETTERS}}})\."
+)
 CONSONANTS = "b-df-hj-np-tv-xz"
 WITHOUT_VOWELS = regex.compile(rf"(?i)(?![hm]+$|sh+$)[{CONSONANTS}]+")  # Hmm and Shh are words
 OTHER_STOP = regex.compile("[।॥።۔։]")
@@ -18,16 +21,14 @@ class Abbreviations:
     def __init__(self, vocabulary: Vocabulary, n_keyboard_stops: int) -> None:
         self._vocabulary = vocabulary
         self._n_keyboard_stops = n_keyboard_stops
-        self._verdicts: dict[str, bool] = {}
+        self._found: dict[str, str | None] = {}
 
     def find(self, chunk: str) -> str | None:
         """The abbreviation that a stretch between spaces ends in, without its last stop."""
-        if not (found := SHORT_WORD_WITH_STOP.fullmatch(chunk)):
-            return None
-        word = found[1]
-        if word not in self._verdicts:
-            self._verdicts[word] = self._is_abbreviation(word)
-        return word if self._verdicts[word] else None
+        if chunk not in self._found:
+            short = SHORT_WORD_WITH_STOP.fullmatch(chunk)
+            self._found[chunk] = short[1] if short and self._is_abbreviation(short[1]) else None
+        return self._found[chunk]
 
     def continues(self, sentence: str, following: str) -> bool:
         """Whether `sentence` ends in an abbreviation to which the text `following` it belongs."""

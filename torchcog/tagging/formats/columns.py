@@ -45,7 +45,7 @@ def word_lines(lines: Iterable[str]) -> list[str]:
 def _n_heading_lines(sample: Sequence[str]) -> int:
     """Those up to a row such as `Word Tag`, above which a spreadsheet may have a title."""
     for number, line in enumerate(sample[:MAX_HEADING_LINES], 1):
-        cells = line.split("\t") if "\t" in line else line.split()
+        cells = line.split("\t") if "\t" in line else line.split(None, 2)
         titles = {cell.strip().lower() for cell in cells}
         if any(map(is_known_label, cells)):
             break

@@ -1,7 +1,6 @@
 """Untokenised text: from lines to paragraphs, and from those to sentences of words."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
 from itertools import chain, groupby
 
 import regex
@@ -13,7 +12,7 @@ from torchcog.tagging.formats.sentence import NumberedText, Sentence
 from torchcog.tagging.formats.sentence_breaks import split_sentences
 from torchcog.tagging.formats.toolbox import toolbox_paragraphs
 from torchcog.tagging.formats.usfm import usfm_paragraphs
-from torchcog.tagging.formats.words import SOFT_HYPHEN, ZERO_WIDTH_SPACE, split_at_spaces, split_words
+from torchcog.tagging.formats.words import SOFT_HYPHEN, ZERO_WIDTH_SPACE, ChunkWords, split_at_spaces
 
 WORDSPACE = regex.compile(ETHIOPIC_WORDSPACE)
 
@@ -45,18 +44,18 @@ def read_toolbox(lines: Iterable[str], letters: str) -> Iterator[Sentence]:
 
 
 def _sentences(paragraphs: Iterable[NumberedText], conventions: Conventions) -> Iterator[Sentence]:
-    # Every space parts words, so each distinct chunk is split once.
-    words_of = cache(lambda chunk: split_words(chunk, conventions))
+    words_of = ChunkWords(conventions).__getitem__
+    has_wordspaces = conventions.has_wordspaces
     for number, paragraph in paragraphs:
+        has_odd_spaces = has_wordspaces or ZERO_WIDTH_SPACE in paragraph
         for text in split_sentences(paragraph, conventions):
-            spaced = WORDSPACE.sub(" ", text) if conventions.has_wordspaces else text
+            spaced = WORDSPACE.sub(" ", text) if has_wordspaces else text
             if not (chunks := list(map(words_of, split_at_spaces(spaced)))):
                 continue
             last = chunks[-1][-1]
-            if last[-1] == "." and last.strip("."):  # an abbreviation, whose stop also ends the sentence
+            if last.strip(".") and last[-1] == ".":  # an abbreviation, whose stop also ends the sentence
                 chunks[-1] = (*chunks[-1][:-1], last[:-1], ".")
             words = list(chain.from_iterable(chunks))
             if SOFT_HYPHEN in text:
                 words = [word.replace(SOFT_HYPHEN, "") or word for word in words]
-            has_odd_spaces = conventions.has_wordspaces or ZERO_WIDTH_SPACE in text
             yield Sentence(number, words, chunks=chunks, text=text if has_odd_spaces else "")

@@ -6,6 +6,7 @@ from itertools import pairwise
 import regex
 from unicode_segmentation_rs import unicode_sentences
 
+from torchcog.tagging.formats.abbreviations import MAX_ABBREVIATION_LETTERS
 from torchcog.tagging.formats.conventions import UNAMBIGUOUS_STOP, Conventions
 from torchcog.tagging.formats.full_stops import CLOSERS, FOOTNOTE_MARK
 
@@ -21,6 +22,7 @@ TRAILER = regex.compile(
 TRAILER_START = re.compile(r"[\[(^*†‡>⁰-⁽¹²³0-9॥–—-](?:(?<=[^\w\s].)|(?<=॥)|(?<=[^\w\s] [–—-]))")
 STOP_BEFORE_SMALL_LETTER = regex.compile(rf"\.(?<=[^\s\d.] ?\.)(?={CLOSERS}\s)")
 ITEM_NUMBER = regex.compile(r"\s*\(?\d{1,3}(?:\.\d+)*\.\)?\s+")
+LONG_WORD = MAX_ABBREVIATION_LETTERS + 1
 CLOSING_MARKS = "\"'”’»“)"
 
 
@@ -29,15 +31,19 @@ def split_sentences(paragraph: str, conventions: Conventions) -> list[str]:
     masked = _mask_trailers(conventions.masked(paragraph))
     if conventions.is_lower_case:
         masked = STOP_BEFORE_SMALL_LETTER.sub(lambda stop: _full_stop(stop, conventions), masked)
-    starts = [0]
-    end = 0
+    sentences = unicode_sentences(masked)
+    if len(sentences) < 2:
+        return [paragraph]
     # The library leaves out stretches without letters, so only its sentences' starts are used.
-    for sentence in unicode_sentences(masked):
-        start = masked.index(sentence, end)
+    starts = [0]
+    end = masked.index(sentences[0]) + len(sentences[0])
+    for sentence, following in pairwise(sentences):
+        start = masked.index(following, end)
         is_within_address = "!" <= masked[start - 1] <= "~"
-        if end and not is_within_address and not _continues(masked, starts[-1], start, sentence, conventions):
+        is_item_number = len(starts) == 1 and ITEM_NUMBER.fullmatch(masked, 0, start)
+        if not (is_within_address or is_item_number or _continues(sentence, following, conventions)):
             starts.append(start)
-        end = start + len(sentence)
+        end = start + len(following)
     return [paragraph[start:stop] for start, stop in pairwise([*starts, len(paragraph)])]
 
 
@@ -60,11 +66,11 @@ def _full_stop(stop: regex.Match[str], conventions: Conventions) -> str:
     return "." if conventions.abbreviations.find(chunk) else UNAMBIGUOUS_STOP
 
 
-def _continues(text: str, start: int, stop: int, following: str, conventions: Conventions) -> bool:
-    """Whether the sentence `text[start:stop]` goes on, although Unicode's rules end it."""
-    ending = text[max(start, stop - 40) : stop].rstrip()
-    if ending.endswith("."):
-        is_item_number = start == 0 and ITEM_NUMBER.fullmatch(text, 0, stop) is not None
-        return is_item_number or conventions.abbreviations.continues(ending, following)
+def _continues(sentence: str, following: str, conventions: Conventions) -> bool:
+    """Whether the sentence goes on, although Unicode's rules end it."""
+    ending = sentence.rstrip()
+    if ending[-1] == ".":
+        is_long_word = len(ending) > LONG_WORD and ending[-LONG_WORD - 1 : -1].isalpha()
+        return not is_long_word and conventions.abbreviations.continues(ending, following)
     # “Stop!” he said.
-    return ending[-1:] in CLOSING_MARKS and following[0].islower() and not conventions.is_lower_case
+    return ending[-1] in CLOSING_MARKS and following[0].islower() and not conventions.is_lower_case
