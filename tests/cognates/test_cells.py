@@ -221,6 +221,12 @@ def test_a_spelling_that_is_not_ipa_is_named(cases, caplog, name, doculects):
     assert "no form" not in caplog.text
 
 
+@pytest.mark.parametrize("form", ["nyumba", "shule", "chai", "ayi", "x̣a·c̓"])
+def test_so_is_a_practical_spelling(table, caplog, form):
+    table(HEADER, "Aka|x|ʃuŋa", f"Beo|x|{form}")
+    assert "skipped: Beo; give profile=FILE" in caplog.text
+
+
 def test_a_long_list_in_another_script_gets_a_few_lines(table, caplog):
     rows = [f"L{n}|c{c}|{form}" for n in range(60) for c, form in enumerate(["вода", "ψωμί", "पानी"] * 10)]
     table(HEADER, "A|x|ŋa", *rows)

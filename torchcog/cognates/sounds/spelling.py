@@ -15,7 +15,7 @@ MIN_SHARE = 0.05  # of a doculect's words; fewer are slips
 N_EXAMPLES = 3
 # Each is valid IPA, but far more often means something else.
 _OTHER_SPELLING = re.compile(
-    r"(?<![\u02b0-\u02ff\u0300-\u036f\w])y[aeiou]|[aou]y[aeiou]"  # y for IPA's j
+    r"y[aou]|(?:\b|[aou])y[ei]"  # y for IPA's j
     r"|[csz]h"
     r"|[cszj]\u030c|ƛ|\u0313|\w·"  # the Americanist alphabet
 )
