@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, eye_array
 from torch import Tensor
 
 from torchcog.core.numbering import number
@@ -42,12 +42,18 @@ class Bigrams:
         table = count_bigrams(corpus.blocks(entries[corpus.tokens]), len(words))
         return cls(corpus, [words[index] for index in order], entries, counts[order], table)
 
+    def sides(self) -> tuple[tuple[np.ndarray, np.ndarray, np.ndarray], ...]:
+        """For compiled loops: where each word's row starts, the neighbours, and the counts; after, then before."""
+        return tuple(
+            (side.indptr.astype(np.int64), side.indices.astype(np.int32, copy=False), side.data)
+            for side in (self.table, self.table.tocsc())
+        )
+
     def between(self, clusters: np.ndarray) -> np.ndarray:
         """The same table for these clusters [word]."""
         n = clusters.max() + 2
-        pairs, of_word = self.table.tocoo(), np.append(clusters, n - 1)
-        cells = of_word[pairs.row] * n + of_word[pairs.col]
-        return np.bincount(cells, pairs.data, n * n).astype(np.int64).reshape(n, n)
+        members = eye_array(n, dtype=np.int64, format="csr")[np.append(clusters, n - 1)]
+        return (members.T.tocsr() @ self.table @ members).toarray()
 
 
 def count_bigrams(blocks: Iterable[Sequences], n_symbols: int) -> csr_array:

@@ -33,6 +33,12 @@ class WordClusters:
     def __len__(self) -> int:
         return self.membership.shape[1]
 
+    def likeliest(self) -> np.ndarray:
+        """[word]: the cluster that it is most likely in."""
+        if self.membership.nnz == len(self.words):  # SciPy's argmax would visit each word in Python
+            return self.membership.indices.astype(int)
+        return self.membership.argmax(1)
+
     def assign(self, corpus: Corpus) -> np.ndarray:
         """[token]: its cluster. Where its word leaves a choice, the clusters around it decide."""
         membership = self.membership_of(corpus.words)

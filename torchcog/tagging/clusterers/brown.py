@@ -40,14 +40,11 @@ def fit(bigrams: Bigrams, n_clusters: int) -> Array:
     window = _empty_window(n_clusters + 1, int(bigrams.table[[n_words]].sum()))
     merged_into, word_in = np.arange(n_words + 1), np.full(n_clusters + 1, -1)
     slot_of = np.append(np.full(n_words, -1), n_clusters + 1)
-    sides = [
-        (x.indptr.astype(np.int64), x.indices.astype(np.int32), x.data)
-        for x in (bigrams.table, bigrams.table.tocsc())
-    ]
+    sides = bigrams.sides()
     with progress_bar("clustering", n_words, "words") as bar:
         for first in range(0, n_words, WORDS_PER_CALL):
             stop = min(first + WORDS_PER_CALL, n_words)
-            _add_words(window, first, stop, bigrams.counts, tuple(sides), merged_into, slot_of, word_in)
+            _add_words(window, first, stop, bigrams.counts, sides, merged_into, slot_of, word_in)
             bar.update(stop - first)
     while (merged_into != merged_into[merged_into]).any():
         merged_into = merged_into[merged_into]

@@ -5,7 +5,6 @@ a word and those after it, side 1 about those before it.
 """
 
 import numpy as np
-from scipy.sparse import vstack
 
 from torchcog.core.jit import compiled, inlined
 from torchcog.tagging.bigrams import Bigrams
@@ -24,10 +23,9 @@ def fit(bigrams: Bigrams, n_clusters: int) -> Array:
     clusters, sizes = np.append(clusters, len(between) - 1), between.sum(1)
     cells = np.array([between.T, between], order="C")  # [side, the neighbour's cluster, the word's]
     gains_of_one = ((cells + 1) * np.log(cells + 1) - cells * np.log(np.maximum(cells, 1))).astype(np.float32)
-    both = vstack([bigrams.table, bigrams.table.T], format="csr")
-    neighbours = both.indptr.astype(np.int64), both.indices.astype(np.int32), both.data
+    sides = bigrams.sides()
     for _ in range(MAX_PASSES):
-        gain = _exchange_pass(*neighbours, bigrams.counts, clusters, sizes, cells, gains_of_one, table)
+        gain = _exchange_pass(sides, bigrams.counts, clusters, sizes, cells, gains_of_one, table)
         if gain < MIN_GAIN_PER_TOKEN * bigrams.counts.sum():
             break
     return clusters[:-1]
@@ -35,9 +33,7 @@ def fit(bigrams: Bigrams, n_clusters: int) -> Array:
 
 @compiled
 def _exchange_pass(
-    rows: Array,
-    neighbours: Array,
-    bigram_counts: Array,
+    sides: tuple[tuple[Array, Array, Array], ...],
     word_counts: Array,
     clusters: Array,
     sizes: Array,
@@ -61,8 +57,8 @@ def _exchange_pass(
         if sizes[own] == count:
             continue  # merging two clusters never gains
         for side in range(2):
-            row = side * len(clusters) + word
-            for entry in range(rows[row], rows[row + 1]):
+            rows, neighbours, bigram_counts = sides[side]
+            for entry in range(rows[word], rows[word + 1]):
                 if neighbours[entry] == word:
                     repeats = bigram_counts[entry]
                     continue

@@ -86,7 +86,7 @@ class Clusters(Model):
         self.check_trained()
         found = self.word_clusters
         labels: Sequence[Any] = bit_strings(found.between) if self.clusterer == "brown" else range(len(found))
-        own_labels = map(labels.__getitem__, found.membership.argmax(1))
+        own_labels = map(labels.__getitem__, found.likeliest())
         rows = sorted(zip(own_labels, found.words, found.counts, strict=True), key=lambda row: row[0])
         with text_output(Path(path).expanduser(), overwrite=overwrite) as file:
             file.writelines(f"{label}\t{word}\t{count}\n" for label, word, count in rows)

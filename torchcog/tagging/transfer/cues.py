@@ -1,6 +1,6 @@
 """What can be measured of a word in any language and script."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 import numpy as np
 from numpy import float32, ndarray
@@ -19,14 +19,13 @@ def cues_of(
     """[word, cue] by the part of the model that they belong to. `sides` count the words before and after."""
     words, counts = bigrams.words, bigrams.counts
     standard = _Standardiser(np.sqrt(counts) * np.isin(shapes, (PLAIN, CAPITALISED)) + 1e-9)
-    cues = {
-        "frequency": _frequency(bigrams, standard),
-        "shape": _shape(words, shapes, counts, standard),
-        "case": _case(words, sides[0], shapes),
-        "company": np.hstack([_company(side, counts, clusters, shapes, standard) for side in sides]),
-        "paradigms": standard(_paradigms([word.lower() for word in words])),
+    return {
+        "frequency": _frequency(bigrams, standard).astype(float32),
+        "shape": _shape(words, shapes, counts, standard).astype(float32),
+        "case": _case(words, sides[0], shapes).astype(float32),
+        "company": np.hstack([_company(x, counts, clusters, shapes, standard) for x in sides], dtype=float32),
+        "paradigms": standard(_paradigms(words)).astype(float32),
     }
-    return {part: values.astype(float32) for part, values in cues.items()}
 
 
 class _Standardiser:
@@ -111,17 +110,34 @@ def _company(
 def _paradigms(words: list[str]) -> list[ndarray]:
     """How many other words look like forms of the same one, at its end and at its beginning."""
     cues = []
-    for spelled in (words, [word[::-1] for word in words]):
-        known = set(spelled)
-        longer = Counter(word[:-cut] for word in known for cut in (1, 2, 3) if len(word) > cut + 1)
-        n_longer = np.array([longer[word] for word in spelled])
-        n_sisters = np.array([longer[word[:-1]] + longer[word[:-2]] for word in spelled])
-        has_base = np.array(
-            [any(word[:-cut] in known for cut in (1, 2, 3) if len(word) > cut + 2) for word in spelled]
-        )
+    for direction in (1, -1):
+        spelled = [word.lower()[::direction] for word in words]
+        n_longer, n_sisters, has_base = _related_forms(spelled)
         endings = number([word[-3:] for word in spelled])[1]
         # Short words have many such words by chance.
         lengths = np.fromiter(map(len, spelled), int).clip(max=12)
         for cue in (np.log1p(n_longer), np.log1p(n_sisters), has_base, np.log(np.bincount(endings)[endings])):
             cues.append(cue - (np.bincount(lengths, cue) / np.bincount(lengths).clip(1))[lengths])
     return cues
+
+
+def _related_forms(words: list[str]) -> ndarray:
+    """[3, word] How many words extend each, how many differ from it at the end, and whether it extends one."""
+    # Such words start alike. Taking them a start at a time keeps the table of their stems small.
+    by_start = defaultdict(list)
+    for index, word in enumerate(words):
+        by_start[word[:2]].append(index)
+    found = np.zeros((len(words), 3), int)
+    for indices in by_start.values():
+        group = [words[index] for index in indices]
+        known = set(group)
+        longer = Counter(word[:-cut] for word in known for cut in (1, 2, 3) if len(word) > cut + 1)
+        found[indices] = [
+            (
+                longer[word],
+                longer[word[:-1]] + longer[word[:-2]],
+                any(word[:-cut] in known for cut in (1, 2, 3) if len(word) > cut + 2),
+            )
+            for word in group
+        ]
+    return found.T

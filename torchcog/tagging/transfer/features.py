@@ -6,7 +6,7 @@ import numpy as np
 from numpy import float32, ndarray
 
 from torchcog.tagging.transfer.lexicon import Lexicon
-from torchcog.tagging.transfer.ties import Peers
+from torchcog.tagging.transfer.ties import ALL_WORDS, Peers
 
 PARTS = ("case", "company", "paradigms", "contexts", "clusters", "affixes", "tag_order", "rounds", "variants")
 # The cues that are passed along the ties, by their columns.
@@ -20,29 +20,56 @@ PASSED_ON = {
 RARE_PAIR = 2e-4  # of two tags in a row
 
 
-def cue_features(lexicon: Lexicon, without: Collection[str]) -> ndarray:
-    """[word, feature], in half precision, since training keeps them for a million words."""
-    cues = {part: values * (part not in without) for part, values in lexicon.cues.items()}
-    passed = np.hstack([cues[part][:, columns] for part, columns in PASSED_ON.items()])
-    features = [*cues.values()]
-    for part, ties in lexicon.ties.items():
-        features += [tie.mean(passed) * (part not in without) for tie in ties[:3]]
-        features += [tie.support[:, None] * (part not in without) for tie in ties if isinstance(tie, Peers)]
-    return np.hstack(features, dtype=np.float16)
+class CueFeatures:
+    """The features that every round has, for any block of words."""
+
+    def __init__(self, lexicon: Lexicon, without: Collection[str]) -> None:
+        self._lexicon = lexicon
+        self._without = without
+        self._passed = np.hstack(
+            [lexicon.cues[part][:, columns] * (part not in without) for part, columns in PASSED_ON.items()]
+        )
+
+    def __call__(self, words: slice = ALL_WORDS) -> ndarray:
+        """[word, feature], in half precision, since training keeps them for a million words."""
+        features = [cues[words] * (part not in self._without) for part, cues in self._lexicon.cues.items()]
+        for part, ties in self._lexicon.ties.items():
+            is_used = part not in self._without
+            features += [tie.mean(self._passed, words) * is_used for tie in ties[:3]]
+            features += [tie.support[words, None] * is_used for tie in ties if isinstance(tie, Peers)]
+        return np.hstack(features, dtype=np.float16)
 
 
-def tag_features(lexicon: Lexicon, chances: ndarray, without: Collection[str]) -> ndarray:
-    """[word, feature] from the `chances` [word, tag] of the round before."""
-    means = [tie.mean(chances) * (part not in without) for part, ties in lexicon.ties.items() for tie in ties]
-    before, after = means[:2]
-    # Languages order their tags differently, so each word is asked how well it fits this one's order.
-    tokens = chances * (lexicon.bigrams.counts / lexicon.bigrams.counts.sum()).astype(float32)[:, None]
-    shares = tokens.sum(0)
-    order = np.log(
-        (np.einsum("wa,wb->ab", tokens, after) + RARE_PAIR) / (np.outer(shares, shares) + RARE_PAIR)
-    )
-    fits = [np.einsum("wa,ab->wb", before, order), np.einsum("wb,ab->wa", after, order)]
-    overall = [
-        x * ("tag_order" not in without) for x in (*fits, np.broadcast_to(np.sqrt(shares), chances.shape))
-    ]
-    return np.hstack([np.sqrt(x.clip(0)) for x in (chances, *means)] + overall, dtype=float32)
+class TagFeatures:
+    """The features that come from the `probabilities` [word, tag] of the round before."""
+
+    def __init__(self, lexicon: Lexicon, probabilities: ndarray, without: Collection[str]) -> None:
+        self._lexicon = lexicon
+        self._probabilities = probabilities
+        self._without = without
+        # Languages order their tags differently, so each word is asked how well it fits this one's order.
+        counts = lexicon.bigrams.counts
+        tokens = probabilities * (counts / counts.sum()).astype(float32)[:, None]
+        after = lexicon.ties["neighbours"][1].mean(probabilities)
+        self._shares = tokens.sum(0)
+        pairs = np.einsum("wa,wb->ab", tokens, after)
+        self._order = np.log((pairs + RARE_PAIR) / (np.outer(self._shares, self._shares) + RARE_PAIR))
+
+    def __call__(self, words: slice = ALL_WORDS) -> ndarray:
+        """[word, feature]"""
+        means = [
+            tie.mean(self._probabilities, words) * (part not in self._without)
+            for part, ties in self._lexicon.ties.items()
+            for tie in ties
+        ]
+        before, after = means[:2]
+        fits = [
+            np.einsum("wa,ab->wb", before, self._order),
+            np.einsum("wb,ab->wa", after, self._order),
+            np.broadcast_to(np.sqrt(self._shares), before.shape),
+        ]
+        features = np.hstack([self._probabilities[words], *means, *fits], dtype=float32)
+        tags, order = np.hsplit(features, [-len(fits) * before.shape[1]])
+        np.sqrt(tags.clip(0, out=tags), out=tags)
+        order *= "tag_order" not in self._without
+        return features

@@ -1,6 +1,6 @@
 """A text's words with their cues, and with their ties to each other."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -39,19 +39,19 @@ class Lexicon:
     ) -> Self:
         """The words `as_typed` keep their capitals."""
         bigrams = Bigrams.of(_truecased(corpus, set(map(normalised, as_typed))), rare)
-        shapes = list(map(shape_of, bigrams.words))
-        sides = [bigrams.table.T.tocsr()[:-1], bigrams.table[:-1]]
         sizes = (max(2, n_clusters // 9), max(2, n_clusters // 3), n_clusters)
         found = list(threaded_map(lambda size: cluster_words(bigrams, clusterer, size, seed), sizes))
-        clusterings = [np.asarray(own.membership.argmax(1)) for own in found]
-        weights = np.sqrt(bigrams.counts.clip(max=27))  # a common word is surer of its tag, but is one word
-        ties: dict[str, list[Neighbours | Peers]] = {
-            "neighbours": [*map(Neighbours.of, sides)],
-            "contexts": [Peers.of(side, np.ones(len(shapes))) for side in sides],
-            "clusters": [Peers.sharing([own], weights) for own in clusterings],
-            "affixes": [*_by_affixes([word.lower() for word in bigrams.words], shapes, weights)],
-        }
+        clusterings = [own.likeliest() for own in found]
+        shapes = list(map(shape_of, bigrams.words))
+        sides = [bigrams.table.T.tocsr()[:-1], bigrams.table[:-1]]
         cues = cues_of(bigrams, np.array(shapes), sides, clusterings[1])
+        weights = np.sqrt(bigrams.counts.clip(max=27))  # a common word is surer of its tag, but is one word
+        ties: dict[str, list[Neighbours | Peers]] = {"neighbours": [], "contexts": []}
+        while sides:  # each is freed once it is used
+            ties["contexts"].append(Peers.of(sides[0], np.ones(len(shapes))))
+            ties["neighbours"].append(Neighbours.of(sides.pop(0)))
+        ties["clusters"] = [Peers.sharing([own], weights) for own in clusterings]
+        ties["affixes"] = [*_by_affixes(bigrams.words, shapes, weights)]
         return cls(bigrams, found[-1], clusterings[-1], cues, ties)
 
     def __len__(self) -> int:
@@ -60,14 +60,19 @@ class Lexicon:
 
 def _by_affixes(words: list[str], shapes: list[str], weights: ndarray) -> list[Peers]:
     """The words that share a short ending, a long ending, a beginning, and a stem."""
+    words = [word if word.islower() else word.lower() for word in words]  # without copying most
 
     def sharing(*cuts: slice) -> Peers:
-        keys = [[shape + word[cut] for shape, word in zip(shapes, words, strict=True)] for cut in cuts]
+        keys = ([shape + word[cut] for shape, word in zip(shapes, words, strict=True)] for cut in cuts)
         return Peers.sharing(keys, np.ones(len(words)))
 
+    def stems() -> Iterator[list[str]]:
+        yield words
+        yield [word[: max(4, len(word) - 2)] for word in words]
+        yield [word[:5] for word in words]
+
     endings = [sharing(slice(-n, None), slice(-n - 1, None)) for n in (1, 3)]
-    stems = [words, [word[: max(4, len(word) - 2)] for word in words], [word[:5] for word in words]]
-    return [*endings, sharing(slice(2), slice(3)), Peers.sharing(stems, weights)]
+    return [*endings, sharing(slice(2), slice(3)), Peers.sharing(stems(), weights)]
 
 
 def _truecased(corpus: Corpus, as_typed: set[str]) -> Corpus:

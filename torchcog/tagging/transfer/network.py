@@ -11,12 +11,14 @@ from torch.nn.functional import cross_entropy
 
 from torchcog.core.threads import one_thread, threaded_map
 from torchcog.tagging.tags import TAGS
-from torchcog.tagging.transfer.features import cue_features, tag_features
+from torchcog.tagging.transfer.features import CueFeatures, TagFeatures
 from torchcog.tagging.transfer.lexicon import Lexicon
+from torchcog.tagging.transfer.ties import ALL_WORDS
 
 N_HIDDEN, BATCH_SIZE, LEARNING_RATE, DECAY = 96, 256, 4e-3, 0.1
 HIDDEN_CUES = 0.2  # this share of the features is hidden at random, so that no single cue is relied on
 WORDS_PER_CALL = 8192
+WORDS_PER_BLOCK = 16 * WORDS_PER_CALL  # whose features are held at once, at 1.4 KB a word
 
 
 class Network(NamedTuple):
@@ -86,13 +88,21 @@ def guess_tags(
     device: torch.device,
 ) -> ndarray:
     """[word, tag] The chance of each tag. Hints narrow those `allowed`, and spread along the ties."""
-    features = [cue_features(lexicon, without)]
-    for index, networks in enumerate(zip(*(member.rounds for member in members), strict=True), 1):
-        chances = (predict(networks, features, device) + 1e-6) * allowed
-        chances /= chances.sum(1, keepdims=True)
-        if index < len(members[0].rounds):
-            features[1:] = [tag_features(lexicon, chances, without)]
-    return chances
+    blocks = [slice(start, start + WORDS_PER_BLOCK) for start in range(0, len(lexicon), WORDS_PER_BLOCK)]
+    cue_features = CueFeatures(lexicon, without)
+    kept = cue_features() if len(blocks) == 1 else None  # otherwise each round computes them again
+    probabilities = None
+    for networks in zip(*(member.rounds for member in members), strict=True):
+        tag_features = [] if probabilities is None else [TagFeatures(lexicon, probabilities, without)]
+        probabilities = np.empty(allowed.shape, np.float32)
+        for words in blocks if kept is None else [ALL_WORDS]:
+            features = [cue_features(words) if kept is None else kept]
+            features += [features_of(words) for features_of in tag_features]
+            probabilities[words] = (predict(networks, features, device) + 1e-6) * allowed[words]
+            del features  # before the next block's are made
+        probabilities /= probabilities.sum(1, keepdims=True)
+    assert probabilities is not None
+    return probabilities
 
 
 def to_tensors(members: Sequence[Member]) -> dict[str, Tensor]:

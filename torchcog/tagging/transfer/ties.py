@@ -1,26 +1,31 @@
 """The ways in which the words of a text are tied to each other, and averages along those ties."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy import float32, ndarray
+from numpy import float32, int32, ndarray
 from scipy.sparse import csr_array, diags_array
 
 from torchcog.core.numbering import number
 
+ALL_WORDS = slice(None)
+
 
 class Neighbours(NamedTuple):
-    """The words beside each word. The last column is the boundary between sentences."""
+    """The words beside each word. The boundary between sentences takes the rest of a row's sum of 1."""
 
-    shares: csr_array  # [word, word + 1]
+    shares: csr_array  # [word, word]
 
     @classmethod
     def of(cls, counts: csr_array) -> Self:
-        return cls(csr_array(diags_array(1 / counts.sum(1).clip(1)) @ counts, dtype=float32))
+        """`counts[word, neighbour]`, with the boundary in the last column."""
+        shares = csr_array(diags_array(1 / counts.sum(1).clip(1)) @ counts, dtype=float32)
+        return cls(shares[:, :-1])
 
-    def mean(self, values: ndarray) -> ndarray:
-        return self.shares @ np.pad(values, ((0, 1), (0, 0)))
+    def mean(self, values: ndarray, words: slice = ALL_WORDS) -> ndarray:
+        """For each of `words`, the mean of its neighbours' `values` [word, column]."""
+        return (self.shares if words == ALL_WORDS else self.shares[words]) @ values
 
 
 class Peers(NamedTuple):
@@ -34,27 +39,40 @@ class Peers(NamedTuple):
     @classmethod
     def of(cls, counts: csr_array, weights: ndarray, prior: float = 1.0) -> Self:
         """`counts[word, group]`. A word's `weights` are how much it counts for others."""
-        members = counts.tocoo()
-        counted = np.sqrt(members.data) * weights[members.row]
-        others = np.bincount(members.col, counted, counts.shape[1])[members.col] - counted
-        pull = members.data / counts.sum(1)[members.row] / (others + prior)
-        into, out_of = (csr_array((x.astype(float32), members.coords), counts.shape) for x in (counted, pull))
-        own, support = (
-            np.bincount(members.row, pull * x, counts.shape[0]).astype(float32) for x in (counted, others)
-        )
-        return cls(into.T.tocsr(), out_of, own[:, None], support)
+        n_words, n_groups = counts.shape
+        rows = np.arange(n_words, dtype=int32).repeat(np.diff(counts.indptr))
+        counted = np.sqrt(counts.data) * weights[rows]
+        others = np.bincount(counts.indices, counted, n_groups)[counts.indices] - counted
+        pull = counts.data / counts.sum(1)[rows]
+        pull /= others + prior
+
+        def matrix(entries: ndarray) -> csr_array:
+            return csr_array((entries.astype(float32), counts.indices, counts.indptr), counts.shape)
+
+        own = np.bincount(rows, pull * counted, n_words).astype(float32)
+        support = np.bincount(rows, pull * others, n_words).astype(float32)
+        return cls(matrix(counted).T.tocsr(), matrix(pull), own[:, None], support)
 
     @classmethod
-    def sharing(cls, keys: Sequence[Sequence[object] | ndarray], weights: ndarray) -> Self:
+    def sharing(cls, keys: Iterable[Sequence[object] | ndarray], weights: ndarray) -> Self:
         """A word has one key of each kind, and its group is all that share it."""
         groups = [own if isinstance(own, ndarray) else number(own)[1] for own in keys]
         offsets = np.cumsum([0, *(own.max() + 1 for own in groups)])
-        columns = np.stack(groups, 1) + offsets[:-1]
-        rows = np.arange(0, columns.size + 1, len(keys))
+        columns = (np.stack(groups, 1) + offsets[:-1]).astype(int32)
+        rows = np.arange(0, columns.size + 1, len(groups), dtype=int32)
         return cls.of(
             csr_array((np.ones(columns.size), columns.ravel(), rows), (len(weights), offsets[-1])), weights
         )
 
-    def mean(self, values: ndarray) -> ndarray:
-        """It shrinks toward 0 for a word with few peers."""
-        return self.out_of @ (self.into @ values) - self.own * values
+    def mean(self, values: ndarray, words: slice = ALL_WORDS) -> ndarray:
+        """For each of `words`, the mean of its peers' `values` [word, column]. With few, it shrinks to 0."""
+        into, out_of = (self.into, self.out_of) if words == ALL_WORDS else self._groups_of(words)
+        return out_of @ (into @ values) - self.own[words] * values[words]
+
+    def _groups_of(self, words: slice) -> tuple[csr_array, csr_array]:
+        """`into` and `out_of` with only these words' groups, since there can be more groups than words."""
+        out_of = self.out_of[words]
+        is_used = np.zeros(out_of.shape[1], bool)
+        is_used[out_of.indices] = True
+        groups = np.flatnonzero(is_used)
+        return self.into[groups], out_of[:, groups]

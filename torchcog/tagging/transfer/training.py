@@ -12,7 +12,7 @@ from torchcog.core.progress import progress_bar
 from torchcog.core.threads import threaded_map
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.tags import TAGS, UNTAGGED
-from torchcog.tagging.transfer.features import cue_features, tag_features
+from torchcog.tagging.transfer.features import CueFeatures, TagFeatures
 from torchcog.tagging.transfer.lexicon import Lexicon
 from torchcog.tagging.transfer.network import Member, Network, predict
 from torchcog.tagging.transfer.variants import variants_of
@@ -56,7 +56,7 @@ def fit_members(
 ) -> list[Member]:
     """A member for each list of parents."""
     used = [lesson for name in dict.fromkeys(x for own in parents for x in own) for lesson in lessons[name]]
-    found = threaded_map(lambda lesson: cue_features(lesson.lexicon, without), used)
+    found = threaded_map(lambda lesson: CueFeatures(lesson.lexicon, without)(), used)
     cues = dict(zip((lesson.lexicon for lesson in used), found, strict=True))
 
     def fit(index: int) -> Member:
@@ -68,7 +68,7 @@ def fit_members(
 
         def features(nth: int) -> list[ndarray]:
             lexicon = own[nth].lexicon
-            return [cues[lexicon], *([tag_features(lexicon, chances[nth], without)] if chances else [])]
+            return [cues[lexicon], *([TagFeatures(lexicon, chances[nth], without)()] if chances else [])]
 
         for is_last in [False] * (N_ROUNDS - 1) * ("rounds" not in without) + [True]:
             inputs = [
