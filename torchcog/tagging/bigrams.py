@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import torch
 from scipy.sparse import csr_array, eye_array
 from torch import Tensor
 
@@ -43,7 +44,7 @@ class Bigrams:
         return cls(corpus, [words[index] for index in order], entries, counts[order], table)
 
     def sides(self) -> tuple[tuple[np.ndarray, np.ndarray, np.ndarray], ...]:
-        """For compiled loops: where each word's row starts, the neighbours, and the counts; after, then before."""
+        """For compiled loops: row starts, neighbours and counts, of the words after and of those before."""
         return tuple(
             (side.indptr.astype(np.int64), side.indices.astype(np.int32, copy=False), side.data)
             for side in (self.table, self.table.tocsc())
@@ -63,6 +64,13 @@ def count_bigrams(blocks: Iterable[Sequences], n_symbols: int) -> csr_array:
         stream = np.insert(block.symbols.numpy(), block.starts.numpy(), n_symbols)
         table += csr_array((np.ones(len(stream) - 1, np.int64), (stream[:-1], stream[1:])), table.shape)
     return table
+
+
+def renumbered(block: Sequences) -> tuple[np.ndarray, Sequences]:
+    """The symbols that occur, and the sequences with their places among those."""
+    symbols = block.symbols.numpy()
+    occurs = np.bincount(symbols) > 0
+    return np.flatnonzero(occurs), Sequences(torch.from_numpy((occurs.cumsum() - 1)[symbols]), block.starts)
 
 
 def bigram_hmm(counts: Tensor, smoothing: float, emissions: Tensor) -> HMM:

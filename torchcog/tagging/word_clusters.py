@@ -11,8 +11,8 @@ from torch import Tensor
 
 from torchcog.core.checkpoint import words_from_tensor, words_to_tensor
 from torchcog.core.numbering import number
-from torchcog.dp import hmm
-from torchcog.tagging.bigrams import bigram_hmm, normalised
+from torchcog.dp import Sequences, hmm
+from torchcog.tagging.bigrams import bigram_hmm, normalised, renumbered
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.shapes import shape_of
 
@@ -44,13 +44,19 @@ class WordClusters:
         membership = self.membership_of(corpus.words)
         if membership.nnz == len(corpus.words):
             return membership.indices.astype(np.int16)[corpus.tokens]
-        entries = membership.tocoo()
-        weights = entries.data / (self.counts @ self.membership)[entries.col]  # P(word | cluster) / P(word)
-        emissions = torch.sparse_coo_tensor(
-            torch.tensor(np.array(entries.coords)), weights, entries.shape, check_invariants=True
-        )
-        model = bigram_hmm(torch.from_numpy(self.between), SMOOTHING, emissions.coalesce())
-        return np.concatenate([hmm.viterbi(model, block).short() for block in corpus.blocks(corpus.tokens)])
+        sizes = self.counts @ self.membership
+
+        def decoded(block: Sequences) -> Tensor:
+            used, sentences = renumbered(block)
+            entries = membership[used].tocoo()
+            weights = entries.data / sizes[entries.col]  # P(word | cluster) / P(word)
+            emissions = torch.sparse_coo_tensor(
+                torch.tensor(np.array(entries.coords)), weights, entries.shape, check_invariants=True
+            )
+            model = bigram_hmm(torch.from_numpy(self.between), SMOOTHING, emissions.coalesce())
+            return hmm.viterbi(model, sentences).short()
+
+        return np.concatenate(list(map(decoded, corpus.blocks(corpus.tokens))))
 
     def places_of(self, words: list[str]) -> list[int]:
         """Each word's place in the vocabulary, or that of a known spelling of it; -1 if there is none."""
@@ -84,23 +90,33 @@ class WordClusters:
         return csr_array(guesses), rows
 
     def to_tensors(self) -> dict[str, Tensor]:
+        vocabulary = {"words": words_to_tensor(self.words), "word_counts": torch.tensor(self.counts)}
+        return vocabulary | self.membership_tensors()
+
+    def membership_tensors(self) -> dict[str, Tensor]:
+        """All but the vocabulary."""
         entries = self.membership.tocoo()
-        arrays = {
-            "word_counts": self.counts,
-            "member_places": np.array(entries.coords, np.int32),
-            "member_weights": entries.data,
-            "cluster_bigrams": self.between,
-        }
-        return {"words": words_to_tensor(self.words)} | {
-            name: torch.tensor(array) for name, array in arrays.items()
+        return {
+            "member_places": torch.tensor(np.array(entries.coords, np.int32)),
+            "member_weights": torch.tensor(entries.data),
+            "cluster_bigrams": torch.tensor(self.between),
         }
 
     @classmethod
     def from_tensors(cls, tensors: dict[str, Tensor]) -> Self:
-        arrays = {name: tensor.numpy() for name, tensor in tensors.items()}
-        words, between = words_from_tensor(tensors["words"]), arrays["cluster_bigrams"]
-        entries = arrays["member_weights"], tuple(arrays["member_places"])
-        return cls(words, arrays["word_counts"], csr_array(entries, (len(words), len(between) - 1)), between)
+        return cls._with_vocabulary(
+            words_from_tensor(tensors["words"]), tensors["word_counts"].numpy(), tensors
+        )
+
+    def with_membership(self, tensors: dict[str, Tensor]) -> Self:
+        """The same words in other clusters, from the `membership_tensors` of those."""
+        return self._with_vocabulary(self.words, self.counts, tensors)
+
+    @classmethod
+    def _with_vocabulary(cls, words: list[str], counts: np.ndarray, tensors: dict[str, Tensor]) -> Self:
+        between = tensors["cluster_bigrams"].numpy()
+        entries = tensors["member_weights"].numpy(), tuple(tensors["member_places"].numpy())
+        return cls(words, counts, csr_array(entries, (len(words), len(between) - 1)), between)
 
 
 def _stand_in(word: str, known: dict[str, int]) -> str:

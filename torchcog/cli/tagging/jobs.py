@@ -9,7 +9,7 @@ from torchcog.cli.config import Plan, Settings
 from torchcog.cli.results import Result, store_results
 from torchcog.cli.run_folder import BROWN_PATHS, CLUSTER_TABLE, CONFUSION_PLOT, TAG_TABLE, RunFolder
 from torchcog.cli.settings import describe_stored, use_threads
-from torchcog.cli.tagging.settings import model_of
+from torchcog.cli.tagging.settings import model_of, report_new_hints
 from torchcog.cli.tagging.texts import Loader, Texts, warn_if_parent
 from torchcog.core.errors import check_choice
 from torchcog.core.progress import log
@@ -44,9 +44,12 @@ def _run(plan: Plan, needs_tags: bool) -> None:
             use_threads(settings["threads"])
             if model.trained_on:
                 log.info(describe_stored(model, settings))
+                report_new_hints(model, settings, Corpus.join(own.parts))
                 warn_if_parent(own.lang, model.parent_langs.values() if isinstance(model, Tagger) else ())
             else:  # jobs that differ only in how they decode share a model
-                decoding = {key: getattr(model, key) for key in model.scoring_settings}
+                # Hints may be changed later too, but only in training do they spread to other words.
+                keys = (key for key in model.scoring_settings if key not in ("hints", "encoding"))
+                decoding = {key: getattr(model, key) for key in keys}
                 key = str({key: value for key, value in settings.items() if key not in decoding})
                 if folder.journal.has(index):
                     fitted[key] = Clusters.load(folder.journal.folder(index))

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 
-from torchcog.cli.config import Settings
+from torchcog.cli.config import GIVEN, Settings
 from torchcog.cli.settings import check_hardware, own_settings, with_settings
 from torchcog.core.errors import UserError, check_choice
-from torchcog.tagging.models import DEFAULT_MODEL, MODELS, Clusters
+from torchcog.tagging.corpus import Corpus
+from torchcog.tagging.models import DEFAULT_MODEL, MODELS, Clusters, Transfer
+from torchcog.tagging.transfer.ensemble import Ensemble
 
 
 def model_of(settings: Settings, load: Callable[[str], Clusters] = Clusters.load) -> Clusters:
@@ -16,10 +18,26 @@ def model_of(settings: Settings, load: Callable[[str], Clusters] = Clusters.load
         check_choice("model", name, MODELS)
     if checkpoint is None:
         kind = DEFAULT_MODEL if name is None else MODELS[name]
-        return kind(**own_settings(kind, settings))
+        model = kind(**own_settings(kind, settings))
+        if isinstance(model, Transfer) and model.weights is not None:
+            # The model cannot tell a default that was typed from one that was left out.
+            Ensemble.load(model.weights).check_clustering(
+                {key: settings[key] for key in settings.keys() & settings[GIVEN]}
+            )
+        return model
     if settings["corpus"] is not None:
         raise UserError("corpus: a checkpoint learns no more; leave out one of the two")
     stored = load(str(checkpoint))
     if name not in (None, stored.name):
         raise UserError(f"{checkpoint}: holds the model {stored.name}, not {name}; name that one or none")
+    if settings.get("hints") is not None and not isinstance(stored, Transfer):
+        raise UserError(
+            f"hints: only model=transfer takes them, and {checkpoint} holds {stored.name}; leave them out"
+        )
     return with_settings(stored, settings)
+
+
+def report_new_hints(stored: Clusters, settings: Settings, corpus: Corpus) -> None:
+    """Say how hints that were given beside a checkpoint fit the text."""
+    if isinstance(stored, Transfer) and settings.get("hints") is not None:
+        stored.report_hints(corpus)

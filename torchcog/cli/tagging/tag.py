@@ -5,7 +5,7 @@ from pathlib import Path
 
 from torchcog.cli.config import Settings
 from torchcog.cli.settings import describe_stored, use_threads
-from torchcog.cli.tagging.settings import model_of
+from torchcog.cli.tagging.settings import model_of, report_new_hints
 from torchcog.cli.tagging.texts import Loader, language_in, output_path
 from torchcog.core.errors import UserError
 from torchcog.core.files import check_writable, real_path
@@ -15,6 +15,7 @@ from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.formats.output import choose_output
 from torchcog.tagging.models import as_tagger, load_tagger
 from torchcog.tagging.models.transfer import Transfer
+from torchcog.tagging.transfer.questions import file_in_use
 
 
 def run(text: str, name: str | None, settings: Settings) -> None:
@@ -30,6 +31,7 @@ def run(text: str, name: str | None, settings: Settings) -> None:
     loader.announce()
     if tagger.trained_on:
         log.info(describe_stored(tagger, settings))
+        report_new_hints(tagger, settings, corpus)
     else:
         tagger.fit(Corpus.join([corpus, *more]), language_in(settings), settings["device"])
 
@@ -50,6 +52,6 @@ def _questions_file(settings: Settings, tagger: object, output: Path | None) -> 
     if not isinstance(tagger, Transfer):
         raise UserError("ask: only model=transfer takes hints; use that, or leave it out")
     if real_path(path).exists() or (output and real_path(path) == real_path(output)):
-        raise UserError(f"{path}: is in use, and may hold a speaker's answers; name a new file")
+        raise file_in_use(path)
     check_writable(path)
     return path

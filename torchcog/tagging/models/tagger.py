@@ -3,18 +3,22 @@
 from abc import abstractmethod
 from dataclasses import dataclass
 from os import PathLike
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from torchcog.core.errors import UserError
+from torchcog.core.progress import log
 from torchcog.dp import HMM, hmm
+from torchcog.tagging.bigrams import renumbered
 from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.datasets import Text
+from torchcog.tagging.datasets import Text, as_corpus
 from torchcog.tagging.models.clusters import Clusters
 from torchcog.tagging.tagged import TaggedText
+
+MIN_TOKENS = 1_000  # to learn from without a warning
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -34,6 +38,16 @@ class Tagger(Clusters):
     def parents_given(self) -> list[Any]:
         return list(self.parents) if isinstance(self.parents, list | tuple) else [self.parents]
 
+    def fit(self, text: Text, lang: str | None = None, device: str = "auto") -> Self:
+        corpus = as_corpus(text)
+        super().fit(corpus, lang, device)
+        if len(corpus.tokens) < MIN_TOKENS:
+            log.warning(
+                f"{len(corpus.tokens):,} tokens are too few to learn from, so many tags will be wrong; "
+                "give more untagged text of the language with corpus="
+            )
+        return self
+
     @abstractmethod
     def tag(self, text: Text) -> TaggedText: ...
 
@@ -49,9 +63,12 @@ def decode(model: HMM, corpus: Corpus, symbols: np.ndarray) -> tuple[np.ndarray,
     """The likeliest tags of the tokens, which the model knows by these symbols, and their probabilities."""
     tags, confidences, start = np.empty(len(symbols), np.int8), np.empty(len(symbols), np.float32), 0
     for block in corpus.blocks(symbols):
-        tokens, path = slice(start, start + len(block.symbols)), hmm.viterbi(model, block)
-        tags[tokens], start = path.numpy(), tokens.stop
-        confidences[tokens] = (
-            hmm.posteriors(model, block).gather(1, path[:, None]).clamp(max=1).flatten().numpy()
-        )
+        used, sentences = renumbered(block)  # so that memory does not grow with the vocabulary
+        block_model = model._replace(emissions=model.emissions[used])
+        path = hmm.viterbi(block_model, sentences)
+        tokens = slice(start, start + len(path))
+        tags[tokens] = path.numpy()
+        posteriors = hmm.posteriors(block_model, sentences)
+        confidences[tokens] = posteriors.gather(1, path[:, None]).clamp(max=1).flatten().numpy()
+        start = tokens.stop
     return tags, confidences

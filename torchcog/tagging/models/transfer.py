@@ -2,36 +2,42 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
 from scipy.sparse import csr_array
 
-from torchcog.core.checkpoint import part_of
+from torchcog.core.checkpoint import part_of, prefixed
 from torchcog.core.device import choose_device
 from torchcog.core.errors import UserError, check_choice, check_integer, check_number
-from torchcog.core.outputs import check_output
 from torchcog.core.progress import log, some_of
+from torchcog.core.text import check_encoding
 from torchcog.dp import HMM
+from torchcog.tagging.bigrams import Bigrams
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.datasets import Text, as_corpus
-from torchcog.tagging.grounders.parents import files_of_corpus, shipped_counts
 from torchcog.tagging.grounders.rules import possible_tags
-from torchcog.tagging.languages import family_of, iso_code
 from torchcog.tagging.models.clusters import State
 from torchcog.tagging.models.tagger import Tagger, decode
 from torchcog.tagging.tagged import TaggedText
-from torchcog.tagging.tags import TAGS
+from torchcog.tagging.tags import TAG_NUMBERS, TAGS
 from torchcog.tagging.transfer import parents
+from torchcog.tagging.transfer.ensemble import Ensemble
 from torchcog.tagging.transfer.features import PARTS
-from torchcog.tagging.transfer.hints import read_hints, worth_asking, write_questions
-from torchcog.tagging.transfer.lexicon import N_CLUSTERS, Lexicon
-from torchcog.tagging.transfer.network import Member, from_tensors, guess_tags, to_tensors
-from torchcog.tagging.transfer.training import fit_members
+from torchcog.tagging.transfer.hint_matching import NO_HINT, Hints
+from torchcog.tagging.transfer.hints import read_hints
+from torchcog.tagging.transfer.lexicon import (
+    DEFAULT_CLUSTERING,
+    N_CLUSTERS,
+    Clustering,
+    Lexicon,
+    check_vocabulary,
+)
+from torchcog.tagging.transfer.network import WORDS_PER_BLOCK, guess_tags
+from torchcog.tagging.transfer.questions import worth_asking, write_questions
 from torchcog.tagging.word_clusters import WordClusters
 
 MIN_CHANCE = 1e-3  # a word's less likely tags are not kept
@@ -40,14 +46,15 @@ CPU_WORDS_PER_SECOND = 500_000  # per thread and member, for choosing a device
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Transfer(Tagger):
-    """Keeps the chance of each tag for each word of its text, in `word_tags`."""
+    """Keeps the probability of each tag for each word of its text in `word_tags`, and all of its hints."""
 
     name = "transfer"
-    scoring_settings = ("context",)
+    scoring_settings = ("context", "hints", "encoding")
 
     clusterer: str = "exchange"
     clusters: int = N_CLUSTERS
     hints: Any = None  # a path, or a dictionary from words to tags
+    encoding: str | None = None  # of a file of hints that is not Unicode
     weights: Any = None  # a run whose networks to take
     unseen: str = "language"
     context: float = 0.5
@@ -62,6 +69,7 @@ class Transfer(Tagger):
                 setattr(self, key, str(getattr(self, key)))
         if not isinstance(self.hints, str | Mapping | None):
             raise UserError(f"hints={self.hints}: give a file with a word and its tag on each line")
+        check_encoding(self.encoding)
         check_choice("unseen", self.unseen, ("language", "family"))
         check_number("context", self.context, 0, 1)
         check_integer("members", self.members, 1, 100)
@@ -71,97 +79,112 @@ class Transfer(Tagger):
             check_choice("without", part, PARTS)
         if self.weights is not None and self._refits():
             raise UserError("weights: they are already fitted; leave out parents, unseen and without")
-        self.own_members: list[Member] = []  # if it has fitted any
+        self.own_ensemble = Ensemble([], [])  # empty unless it has fitted networks
+        self.kept_hints: Hints | None = None  # None if an earlier release stored it without them
+        self.word_tags: WordClusters
+        self.unhinted_tags: WordClusters  # what `word_tags` would be without any hints
 
     def _refits(self) -> bool:
         return self.parents_given() != ["default"] or self.unseen == "family" or bool(self.without)
 
+    def _read_hints(self) -> Hints:
+        return Hints(read_hints(self.hints or {}, self.encoding))
+
     def check_can_learn(self, corpus: Corpus, lang: str | None) -> None:
-        if not self.trained_on:
-            read_hints(self.hints or {})
-            self._parents_to_fit(corpus, lang) if self._refits() else self._stored_members(lang)
+        if self.trained_on:
+            return
+        check_vocabulary(corpus)
+        self._read_hints()
+        if self._refits():
+            parents.unseen_parents(self.parents_given(), corpus, lang, self.unseen)
+        else:
+            self._stored_ensemble(lang)
 
     def learn(self, corpus: Corpus, lang: str | None, device: str) -> None:
-        hints, members = read_hints(self.hints or {}), self._members(corpus, lang)
-        lexicon = Lexicon.of(corpus, self.clusterer, self.clusters, self.rare, self.seed, as_typed=hints)
-        self.word_clusters, bigrams = lexicon.word_clusters, lexicon.bigrams
+        check_vocabulary(corpus)
+        hints = self.kept_hints = self._read_hints()
+        members = self._ensemble(corpus, lang).for_text(len(corpus.tokens))
+        self.report_hints(corpus)
+        lexicon = Lexicon.of(corpus, *self._clustering(), self.seed, as_typed=hints.is_given)
+        bigrams = lexicon.bigrams
         cpu_seconds = len(lexicon) * len(members) / CPU_WORDS_PER_SECOND / torch.get_num_threads()
-        chances = guess_tags(
-            lexicon, members, self._allowed(hints), self.without, choose_device(device, cpu_seconds)
-        )
-        chances[chances < MIN_CHANCE] = 0
-        with_boundary = np.pad(chances / chances.sum(1, keepdims=True), (0, 1)).astype(float)
-        with_boundary[-1, -1] = 1
-        between = np.einsum("wa,wb->ab", with_boundary, bigrams.table @ with_boundary)
-        self.word_tags = WordClusters(
-            bigrams.words, bigrams.counts, csr_array(with_boundary[:-1, :-1], dtype=np.float32), between
-        )
+        where = choose_device(device, cpu_seconds)
+        allowed = possible_tags(bigrams.words)
+        self.unhinted_tags = _word_tags(bigrams, guess_tags(lexicon, members, allowed, self.without, where))
+        self.word_tags = self.unhinted_tags
+        word_hints = hints.of_vocabulary(bigrams, corpus)
+        if (is_hinted := word_hints != NO_HINT).any():
+            allowed[is_hinted] = hints.allowed[word_hints[is_hinted]]
+            self.word_tags = _word_tags(bigrams, guess_tags(lexicon, members, allowed, self.without, where))
+        self.word_clusters = lexicon.word_clusters
         self.parent_langs = {name: name for member in members for name in member.parents}
 
-    def _members(self, corpus: Corpus, lang: str | None) -> list[Member]:
+    def _clustering(self) -> Clustering:
+        return Clustering(self.clusterer, self.clusters, self.rare)
+
+    def _ensemble(self, corpus: Corpus, lang: str | None) -> Ensemble:
         if not self._refits():
-            members = self._stored_members(lang)
+            ensemble = self._stored_ensemble(lang)
+            self.clusterer, self.clusters, self.rare = ensemble.clustering or self._clustering()
             weights = "shipped weights" if self.weights is None else f"weights from {self.weights}"
             log.info(f"model {self.name}, {weights}{f' that have not seen {lang}' if lang else ''}")
-            return members
-        names = self._parents_to_fit(corpus, lang)
+            return ensemble
+        names = tuple(parents.unseen_parents(self.parents_given(), corpus, lang, self.unseen))
         log.info(f"model {self.name}, learning from the tags of {some_of(names, 30)}")
-        fit = _public_members if all(name in shipped_counts() for name in names) else _new_members
-        members = fit(tuple(names), self.members, self.steps, tuple(self.without), self.seed)
-        self.own_members = [] if self.without else members  # those that lack a part serve no other run
-        return members
+        ensemble = parents.fit_ensemble(
+            names, self.members, self.steps, tuple(self.without), self.seed, self._clustering()
+        )
+        if not self.without:  # networks that lack a part serve no other run
+            self.own_ensemble = ensemble
+        return ensemble
 
-    def _stored_members(self, lang: str | None) -> list[Member]:
-        members = parents.load_members(parents.SHIPPED if self.weights is None else self.weights)
-        kept = [
-            member for member in members if not lang or iso_code(lang) not in map(iso_code, member.parents)
-        ]
-        if not kept:
+    def _stored_ensemble(self, lang: str | None) -> Ensemble:
+        ensemble = parents.shipped_ensemble() if self.weights is None else Ensemble.load(self.weights)
+        defaults = DEFAULT_CLUSTERING._asdict()
+        ensemble.check_clustering(
+            {key: x for key, x in self._clustering()._asdict().items() if x != defaults[key]}
+        )
+        if lang and not (ensemble := ensemble.without_language(lang)).members:
             raise UserError(
                 f"{self.weights}: has learned from the tags of {lang}; leave out lang= to use it anyway"
             )
-        return kept
+        return ensemble
 
-    def _parents_to_fit(self, corpus: Corpus, lang: str | None) -> list[str]:
-        """Those that would show none of the text's own tags, nor with `unseen=family` its relatives'."""
-        if self.unseen == "family" and not (lang and family_of(lang)):
-            raise UserError(
-                f"unseen=family: the family of lang={lang or ''} is not known; list the parents instead"
+    def changed(self, **settings: Any) -> Self:
+        """A copy with other settings. `hints` are read anew, and replace all that it had."""
+        model = super().changed(**settings)
+        if "hints" in settings and self.trained_on:
+            model._replace_hints(model._read_hints())
+        return model
+
+    def _replace_hints(self, hints: Hints) -> None:
+        if self.kept_hints is None:
+            log.warning(
+                "hints: this tagger was stored by an earlier release, so the hints of its training still "
+                "hold unless a new one replaces them; train it again to be rid of them"
             )
+        elif not hints.includes(self.kept_hints):  # a withdrawn hint has also spread to other words
+            self.word_tags = self.unhinted_tags
+        self.word_tags = hints.applied_to(self.word_tags)
+        self.kept_hints = hints
 
-        def is_own(name: str) -> bool:
-            other = parents.language_of_parent(name)
-            is_kin = lang and (
-                iso_code(other) == iso_code(lang)
-                or (self.unseen == "family" and family_of(other) == family_of(lang))
+    def report_hints(self, corpus: Corpus) -> None:
+        """Log how many hints hold for a token of the text, and warn of the others."""
+        if self.hints is None or self.kept_hints is None:
+            return
+        is_file = isinstance(self.hints, str)
+        if missing := self.kept_hints.missing_from(corpus):
+            reading = (
+                f"; {self.hints} was read as {self.encoding} unless it has a byte order mark, "
+                "so if it is UTF-8, save it with one"
             )
-            return bool(is_kin or files_of_corpus(parents.read_parent(name)) & files_of_corpus(corpus))
-
-        names = [name for name in parents.parent_names(self.parents_given()) if not is_own(name)]
-        if not names:
-            raise UserError(
-                f"parents={self.parents}: is the text's own language, whose tags are not used; name another"
+            log.warning(
+                f"{len(missing)} word(s) with a hint are not in the text: {some_of(missing)}"
+                + (reading if is_file and self.encoding else "")
             )
-        for name in names:
-            parents.read_parent(name).gold()
-        return names
-
-    def _allowed(self, hints: dict[str, set[int]]) -> np.ndarray:
-        """[word, tag] A hint for "will" also holds for "Will" at a sentence's start, but not the reverse."""
-        words, found = self.word_clusters.words, self.word_clusters.places_of(list(hints))
-        places = [
-            x if words[x].islower() == word.islower() else -1 for word, x in zip(hints, found, strict=True)
-        ]
-        allowed = np.zeros((len(self.word_clusters.words) + 1, len(TAGS)), bool)
-        for place, tags in zip(places, hints.values(), strict=True):
-            allowed[place, list(tags)] = True
-        if absent := [word for word, place in zip(hints, places, strict=True) if place < 0]:
-            log.warning(f"{len(absent)} word(s) with a hint are not in the text: {some_of(absent)}")
-        if self.hints is not None:
-            log.info(f"hints for {len(hints) - len(absent)} word(s)")
-        return np.where(
-            allowed[:-1].any(1, keepdims=True), allowed[:-1], possible_tags(self.word_clusters.words)
-        )
+        if is_file and not self.kept_hints:
+            log.warning(f"{self.hints}: no word has a tag; put each word's tag beside it, under TAG")
+        log.info(f"hints for {len(self.kept_hints) - len(missing)} word(s)")
 
     def tag(self, text: Text) -> TaggedText:
         """Each word's own chances, weighed by how tags follow each other, to the power of `context`."""
@@ -175,8 +198,11 @@ class Transfer(Tagger):
             emissions[unknown] = (emissions[unknown] + MIN_CHANCE) * possible_tags(
                 [corpus.words[x] for x in unknown]
             )
+        symbols = corpus.tokens
+        if self.kept_hints:
+            emissions, symbols = self.kept_hints.applied_to_tokens(corpus, emissions)
         model = HMM(ratios[-1, :-1], ratios[:-1, :-1], ratios[:-1, -1], torch.from_numpy(emissions))
-        return TaggedText(corpus, *decode(model, corpus, corpus.tokens), clusters)
+        return TaggedText(corpus, *decode(model, corpus, symbols), clusters)
 
     def questions(self, n_words: int = 200) -> list[str]:
         """The words most worth asking a speaker about."""
@@ -184,40 +210,54 @@ class Transfer(Tagger):
         return [self.word_tags.words[word] for word in worth_asking(self.word_tags)[:n_words]]
 
     def write_questions(self, path: str | Path, text: Text, n_words: int = 200) -> None:
-        """As a file of hints to fill in, with examples from `text`."""
-        corpus, path = as_corpus(text), Path(path).expanduser()
-        check_output(path, [self.hints] if isinstance(self.hints, str) else [])
-        write_questions(self.word_tags, self.word_tags.places_of(self.questions(n_words)), corpus, path)
+        """As a file of hints to fill in, with examples from `text`. A file with answers is never replaced."""
+        words = self.word_tags.places_of(self.questions(n_words))
+        inputs = [self.hints] if isinstance(self.hints, str) else []
+        write_questions(self.word_tags, words, as_corpus(text), Path(path).expanduser(), inputs)
+
+    def stored(self) -> State:
+        """Without `encoding`, which was that of one file, and must not be taken for that of later hints."""
+        tensors, facts = super().stored()
+        del facts["settings"]["encoding"]
+        return tensors, facts
 
     def state(self) -> State:
         tensors, facts = super().state()
-        tensors |= {
-            f"tags.{name}": x
-            for name, x in self.word_tags.to_tensors().items()
-            if name not in ("words", "word_counts")
-        }
-        facts |= {
-            "tags": TAGS,
-            "parents": list(self.parent_langs),
-            "members": [x.parents for x in self.own_members],
-        }
-        return tensors | (to_tensors(self.own_members) if self.own_members else {}), facts
+        tables = {"tags": self.word_tags}
+        if self.unhinted_tags is not self.word_tags:
+            tables["unhinted"] = self.unhinted_tags
+        tensors |= prefixed({name: table.membership_tensors() for name, table in tables.items()})
+        facts |= {"tags": TAGS, "parents": list(self.parent_langs)}
+        if self.kept_hints is not None:
+            facts["hints"] = {
+                word: [TAGS[tag] for tag in tags] for word, tags in self.kept_hints.tags.items()
+            }
+        networks, about_networks = self.own_ensemble.state()
+        return tensors | networks, facts | about_networks
 
     def restore(self, tensors: dict[str, torch.Tensor], facts: dict[str, Any]) -> None:
         super().restore(tensors, facts)
-        self.word_tags = WordClusters.from_tensors(tensors | part_of(tensors, "tags"))
-        self.parent_langs, self.own_members = (
-            {name: name for name in facts["parents"]},
-            from_tensors(tensors, facts["members"]),
-        )
+        self.word_tags = self.word_clusters.with_membership(part_of(tensors, "tags"))
+        unhinted = part_of(tensors, "unhinted")
+        self.unhinted_tags = self.word_clusters.with_membership(unhinted) if unhinted else self.word_tags
+        self.parent_langs = {name: name for name in facts["parents"]}
+        self.own_ensemble = Ensemble.from_state(tensors, facts)
+        if "hints" in facts:
+            self.kept_hints = Hints(
+                {word: [TAG_NUMBERS[x] for x in tags] for word, tags in facts["hints"].items()}
+            )
+        elif "settings" in facts and not facts["settings"]["hints"]:
+            self.kept_hints = Hints({})
 
 
-def _new_members(
-    names: tuple[str, ...], n_members: int, steps: int, without: tuple[str, ...], seed: int
-) -> list[Member]:
-    lessons = parents.lessons_for(names, seed, "variants" not in without)
-    members = fit_members(lessons, [list(names)] * n_members, steps, without, seed)
-    return [member._replace(parents=list(map(parents.language_of_parent, names))) for member in members]
-
-
-_public_members = lru_cache(16)(_new_members)  # the languages of a family share theirs
+def _word_tags(bigrams: Bigrams, probabilities: np.ndarray) -> WordClusters:
+    """From `probabilities` [word, tag], which it changes: the likely tags, and how they follow each other."""
+    probabilities[probabilities < MIN_CHANCE] = 0
+    probabilities /= probabilities.sum(1, keepdims=True)
+    with_boundary = np.pad(probabilities, (0, 1)).astype(float)
+    with_boundary[-1, -1] = 1
+    between = np.zeros((len(TAGS) + 1, len(TAGS) + 1))
+    for start in range(0, len(with_boundary), WORDS_PER_BLOCK):
+        words = slice(start, start + WORDS_PER_BLOCK)
+        between += np.einsum("wa,wb->ab", with_boundary[words], bigrams.table[words] @ with_boundary)
+    return WordClusters(bigrams.words, bigrams.counts, csr_array(probabilities), between)

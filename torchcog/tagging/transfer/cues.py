@@ -122,7 +122,7 @@ def _paradigms(words: list[str]) -> list[ndarray]:
 
 
 def _related_forms(words: list[str]) -> ndarray:
-    """[3, word] How many words extend each, how many differ from it at the end, and whether it extends one."""
+    """[3, word] How many words extend each, how many differ at its end, and whether it extends one."""
     # Such words start alike. Taking them a start at a time keeps the table of their stems small.
     by_start = defaultdict(list)
     for index, word in enumerate(words):

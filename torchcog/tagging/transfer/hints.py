@@ -1,88 +1,98 @@
-"""What a speaker says about some words, and which words to ask about."""
+"""Reading hints: the tags that a speaker gives to some words."""
 
 import csv
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-
-import numpy as np
+from typing import NamedTuple
 
 from torchcog.core.errors import UserError
-from torchcog.core.outputs import text_output
 from torchcog.core.text import read_lines
-from torchcog.tagging.corpus import Corpus
+from torchcog.tagging.bigrams import normalised
 from torchcog.tagging.tags import TAG_NUMBERS, TAGS, UNTAGGED
-from torchcog.tagging.word_clusters import WordClusters
 
-TITLES = ("WORD", "TAG", "GUESS", "COUNT", "EXAMPLE")
-WORDS_AROUND = 6
+WORD, TAG, GUESS = "WORD", "TAG", "GUESS"  # column titles
+_ANY_TAG = "|".join([*TAGS, "CONJ"])
+_WORD_AND_TAGS = re.compile(rf"(\S+?)[\s,;/]+((?:(?:{_ANY_TAG})\b[\s,;/|?]*)+)", re.IGNORECASE)
 
 
-def read_hints(hints: str | Path | Mapping[str, str]) -> dict[str, set[int]]:
-    """The tags that each word may have. A word without any has not been answered."""
-    rows = (
-        [("hints", *item) for item in hints.items()]
-        if isinstance(hints, Mapping)
-        else _rows(Path(hints).expanduser())
-    )
+class _Row(NamedTuple):
+    place: str  # for messages
+    word: str
+    tags: str
+
+
+def read_hints(hints: str | Path | Mapping[str, str], encoding: str | None = None) -> dict[str, set[int]]:
+    """The tags that each word may have, from a dictionary or a file. Words without a tag are left out.
+
+    A file is Unicode, or else in `encoding`.
+    """
+    if isinstance(hints, Mapping):
+        if not all(isinstance(x, str) for item in hints.items() for x in item):
+            raise UserError("hints: give each word and its tags as strings, as in {'mill': 'NOUN/VERB'}")
+        rows = [_Row("hints", word, tags) for word, tags in hints.items()]
+    else:
+        rows = list(_rows(Path(hints).expanduser(), encoding))
     found: dict[str, set[int]] = {}
-    for place, word, cell in rows:
-        for tag in re.findall(r"[^\s,;/|?]+", cell.upper()):
+    for row in rows:
+        word = normalised(row.word.strip())
+        for tag in _tags_in(row.tags):
             if tag not in TAG_NUMBERS:
-                raise UserError(f"{place}: '{tag}' is not a UD tag; give one of {', '.join(TAGS)}")
-            if TAG_NUMBERS[tag] != UNTAGGED:
-                found.setdefault(word.strip(), set()).add(TAG_NUMBERS[tag])
+                raise UserError(f"{row.place}: '{tag}' is not a UD tag; give one of {', '.join(TAGS)}")
+            if TAG_NUMBERS[tag] == UNTAGGED:
+                continue
+            if not word:
+                raise UserError(f"{row.place}: {tag} has no word; put the word before its tag")
+            found.setdefault(word, set()).add(TAG_NUMBERS[tag])
     return found
 
 
-def _rows(path: Path) -> list[tuple[str, str, str]]:
-    lines = read_lines(path)
-    tagged = rf"[ \"]*(?:{'|'.join([*TAGS, TITLES[1]])})\b"
-    # The delimiter is what stands before a tag, since a word may be a comma and an example may hold one.
-    delimiter = max(
-        "\t;, ",
-        key=lambda x: (
-            sum(bool(re.search(f".{x}{tagged}", line, re.IGNORECASE)) for line in lines) * (x != " " or 0.5)
-        ),
-    )
-    rows: list[tuple[str, str, str]] = []
-    for number, line in enumerate(lines, 1):
-        try:
-            [cells] = csv.reader([line], delimiter=delimiter, strict=True, skipinitialspace=True)
-        except csv.Error:  # the word is a quote
-            cells = line.split(delimiter)
-        word, tags = [*cells, "", ""][:2]
-        if (word.strip().upper(), tags.strip().upper()) == TITLES[:2]:
-            rows.clear()  # a title above the header
-        else:
-            rows.append((f"{path}, line {number}", word, tags))
-    return rows
+def _tags_in(cell: str) -> list[str]:
+    return re.findall(r"[^\s,;/|?]+", cell.upper())
 
 
-def worth_asking(tags: WordClusters) -> np.ndarray:
-    """The words by how many of their tokens are likely to be wrong, without those that are settled."""
-    doubts = 1 - tags.membership.max(1).toarray().ravel()
-    is_open = (doubts > 1e-3) & np.array([any(map(str.isalpha, word)) for word in tags.words])
-    order = np.argsort(-tags.counts * doubts, kind="stable")
-    return order[is_open[order]]
+def _rows(path: Path, encoding: str | None) -> Iterator[_Row]:
+    lines = read_lines(path, encoding)
+    delimiter = _delimiter(lines)
+    table = [_cells(line, delimiter) for line in lines]
+    headers = [index for index, cells in enumerate(table) if {WORD, TAG} <= set(map(str.upper, cells))]
+    titles = [cell.upper() for cell in table[headers[0]]] if headers else []
+    if delimiter == " " and GUESS in titles:
+        raise UserError(f"{path}: with spaces for tabs, answers look like guesses; save it with tabs")
+    for index, cells in enumerate(table):
+        if index in headers:  # joined files have several
+            titles = [cell.upper() for cell in cells]
+            continue
+        word, tags = _word_and_tags(cells, titles)
+        is_caption = headers and index < headers[0] and not TAG_NUMBERS.keys() >= set(_tags_in(tags))
+        if not is_caption:
+            yield _Row(f"{path}, line {index + 1}", word, tags)
 
 
-def write_questions(tags: WordClusters, words: list[int], corpus: Corpus, path: Path) -> None:
-    """A file of hints with the tags left blank. Beside each word is our guess, and an example."""
-    entries = np.array(tags.places_of(corpus.words))[corpus.tokens[:1_000_000]]
-    first_token = dict(zip(*(x.tolist() for x in np.unique(entries, return_index=True)), strict=True))
+def _delimiter(lines: list[str]) -> str:
+    """What stands before a tag on most lines, since a word may be a comma and an example may hold one."""
 
-    def example(token: int) -> str:
-        sentence = corpus.starts.searchsorted(token, "right")
-        start, stop = corpus.starts[sentence - 1 : sentence + 1].clip(
-            token - WORDS_AROUND, token + WORDS_AROUND + 1
-        )
-        return "… " + " ".join(corpus.words[word] for word in corpus.tokens[start:stop].tolist()) + " …"
+    def score(delimiter: str) -> float:
+        before_tag = re.compile(rf".{delimiter}[\s\"]*(?:{_ANY_TAG}|{TAG}|{WORD})\b", re.IGNORECASE)
+        return sum(bool(before_tag.search(line)) for line in lines) * (0.5 if delimiter == " " else 1)
 
-    guesses = tags.membership.argmax(1)
-    with text_output(path, corpus.files) as file:
-        writer = csv.writer(file, delimiter="\t", lineterminator="\n")
-        writer.writerow(TITLES)
-        for word in words:
-            seen = example(first_token[word]) if word in first_token else ""
-            writer.writerow([tags.words[word], "", TAGS[guesses[word]], tags.counts[word], seen])
+    return max("\t;, ", key=score)
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    try:
+        [cells] = csv.reader([line], delimiter=delimiter, strict=True, skipinitialspace=True)
+    except csv.Error:  # the word is a quote
+        cells = line.split(delimiter)
+    return [cell.strip() for cell in cells]
+
+
+def _word_and_tags(cells: list[str], titles: list[str]) -> tuple[str, str]:
+    """From the columns of those titles, or without a header from the first two."""
+    filled = list(filter(None, cells))
+    if len(filled) == 1 and (typed := _WORD_AND_TAGS.fullmatch(filled[0])):  # with another delimiter
+        return typed[1], typed[2]
+    if not titles and len(filled) == 2:  # indented, or lined up with several tabs
+        return filled[0], filled[1]
+    by_title = dict(zip(titles or (WORD, TAG), cells, strict=False))
+    return by_title.get(WORD, ""), by_title.get(TAG, "")

@@ -1,14 +1,15 @@
 """A text's words with their cues, and with their ties to each other."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy import ndarray
 
+from torchcog.core.errors import UserError
 from torchcog.core.threads import threaded_map
-from torchcog.tagging.bigrams import Bigrams, count_bigrams, normalised
+from torchcog.tagging.bigrams import Bigrams, count_bigrams
 from torchcog.tagging.clusterers import cluster_words
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.shapes import PUNCTUATION, shape_of
@@ -17,6 +18,18 @@ from torchcog.tagging.transfer.ties import Neighbours, Peers
 from torchcog.tagging.word_clusters import WordClusters
 
 N_CLUSTERS = 216  # in the finest clustering; the others have a third and a ninth as many
+MAX_WORDS = 2_500_000  # distinct ones, which fit in 3 GB
+
+
+class Clustering(NamedTuple):
+    """The settings of a lexicon. Networks work best on lexicons like those that they were fitted on."""
+
+    clusterer: str = "exchange"
+    clusters: int = N_CLUSTERS
+    rare: int = 0
+
+
+DEFAULT_CLUSTERING = Clustering()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,10 +48,10 @@ class Lexicon:
         n_clusters: int = N_CLUSTERS,
         rare: int = 0,
         seed: int = 0,
-        as_typed: Collection[str] = (),
+        as_typed: Callable[[str], bool] = lambda word: False,
     ) -> Self:
-        """The words `as_typed` keep their capitals."""
-        bigrams = Bigrams.of(_truecased(corpus, set(map(normalised, as_typed))), rare)
+        """The words for which `as_typed` is true keep their capitals."""
+        bigrams = Bigrams.of(_truecased(corpus, as_typed), rare)
         sizes = (max(2, n_clusters // 9), max(2, n_clusters // 3), n_clusters)
         found = list(threaded_map(lambda size: cluster_words(bigrams, clusterer, size, seed), sizes))
         clusterings = [own.likeliest() for own in found]
@@ -58,6 +71,14 @@ class Lexicon:
         return len(self.clusters)
 
 
+def check_vocabulary(corpus: Corpus) -> None:
+    if len(corpus.words) > MAX_WORDS:
+        raise UserError(
+            f"{corpus.source}: has {len(corpus.words):,} distinct words, and transfer learns from at most "
+            f"{MAX_WORDS:,}; run train.py on a part of it, and tag with that checkpoint="
+        )
+
+
 def _by_affixes(words: list[str], shapes: list[str], weights: ndarray) -> list[Peers]:
     """The words that share a short ending, a long ending, a beginning, and a stem."""
     words = [word if word.islower() else word.lower() for word in words]  # without copying most
@@ -75,7 +96,7 @@ def _by_affixes(words: list[str], shapes: list[str], weights: ndarray) -> list[P
     return [*endings, sharing(slice(2), slice(3)), Peers.sharing(stems(), weights)]
 
 
-def _truecased(corpus: Corpus, as_typed: set[str]) -> Corpus:
+def _truecased(corpus: Corpus, as_typed: Callable[[str], bool]) -> Corpus:
     """A word that has its capital mostly after punctuation, or rarely at all, becomes the one without."""
     table = count_bigrams(corpus.blocks(corpus.tokens), len(corpus.words))
     opens = np.array([shape_of(word) == PUNCTUATION for word in corpus.words] + [True])
@@ -85,6 +106,6 @@ def _truecased(corpus: Corpus, as_typed: set[str]) -> Corpus:
     def plain(index: int, word: str) -> str:
         other = place.get(word.lower(), index)
         is_incidental = inside[index] < counts[index] / 2 or counts[other] > 20 * inside[index]
-        return word.lower() if other != index and is_incidental and normalised(word) not in as_typed else word
+        return word.lower() if other != index and is_incidental and not as_typed(word) else word
 
     return replace(corpus, words=[plain(*item) for item in enumerate(corpus.words)])

@@ -15,7 +15,9 @@ from torchcog.tagging.transfer.features import CueFeatures, TagFeatures
 from torchcog.tagging.transfer.lexicon import Lexicon
 from torchcog.tagging.transfer.ties import ALL_WORDS
 
-N_HIDDEN, BATCH_SIZE, LEARNING_RATE, DECAY = 96, 256, 4e-3, 0.1
+BATCH_SIZE = 256
+LEARNING_RATE = 4e-3
+DECAY = 0.1
 HIDDEN_CUES = 0.2  # this share of the features is hidden at random, so that no single cue is relied on
 WORDS_PER_CALL = 8192
 WORDS_PER_BLOCK = 16 * WORDS_PER_CALL  # whose features are held at once, at 1.4 KB a word
@@ -35,9 +37,9 @@ class Network(NamedTuple):
         return self.odds((features - self.centres) / self.spreads).softmax(1)
 
     @classmethod
-    def fit(cls, features: Tensor, targets: Tensor, steps: int, seed: int) -> Self:
+    def fit(cls, features: Tensor, targets: Tensor, n_hidden: int, steps: int, seed: int) -> Self:
         random, n_features = torch.Generator().manual_seed(seed), features.shape[1]
-        shapes = (n_features + 1, N_HIDDEN), (N_HIDDEN + 1, len(TAGS))
+        shapes = (n_features + 1, n_hidden), (n_hidden + 1, len(TAGS))
         weights = [
             (torch.randn(shape, generator=random) / (3 * shape[0]) ** 0.5).requires_grad_()
             for shape in shapes
@@ -110,13 +112,13 @@ def to_tensors(members: Sequence[Member]) -> dict[str, Tensor]:
         f"network.{index}.{name}": torch.stack(
             [getattr(member.rounds[index], name) for member in members]
         ).half()
-        for index in range(len(members[0].rounds))
+        for index in range(len(members[0].rounds) if members else 0)
         for name in Network._fields
     }
 
 
 def from_tensors(tensors: dict[str, Tensor], parents: list[list[str]]) -> list[Member]:
-    rounds = range(sum(name.endswith(".inner") for name in tensors))
+    rounds = range(sum(name.startswith("network.") and name.endswith(".inner") for name in tensors))
     return [
         Member(
             [

@@ -1,7 +1,7 @@
 """Which networks a text is tagged with: shipped ones, or new ones from tagged text."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from torchcog.core.checkpoint import load_checkpoint, save_checkpoint
@@ -9,21 +9,68 @@ from torchcog.core.errors import UserError
 from torchcog.data.registry import HERE, members_of
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.datasets import only_language, public_corpus, read_corpus
-from torchcog.tagging.grounders.parents import check_parent, free_sources, shipped_counts
-from torchcog.tagging.languages import iso_code
+from torchcog.tagging.grounders.parents import check_parent, files_of_corpus, free_sources, shipped_counts
+from torchcog.tagging.languages import family_of, iso_code
 from torchcog.tagging.tags import TAGS
+from torchcog.tagging.transfer.ensemble import Ensemble
+from torchcog.tagging.transfer.lexicon import DEFAULT_CLUSTERING, Clustering
 from torchcog.tagging.transfer.network import Member, from_tensors, to_tensors
-from torchcog.tagging.transfer.training import Lesson, fit_members, lessons_of
+from torchcog.tagging.transfer.training import (
+    ORDINARY_TEXTS,
+    SHORT_TEXTS,
+    Lesson,
+    Scheme,
+    fit_members,
+    lessons_of,
+)
 
 SHIPPED = HERE / "weights" / "transfer.safetensors"
+SHIPPED_SHORT = HERE / "weights" / "transfer_short.safetensors"
 N_FOLDS, STEPS = 6, 1000
 
 
-def load_members(path: str | Path = SHIPPED) -> list[Member]:
+def load_members(path: Path = SHIPPED) -> list[Member]:
+    """From one of the shipped files."""
     tensors, facts = load_checkpoint(path)
-    if not facts.get("members"):
-        raise UserError(f"{path}: holds no networks; give a run of train.py model=transfer parents=[...]")
     return from_tensors(tensors, facts["members"])
+
+
+def shipped_ensemble() -> Ensemble:
+    return Ensemble(load_members(SHIPPED), load_members(SHIPPED_SHORT))
+
+
+def fit_ensemble(
+    names: tuple[str, ...],
+    n_members: int,
+    steps: int,
+    without: tuple[str, ...],
+    seed: int,
+    clustering: Clustering,
+) -> Ensemble:
+    """New networks, each of which learns from all these parents."""
+    fit = _public_ensemble if all(name in shipped_counts() for name in names) else _new_ensemble
+    return fit(names, n_members, steps, without, seed, clustering)
+
+
+def _new_ensemble(
+    names: tuple[str, ...],
+    n_members: int,
+    steps: int,
+    without: tuple[str, ...],
+    seed: int,
+    clustering: Clustering,
+) -> Ensemble:
+    def fit(scheme: Scheme) -> list[Member]:
+        lessons = lessons_for(names, seed, "variants" not in without, scheme, clustering)
+        if scheme is SHORT_TEXTS and not any(lessons.values()):  # no excerpt met a tagged sentence
+            return []
+        members = fit_members(lessons, [list(names)] * n_members, steps, without, seed, scheme)
+        return [member._replace(parents=list(map(language_of_parent, names))) for member in members]
+
+    return Ensemble(fit(ORDINARY_TEXTS), fit(SHORT_TEXTS), clustering)
+
+
+_public_ensemble = lru_cache(16)(_new_ensemble)  # the languages of a family share theirs
 
 
 def parent_names(given: Sequence[str]) -> list[str]:
@@ -45,11 +92,41 @@ def language_of_parent(name: str) -> str:
     return only_language(read_parent(name)) or name
 
 
-def lessons_for(names: Sequence[str], seed: int, with_variants: bool = True) -> dict[str, list[Lesson]]:
+def unseen_parents(given: Sequence[str], corpus: Corpus, lang: str | None, unseen: str) -> list[str]:
+    """Those that would show none of the text's own tags, nor with `unseen=family` its relatives'."""
+    if unseen == "family" and not (lang and family_of(lang)):
+        raise UserError(
+            f"unseen=family: the family of lang={lang or ''} is not known; list the parents instead"
+        )
+
+    def is_own(name: str) -> bool:
+        other = language_of_parent(name)
+        is_kin = lang and (
+            iso_code(other) == iso_code(lang) or (unseen == "family" and family_of(other) == family_of(lang))
+        )
+        return bool(is_kin or files_of_corpus(read_parent(name)) & files_of_corpus(corpus))
+
+    names = [name for name in parent_names(given) if not is_own(name)]
+    if not names:
+        raise UserError(
+            f"parents=[{','.join(given)}]: is the text's own language, whose tags are not used; name another"
+        )
+    for name in names:
+        read_parent(name).gold()
+    return names
+
+
+def lessons_for(
+    names: Sequence[str],
+    seed: int,
+    with_variants: bool = True,
+    scheme: Scheme = ORDINARY_TEXTS,
+    clustering: Clustering = DEFAULT_CLUSTERING,
+) -> dict[str, list[Lesson]]:
     return {
-        name: _public_lessons(name, seed, with_variants)
+        name: _public_lessons(name, seed, with_variants, scheme, clustering)
         if name in shipped_counts()
-        else lessons_of(Path(name).name, read_parent(name), seed, with_variants)
+        else lessons_of(Path(name).name, read_parent(name), seed, with_variants, scheme, clustering)
         for name in names
     }
 
@@ -63,9 +140,11 @@ def _public_parent(name: str) -> Corpus:
     )
 
 
-@cache
-def _public_lessons(lang: str, seed: int, with_variants: bool) -> list[Lesson]:
-    return lessons_of(lang, read_parent(lang), seed, with_variants)
+@lru_cache(64)  # all parents at both sizes, but not at every setting of a sweep
+def _public_lessons(
+    lang: str, seed: int, with_variants: bool, scheme: Scheme, clustering: Clustering
+) -> list[Lesson]:
+    return lessons_of(lang, read_parent(lang), seed, with_variants, scheme, clustering)
 
 
 def folds(names: Sequence[str], n_folds: int) -> list[list[str]]:
@@ -73,16 +152,16 @@ def folds(names: Sequence[str], n_folds: int) -> list[list[str]]:
     return [[name for index, name in enumerate(names) if index % n_folds != fold] for fold in range(n_folds)]
 
 
-def refit() -> None:
-    """Each parent is left out of two members, so that it too can be tagged as an unseen language."""
+def refit(path: Path, scheme: Scheme, fold_counts: Sequence[int]) -> None:
+    """Each parent is left out of one member for each count, so that it too can be tagged as unseen."""
     names = parent_names(["default"])
-    members = fit_members(
-        lessons_for(names, 0), folds(names, N_FOLDS) + folds(names, N_FOLDS + 1), STEPS, (), 0
-    )
+    member_parents = [fold for n_folds in fold_counts for fold in folds(names, n_folds)]
+    members = fit_members(lessons_for(names, 0, scheme=scheme), member_parents, STEPS, (), 0, scheme)
     credits = {x.name: f"{x.credit}; {x.licence}" for lang in names for x in free_sources()[lang]}
     facts = {"tags": TAGS, "members": [member.parents for member in members], "sources": credits}
-    save_checkpoint(SHIPPED, to_tensors(members), facts)
+    save_checkpoint(path, to_tensors(members), facts)
 
 
 if __name__ == "__main__":
-    refit()
+    refit(SHIPPED, ORDINARY_TEXTS, [N_FOLDS, N_FOLDS + 1])
+    refit(SHIPPED_SHORT, SHORT_TEXTS, [N_FOLDS])

@@ -13,14 +13,26 @@ from torchcog.core.threads import threaded_map
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.tags import TAGS, UNTAGGED
 from torchcog.tagging.transfer.features import CueFeatures, TagFeatures
-from torchcog.tagging.transfer.lexicon import Lexicon
+from torchcog.tagging.transfer.lexicon import Clustering, Lexicon
 from torchcog.tagging.transfer.network import Member, Network, predict
-from torchcog.tagging.transfer.variants import variants_of
+from torchcog.tagging.transfer.variants import SHORT_VARIANTS, VARIANTS, Variant, variants_of
 
-N_ROUNDS, WORDS_PER_TEXT = 3, 800
+N_ROUNDS = 3
 # A network is surer of its own parents than it can be of a new language, so later rounds learn from its
 # guesses with errors added: to whole clusters, and to the whole text.
 CLUSTER_NOISE, TEXT_NOISE = 1.0, 0.75
+
+
+class Scheme(NamedTuple):
+    """How the networks for one size of text are fitted."""
+
+    variants: tuple[Variant, ...]
+    words_per_text: int  # drawn as examples
+    n_hidden: int
+
+
+ORDINARY_TEXTS = Scheme(VARIANTS, words_per_text=800, n_hidden=96)
+SHORT_TEXTS = Scheme(SHORT_VARIANTS, words_per_text=200, n_hidden=48)
 
 
 class Lesson(NamedTuple):
@@ -35,13 +47,16 @@ def tag_counts(lexicon: Lexicon, corpus: Corpus) -> ndarray:
     return np.bincount(cells, minlength=len(lexicon) * len(TAGS)).reshape(-1, len(TAGS)).astype(np.float32)
 
 
-def lessons_of(name: str, corpus: Corpus, seed: int, with_variants: bool = True) -> list[Lesson]:
+def lessons_of(
+    name: str, corpus: Corpus, seed: int, with_variants: bool, scheme: Scheme, clustering: Clustering
+) -> list[Lesson]:
     """They are the same whichever other parents there are."""
     corpus.gold()
-    texts = variants_of(corpus, np.random.default_rng([seed, zlib.crc32(name.encode())]), with_variants)
+    random = np.random.default_rng([seed, zlib.crc32(name.encode())])
+    texts = variants_of(corpus, random, with_variants, scheme.variants)
 
     def lesson(text: Corpus) -> Lesson:
-        lexicon = Lexicon.of(text)
+        lexicon = Lexicon.of(text, *clustering, seed)
         return Lesson(lexicon, tag_counts(lexicon, text))
 
     return [own for own in threaded_map(lesson, texts) if own.tags.any()]
@@ -53,6 +68,7 @@ def fit_members(
     steps: int,
     without: Collection[str],
     seed: int,
+    scheme: Scheme = ORDINARY_TEXTS,
 ) -> list[Member]:
     """A member for each list of parents."""
     used = [lesson for name in dict.fromkeys(x for own in parents for x in own) for lesson in lessons[name]]
@@ -75,10 +91,11 @@ def fit_members(
                 [piece.astype(np.float16, copy=False) for piece in features(nth)] for nth in range(len(own))
             ]
             examples = (
-                _examples(pieces, lesson.tags, random) for pieces, lesson in zip(inputs, own, strict=True)
+                _examples(pieces, lesson.tags, scheme.words_per_text, random)
+                for pieces, lesson in zip(inputs, own, strict=True)
             )
             seen, targets = (torch.from_numpy(np.vstack(x)) for x in zip(*examples, strict=True))
-            rounds.append(Network.fit(seen, targets, steps, int(random.integers(2**62))))
+            rounds.append(Network.fit(seen, targets, scheme.n_hidden, steps, int(random.integers(2**62))))
             if not is_last:
                 guesses = (predict(rounds[-1:], pieces, torch.device("cpu")) for pieces in inputs)
                 chances = [
@@ -94,10 +111,12 @@ def fit_members(
     return members
 
 
-def _examples(features: list[ndarray], tags: ndarray, random: np.random.Generator) -> tuple[ndarray, ndarray]:
+def _examples(
+    features: list[ndarray], tags: ndarray, n_words: int, random: np.random.Generator
+) -> tuple[ndarray, ndarray]:
     """Common words are drawn more often, though not in full proportion."""
     weights = tags.sum(1, dtype=float) ** 0.7
-    words = random.choice(len(tags), WORDS_PER_TEXT, p=weights / weights.sum())
+    words = random.choice(len(tags), n_words, p=weights / weights.sum())
     return np.hstack([x[words] for x in features], dtype=np.float32), tags[words] / tags[words].sum(
         1, keepdims=True
     )

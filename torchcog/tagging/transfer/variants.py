@@ -1,6 +1,6 @@
 """Texts that are cut from a parent's, and changed into languages of other types."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -9,11 +9,16 @@ from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.tags import TAG_NUMBERS
 
 # Each variant's tokens, its chance of having no capitals, and whether it is mirrored and agglutinated.
-VARIANTS = [
+Variant = tuple[int, float, bool, bool]
+VARIANTS = (
     *[(60_000, 0.0, False, False), (30_000, 1.0, False, False), (15_000, 0.0, False, False)],
     *[(5_000, 0.3, False, False), (1_200, 0.3, False, False), (30_000, 0.5, True, False)],
     *[(40_000, 0.4, False, True), (20_000, 0.4, False, True), (30_000, 0.4, True, True)],
-]
+)
+SHORT_VARIANTS = tuple(
+    (int(n_tokens), 0.3, index % 5 == 1, index % 3 == 2)
+    for index, n_tokens in enumerate(np.geomspace(20, 2_000, 30).round())
+)
 FUNCTION_TAGS = {"DET": 0.8} | dict.fromkeys(
     ("ADP", "AUX", "PRON", "PART", "CCONJ", "SCONJ"), 0.5
 )  # chance of going
@@ -22,8 +27,10 @@ KEPT, PREFIX, SUFFIX, DROPPED = range(4)
 CAPITAL_NOUNS, NO_PUNCTUATION = 0.06, 0.06  # shares of the variants
 
 
-def variants_of(corpus: Corpus, random: np.random.Generator, changed: bool = True) -> Iterator[Corpus]:
-    for n_tokens, caseless, is_mirrored, is_agglutinated in VARIANTS:
+def variants_of(
+    corpus: Corpus, random: np.random.Generator, changed: bool = True, variants: Sequence[Variant] = VARIANTS
+) -> Iterator[Corpus]:
+    for n_tokens, caseless, is_mirrored, is_agglutinated in variants:
         text = _excerpt(corpus, n_tokens, random)
         if not changed:
             yield text
