@@ -1,3 +1,4 @@
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -6,8 +7,8 @@ import torch
 from scipy.sparse import csr_array
 
 import torchcog
-from torchcog import TAGS, Corpus, Transfer, UserError, read_corpus
-from torchcog.tagging.transfer import parents
+from torchcog import TAGS, CipherAvg, Corpus, Transfer, UserError, read_corpus
+from torchcog.tagging.transfer import lexicon, network, parents
 from torchcog.tagging.transfer.hints import read_hints
 from torchcog.tagging.transfer.ties import Peers
 from torchcog.tagging.transfer.variants import variants_of
@@ -47,6 +48,7 @@ def test_each_shipped_parent_can_be_left_out():
     members = parents.load_members()
     for name in parents.parent_names(["default"]):
         assert sum(name not in member.parents for member in members) == 2
+        assert sum(name not in member.parents for member in parents.shipped_ensemble().short_members) == 1
 
 
 def test_the_script_plays_no_part(tagger, sample):
@@ -108,7 +110,7 @@ def test_hints_hold_and_help_other_words(tagger, sample):
     [
         'né\tNOUN\n,\tPUNCT\n"\tPUNCT\nné\tverb\nso\n'.encode("utf-16"),
         'My answers\r\nWord;Tag;Guess\r\nné ;noun/verb;X\r\n,;PUNCT;\r\n"""";PUNCT;\r\nso;?;ADV'.encode(
-            "cp1252"
+            "utf-8-sig"
         ),
         'né,"NOUN,VERB"\n\n",",PUNCT\n"""",PUNCT\n',
         'né  NOUN\nné VERB\n, PUNCT\n" PUNCT\n',
@@ -160,3 +162,57 @@ def test_networks_are_fitted_on_own_parents_and_reused(toy, tmp_path):
 def test_a_whole_family_is_left_out(real_data):
     model = Transfer(parents=["tr", "ug", "fi"], unseen="family", members=1, steps=1)
     assert list(model.fit(Corpus.from_sentences([["a"]]), "tr").parent_langs) == ["fi"]
+
+
+def test_networks_are_fitted_and_reused_with_the_taggers_clustering(toy, tmp_path, monkeypatch):
+    seen, cluster_words, count = set(), lexicon.cluster_words, lexicon.Bigrams.of
+    monkeypatch.setattr(lexicon, "cluster_words", lambda *x: seen.add(x[1:3]) or cluster_words(*x))
+    monkeypatch.setattr(lexicon.Bigrams, "of", lambda text, rare: seen.add(rare) or count(text, rare))
+    text = read_corpus(toy())
+    model = Transfer(
+        parents=[toy("parent.txt", seed=1)], clusterer="brown", clusters=9, rare=2, members=1, steps=5
+    )
+    model.fit(text).save(tmp_path / "run")
+    reused = Transfer(weights=tmp_path / "run").fit(text)
+    assert seen == {("brown", 2), ("brown", 3), ("brown", 9), 2}
+    assert reused.tag(text).confidences.tolist() == model.tag(text).confidences.tolist()
+    with pytest.raises(UserError, match="clusters=12: .* fitted with clusters=9"):
+        Transfer(weights=tmp_path / "run", clusters=12).fit(text)
+
+
+def test_a_tiny_story_gets_its_articles_right(cases):
+    tagged = torchcog.tag(cases / "short_story.txt", lang="en")
+    assert tags_of(tagged, "the") == tags_of(tagged, "The") == {"DET"}
+
+
+@pytest.mark.parametrize("model", [Transfer(), CipherAvg(restarts=1, iterations=2, clusters=10)])
+def test_a_tiny_text_is_warned_of_unless_there_is_a_corpus(model, cases, caplog):
+    torchcog.tag(cases / "short_story.txt", model, corpus="sample")
+    assert "too few" not in caplog.text
+    torchcog.tag(cases / "short_story.txt", model)
+    assert "75 tokens are too few" in caplog.text and "corpus=" in caplog.text
+
+
+def test_blocks_of_words_give_the_same_tags(tagger, sample, monkeypatch):
+    monkeypatch.setattr(network, "WORDS_PER_BLOCK", 50)
+    tagged, expected = torchcog.tag(sample, lang="en"), tagger.tag(sample)
+    assert (tagged.tags == expected.tags).all()
+    np.testing.assert_allclose(tagged.confidences, expected.confidences, atol=1e-4)
+
+
+def test_memory_grows_slowly_with_the_vocabulary(monkeypatch):
+    """The arrays and strings of a million words must leave room for PyTorch in 3 GB."""
+    words = [row.tobytes().decode() for row in np.random.default_rng(0).integers(97, 123, (10_000, 8), "u1")]
+    monkeypatch.setattr(network, "WORDS_PER_BLOCK", 500)
+    torchcog.tag([words[:1000]])  # loads the compiled loops
+    tracemalloc.start()
+    torchcog.tag(np.reshape(words, (-1, 10)).tolist())
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak / len(words) < 1500
+
+
+def test_too_large_a_vocabulary_is_refused(sample, monkeypatch):
+    monkeypatch.setattr(lexicon, "MAX_WORDS", 100)
+    with pytest.raises(UserError, match="distinct words, and transfer learns from at most 100;"):
+        Transfer().fit(sample)

@@ -18,7 +18,7 @@ from torchcog.tagging.datasets import Text, as_corpus
 from torchcog.tagging.models.clusters import Clusters
 from torchcog.tagging.tagged import TaggedText
 
-MIN_TOKENS = 1_000  # to learn from without a warning
+MIN_TOKENS = 750  # to learn from without a warning
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

@@ -12,10 +12,9 @@ from torchcog.tagging.languages import iso_code
 from torchcog.tagging.transfer.lexicon import Clustering
 from torchcog.tagging.transfer.network import Member, from_tensors, to_tensors
 
-# In a short text most words occur once and have a cluster each, so its features mean something else.
-# Between these two numbers of tokens, both kinds of network together beat either.
-MAX_SHORT_TOKENS = 500
-MIN_ORDINARY_TOKENS = 1_200
+# Below this many tokens, the networks for short texts do better: most words then occur once and have a
+# cluster each, so the features mean something else.
+SHORT_TEXT = 750
 
 
 class Ensemble(NamedTuple):
@@ -25,9 +24,7 @@ class Ensemble(NamedTuple):
 
     def for_text(self, n_tokens: int) -> list[Member]:
         """The members whose guesses are averaged for a text of this size."""
-        if n_tokens >= MIN_ORDINARY_TOKENS or not self.short_members:
-            return self.members
-        return self.short_members if n_tokens <= MAX_SHORT_TOKENS else self.members + self.short_members
+        return self.short_members if n_tokens < SHORT_TEXT and self.short_members else self.members
 
     def without_language(self, lang: str) -> Self:
         """Only the members that have not learned from it."""
