@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 import torchcog
 from torchcog import TAGS, CipherAvg, Corpus, Transfer, UserError, read_corpus
-from torchcog.tagging.transfer import lexicon, network, parents
+from torchcog.tagging.transfer import features, lexicon, network, parents
 from torchcog.tagging.transfer.hints import read_hints
 from torchcog.tagging.transfer.ties import Peers
 from torchcog.tagging.transfer.variants import variants_of
@@ -176,7 +176,7 @@ def test_networks_are_fitted_and_reused_with_the_taggers_clustering(toy, tmp_pat
     reused = Transfer(weights=tmp_path / "run").fit(text)
     assert seen == {("brown", 2), ("brown", 3), ("brown", 9), 2}
     assert reused.tag(text).confidences.tolist() == model.tag(text).confidences.tolist()
-    with pytest.raises(UserError, match="clusters=12: .* fitted with clusters=9"):
+    with pytest.raises(UserError, match=r"clusters=12: .* fitted with clusters=9"):
         Transfer(weights=tmp_path / "run", clusters=12).fit(text)
 
 
@@ -193,8 +193,13 @@ def test_a_tiny_text_is_warned_of_unless_there_is_a_corpus(model, cases, caplog)
     assert "75 tokens are too few" in caplog.text and "corpus=" in caplog.text
 
 
+def use_blocks_of(n_words, monkeypatch):
+    for module in (features, network):
+        monkeypatch.setattr(module, "WORDS_PER_BLOCK", n_words)
+
+
 def test_blocks_of_words_give_the_same_tags(tagger, sample, monkeypatch):
-    monkeypatch.setattr(network, "WORDS_PER_BLOCK", 50)
+    use_blocks_of(50, monkeypatch)
     tagged, expected = torchcog.tag(sample, lang="en"), tagger.tag(sample)
     assert (tagged.tags == expected.tags).all()
     np.testing.assert_allclose(tagged.confidences, expected.confidences, atol=1e-4)
@@ -203,7 +208,7 @@ def test_blocks_of_words_give_the_same_tags(tagger, sample, monkeypatch):
 def test_memory_grows_slowly_with_the_vocabulary(monkeypatch):
     """The arrays and strings of a million words must leave room for PyTorch in 3 GB."""
     words = [row.tobytes().decode() for row in np.random.default_rng(0).integers(97, 123, (10_000, 8), "u1")]
-    monkeypatch.setattr(network, "WORDS_PER_BLOCK", 500)
+    use_blocks_of(500, monkeypatch)
     torchcog.tag([words[:1000]])  # loads the compiled loops
     tracemalloc.start()
     torchcog.tag(np.reshape(words, (-1, 10)).tolist())

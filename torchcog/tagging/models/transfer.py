@@ -26,7 +26,7 @@ from torchcog.tagging.tagged import TaggedText
 from torchcog.tagging.tags import TAG_NUMBERS, TAGS
 from torchcog.tagging.transfer import parents
 from torchcog.tagging.transfer.ensemble import Ensemble
-from torchcog.tagging.transfer.features import PARTS
+from torchcog.tagging.transfer.features import PARTS, WORDS_PER_BLOCK
 from torchcog.tagging.transfer.hint_matching import NO_HINT, Hints
 from torchcog.tagging.transfer.hints import read_hints
 from torchcog.tagging.transfer.lexicon import (
@@ -36,7 +36,7 @@ from torchcog.tagging.transfer.lexicon import (
     Lexicon,
     check_vocabulary,
 )
-from torchcog.tagging.transfer.network import WORDS_PER_BLOCK, guess_tags
+from torchcog.tagging.transfer.network import guess_tags
 from torchcog.tagging.transfer.questions import worth_asking, write_questions
 from torchcog.tagging.word_clusters import WordClusters
 
@@ -106,17 +106,19 @@ class Transfer(Tagger):
         members = self._ensemble(corpus, lang).for_text(len(corpus.tokens))
         self.report_hints(corpus)
         lexicon = Lexicon.of(corpus, *self._clustering(), self.seed, as_typed=hints.is_given)
+        self.word_clusters = lexicon.word_clusters
         bigrams = lexicon.bigrams
         cpu_seconds = len(lexicon) * len(members) / CPU_WORDS_PER_SECOND / torch.get_num_threads()
         where = choose_device(device, cpu_seconds)
         allowed = possible_tags(bigrams.words)
-        self.unhinted_tags = _word_tags(bigrams, guess_tags(lexicon, members, allowed, self.without, where))
-        self.word_tags = self.unhinted_tags
         word_hints = hints.of_vocabulary(bigrams, corpus)
-        if (is_hinted := word_hints != NO_HINT).any():
-            allowed[is_hinted] = hints.allowed[word_hints[is_hinted]]
-            self.word_tags = _word_tags(bigrams, guess_tags(lexicon, members, allowed, self.without, where))
-        self.word_clusters = lexicon.word_clusters
+        unhinted = hinted = guess_tags(lexicon, members, allowed, self.without, where)
+        if (has_hint := word_hints != NO_HINT).any():
+            allowed[has_hint] = hints.allowed[word_hints[has_hint]]
+            hinted = guess_tags(lexicon, members, allowed, self.without, where)
+        del lexicon  # it holds most of the memory
+        self.unhinted_tags = _word_tags(bigrams, unhinted)
+        self.word_tags = self.unhinted_tags if hinted is unhinted else _word_tags(bigrams, hinted)
         self.parent_langs = {name: name for member in members for name in member.parents}
 
     def _clustering(self) -> Clustering:

@@ -11,6 +11,14 @@ from torchcog.tagging.bigrams import Bigrams
 from torchcog.tagging.shapes import CAPITALISED, NUMERAL, PLAIN, PUNCTUATION, SYMBOLS
 
 BURST = 100  # tokens within which a word of the topic comes again
+# The cues that are passed along the ties, by their columns.
+PASSED_ON = {
+    "frequency": [0, 1, 3],
+    "shape": [1, 2, 3],
+    "case": [0],
+    "company": [1, 3, 4, 7, 9, 10],
+    "paradigms": [0, 2],
+}
 
 
 def cues_of(

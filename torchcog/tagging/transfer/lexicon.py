@@ -13,7 +13,7 @@ from torchcog.tagging.bigrams import Bigrams, count_bigrams
 from torchcog.tagging.clusterers import cluster_words
 from torchcog.tagging.corpus import Corpus
 from torchcog.tagging.shapes import PUNCTUATION, shape_of
-from torchcog.tagging.transfer.cues import cues_of
+from torchcog.tagging.transfer.cues import PASSED_ON, cues_of
 from torchcog.tagging.transfer.ties import Neighbours, Peers
 from torchcog.tagging.word_clusters import WordClusters
 
@@ -39,6 +39,7 @@ class Lexicon:
     clusters: ndarray  # [word] among those
     cues: dict[str, ndarray]  # [word, cue] by the part of the model that they belong to
     ties: dict[str, list[Neighbours | Peers]]  # likewise
+    passed_cues: ndarray  # [word, cue] those of PASSED_ON, in full precision
 
     @classmethod
     def of(
@@ -58,6 +59,8 @@ class Lexicon:
         shapes = list(map(shape_of, bigrams.words))
         sides = [bigrams.table.T.tocsr()[:-1], bigrams.table[:-1]]
         cues = cues_of(bigrams, np.array(shapes), sides, clusterings[1])
+        passed_cues = np.column_stack([cues[part][:, x] for part, own in PASSED_ON.items() for x in own])
+        cues = {part: values.astype(np.float16) for part, values in cues.items()}
         weights = np.sqrt(bigrams.counts.clip(max=27))  # a common word is surer of its tag, but is one word
         ties: dict[str, list[Neighbours | Peers]] = {"neighbours": [], "contexts": []}
         while sides:  # each is freed once it is used
@@ -65,7 +68,7 @@ class Lexicon:
             ties["neighbours"].append(Neighbours.of(sides.pop(0)))
         ties["clusters"] = [Peers.sharing([own], weights) for own in clusterings]
         ties["affixes"] = [*_by_affixes(bigrams.words, shapes, weights)]
-        return cls(bigrams, found[-1], clusterings[-1], cues, ties)
+        return cls(bigrams, found[-1], clusterings[-1], cues, ties, passed_cues)
 
     def __len__(self) -> int:
         return len(self.clusters)

@@ -1,6 +1,7 @@
 """Small networks that take a word's features to its tags, round after round."""
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -11,16 +12,15 @@ from torch.nn.functional import cross_entropy
 
 from torchcog.core.threads import one_thread, threaded_map
 from torchcog.tagging.tags import TAGS
-from torchcog.tagging.transfer.features import CueFeatures, TagFeatures
+from torchcog.tagging.transfer.features import WORDS_PER_BLOCK, CueFeatures, TagFeatures
 from torchcog.tagging.transfer.lexicon import Lexicon
-from torchcog.tagging.transfer.ties import ALL_WORDS
 
 BATCH_SIZE = 256
 LEARNING_RATE = 4e-3
 DECAY = 0.1
 HIDDEN_CUES = 0.2  # this share of the features is hidden at random, so that no single cue is relied on
 WORDS_PER_CALL = 8192
-WORDS_PER_BLOCK = 16 * WORDS_PER_CALL  # whose features are held at once, at 1.4 KB a word
+MAX_KEPT_BLOCKS = 12  # whose cue features are kept between rounds; a larger vocabulary has no room for any
 
 
 class Network(NamedTuple):
@@ -90,20 +90,27 @@ def guess_tags(
     device: torch.device,
 ) -> ndarray:
     """[word, tag] The chance of each tag. Hints narrow those `allowed`, and spread along the ties."""
-    blocks = [slice(start, start + WORDS_PER_BLOCK) for start in range(0, len(lexicon), WORDS_PER_BLOCK)]
+    starts = range(0, len(lexicon), WORDS_PER_BLOCK)
     cue_features = CueFeatures(lexicon, without)
-    kept = cue_features() if len(blocks) == 1 else None  # otherwise each round computes them again
-    probabilities = None
-    for networks in zip(*(member.rounds for member in members), strict=True):
-        tag_features = [] if probabilities is None else [TagFeatures(lexicon, probabilities, without)]
-        probabilities = np.empty(allowed.shape, np.float32)
-        for words in blocks if kept is None else [ALL_WORDS]:
-            features = [cue_features(words) if kept is None else kept]
-            features += [features_of(words) for features_of in tag_features]
-            probabilities[words] = (predict(networks, features, device) + 1e-6) * allowed[words]
-            del features  # before the next block's are made
-        probabilities /= probabilities.sum(1, keepdims=True)
-    assert probabilities is not None
+
+    @lru_cache(len(starts) if len(starts) <= MAX_KEPT_BLOCKS else 0)
+    def cues_from(start: int) -> ndarray:
+        return cue_features(slice(start, start + WORDS_PER_BLOCK))
+
+    def guess(networks: Sequence[Network], earlier: ndarray | None) -> ndarray:
+        tag_features = None if earlier is None else TagFeatures(lexicon, earlier, without)
+        guesses = np.empty(allowed.shape, np.float32)
+        for start in starts:
+            words = slice(start, start + WORDS_PER_BLOCK)
+            features = [cues_from(start), *([tag_features(words)] if tag_features else [])]
+            guesses[words] = (predict(networks, features, device) + 1e-6) * allowed[words]
+        guesses /= guesses.sum(1, keepdims=True)
+        return guesses
+
+    first, *later = zip(*(member.rounds for member in members), strict=True)
+    probabilities = guess(first, None)
+    for networks in later:
+        probabilities = guess(networks, probabilities)
     return probabilities
 
 

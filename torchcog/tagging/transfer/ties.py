@@ -1,6 +1,6 @@
 """The ways in which the words of a text are tied to each other, and averages along those ties."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -9,7 +9,8 @@ from scipy.sparse import csr_array, diags_array
 
 from torchcog.core.numbering import number
 
-ALL_WORDS = slice(None)
+BlockMeans = Callable[[slice], ndarray]
+LARGE_GROUP = 16  # words
 
 
 class Neighbours(NamedTuple):
@@ -23,9 +24,13 @@ class Neighbours(NamedTuple):
         shares = csr_array(diags_array(1 / counts.sum(1).clip(1)) @ counts, dtype=float32)
         return cls(shares[:, :-1])
 
-    def mean(self, values: ndarray, words: slice = ALL_WORDS) -> ndarray:
-        """For each of `words`, the mean of its neighbours' `values` [word, column]."""
-        return (self.shares if words == ALL_WORDS else self.shares[words]) @ values
+    def mean(self, values: ndarray) -> ndarray:
+        """For each word, the mean of its neighbours' `values` [word, column]."""
+        return self.shares @ values
+
+    def block_means(self, values: ndarray) -> BlockMeans:
+        """The same, as a function of a block of words."""
+        return lambda words: self.shares[words] @ values
 
 
 class Peers(NamedTuple):
@@ -50,7 +55,7 @@ class Peers(NamedTuple):
             return csr_array((entries.astype(float32), counts.indices, counts.indptr), counts.shape)
 
         own = np.bincount(rows, pull * counted, n_words).astype(float32)
-        support = np.bincount(rows, pull * others, n_words).astype(float32)
+        support = np.bincount(rows, pull * others, n_words).astype(float32).astype(np.float16)
         return cls(matrix(counted).T.tocsr(), matrix(pull), own[:, None], support)
 
     @classmethod
@@ -64,15 +69,26 @@ class Peers(NamedTuple):
             csr_array((np.ones(columns.size), columns.ravel(), rows), (len(weights), offsets[-1])), weights
         )
 
-    def mean(self, values: ndarray, words: slice = ALL_WORDS) -> ndarray:
-        """For each of `words`, the mean of its peers' `values` [word, column]. With few, it shrinks to 0."""
-        into, out_of = (self.into, self.out_of) if words == ALL_WORDS else self._groups_of(words)
-        return out_of @ (into @ values) - self.own[words] * values[words]
+    def mean(self, values: ndarray) -> ndarray:
+        """For each word, the mean of its peers' `values` [word, column]. With few peers it shrinks to 0."""
+        return self.out_of @ (self.into @ values) - self.own * values
 
-    def _groups_of(self, words: slice) -> tuple[csr_array, csr_array]:
-        """`into` and `out_of` with only these words' groups, since there can be more groups than words."""
-        out_of = self.out_of[words]
-        is_used = np.zeros(out_of.shape[1], bool)
-        is_used[out_of.indices] = True
-        groups = np.flatnonzero(is_used)
-        return self.into[groups], out_of[:, groups]
+    def block_means(self, values: ndarray) -> BlockMeans:
+        """The same, as a function of a block of words.
+
+        There can be more groups than words, so only the sums of large groups are kept between blocks.
+        """
+        large = np.flatnonzero(np.diff(self.into.indptr) >= LARGE_GROUP)
+        large_sums = self.into[large] @ values
+
+        def means(words: slice) -> ndarray:
+            out_of = self.out_of[words]
+            groups, columns = np.unique(out_of.indices, return_inverse=True)
+            is_large = self.into.indptr[groups + 1] - self.into.indptr[groups] >= LARGE_GROUP
+            sums = np.empty((len(groups), values.shape[1]), float32)
+            sums[is_large] = large_sums[large.searchsorted(groups[is_large])]
+            sums[~is_large] = self.into[groups[~is_large]] @ values
+            out_of = csr_array((out_of.data, columns, out_of.indptr), (out_of.shape[0], len(groups)))
+            return out_of @ sums - self.own[words] * values[words]
+
+        return means
