@@ -72,3 +72,12 @@ def test_a_typed_default_that_a_runs_networks_did_not_have_is_refused(run, toy):
     toy("parent.txt", seed=1)
     run("train model=transfer data=sample parents=[parent.txt] clusters=9 members=1 steps=1 out=run")
     assert "fitted with clusters=9" in run("tag sample weights=run clusters=216", status=1).err
+
+
+def test_a_parser_keeps_the_hints_of_its_tagger(run, write, toy_treebank):
+    toy_treebank("parent.conllu")
+    hints = write("zorgle\tINTJ\n", "h.tsv")
+    run("train model=transfer data=sample hints=h.tsv out=tagger")
+    hints.unlink()
+    run("train model=parser data=sample parents=[parent.conllu] tagger=tagger steps=2 out=run")
+    assert torchcog.Parser.load("run").parse([["Zorgle"]])[0][0].tag == "INTJ"

@@ -71,6 +71,12 @@ def test_a_hint_in_the_words_own_spelling_comes_first():
     assert [tag for _, tag in sentence] == ["PROPN", "NOUN", "VERB"]
 
 
+def test_a_hint_for_a_rare_word_is_not_one_for_its_shape():
+    model = Transfer(hints={"3rd": "INTJ"}, rare=3).fit(sentences("ri 3rd ja ."))
+    [[(_, hinted), (_, other)]] = model.tag(sentences("3rd 4th"))
+    assert hinted == "INTJ" != other
+
+
 def test_changed_hints_replace_those_of_training(write, tmp_path):
     sample, path = read_corpus("sample"), write("the\tX\nriver\tX\n")
     Transfer(hints=path).fit(sample).save(tmp_path / "run")
@@ -110,6 +116,7 @@ def test_hints_are_unicode_or_in_the_named_encoding(write):
     [
         "the\tDET\nmill NOUN VERB\nso\t\n",
         "the\t\tDET\n\tmill\tNOUN/VERB\n",
+        "the DET\nmill NOUN, VERB\n",
         "the/DET\nmill/NOUN/VERB\n",
         "N,Tag,Word\n1,DET,the\n2,NOUN/VERB,mill\n3,,so\n",
         "the;DET\nWORD;TAG\nmill;NOUN/VERB\n",

@@ -72,13 +72,14 @@ class Hints:
 
     def of_vocabulary(self, bigrams: Bigrams, corpus: Corpus) -> ndarray:
         """[word of `bigrams`] Its own hint, or else the one that holds for all of its tokens in `corpus`."""
-        hints, holds = self.of_text(corpus)
-        hints[corpus.tokens[~holds & (hints != NO_HINT)[corpus.tokens]]] = NO_HINT
-        shared = np.empty(len(bigrams.words), int)
-        shared[bigrams.entries] = hints
-        shared[bigrams.entries[shared[bigrams.entries] != hints]] = NO_HINT
         own = self.of_words(bigrams.words)
-        return np.where(own != NO_HINT, own, shared)
+        if not self:
+            return own
+        is_partly_free = np.zeros(len(corpus.words), bool)
+        is_partly_free[corpus.tokens[~self.of_text(corpus).holds]] = True
+        recased = np.fromiter(map(self._spelled_without_capitals, bigrams.words), int, len(own))
+        recased[bigrams.entries[is_partly_free]] = NO_HINT
+        return np.where(own != NO_HINT, own, recased)
 
     def missing_from(self, corpus: Corpus) -> list[str]:
         """The words whose hints hold for no token."""

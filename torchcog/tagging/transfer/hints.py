@@ -13,7 +13,7 @@ from torchcog.tagging.tags import TAG_NUMBERS, TAGS, UNTAGGED
 
 WORD, TAG, GUESS = "WORD", "TAG", "GUESS"  # column titles
 _ANY_TAG = "|".join([*TAGS, "CONJ"])
-_WORD_AND_TAGS = re.compile(rf"(\S+?)[\s,;/]+((?:(?:{_ANY_TAG})\b[\s,;/|?]*)+)", re.IGNORECASE)
+_WORD_AND_TAGS = re.compile(rf"(\S+?)(?:\s+|[,;/]\s*)((?:(?:{_ANY_TAG})\b[\s,;/|?]*)+)", re.IGNORECASE)
 
 
 class _Row(NamedTuple):
@@ -80,6 +80,8 @@ def _delimiter(lines: list[str]) -> str:
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
+    if delimiter == " " and (typed := _WORD_AND_TAGS.fullmatch(line.strip())):  # perhaps with several tags
+        return [typed[1], typed[2]]
     try:
         [cells] = csv.reader([line], delimiter=delimiter, strict=True, skipinitialspace=True)
     except csv.Error:  # the word is a quote
