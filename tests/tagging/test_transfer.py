@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 import torchcog
 from torchcog import TAGS, CipherAvg, Corpus, Transfer, UserError, read_corpus
-from torchcog.tagging.transfer import features, lexicon, network, parents
+from torchcog.tagging.transfer import features, lexicon, network, parents, ties
 from torchcog.tagging.transfer.hints import read_hints
 from torchcog.tagging.transfer.ties import Peers
 from torchcog.tagging.transfer.variants import variants_of
@@ -194,8 +194,11 @@ def test_a_tiny_text_is_warned_of_unless_there_is_a_corpus(model, cases, caplog)
 
 
 def use_blocks_of(n_words, monkeypatch):
-    for module in (features, network):
+    """As if the vocabulary were large."""
+    for module in (features, ties):
         monkeypatch.setattr(module, "WORDS_PER_BLOCK", n_words)
+    for module in (network, ties):
+        monkeypatch.setattr(module, "MAX_ROOMY_WORDS", n_words)
 
 
 def test_blocks_of_words_give_the_same_tags(tagger, sample, monkeypatch):

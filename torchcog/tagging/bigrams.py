@@ -40,7 +40,7 @@ class Bigrams:
         counts = np.bincount(merged[entries], own_counts).astype(np.int64)
         order = np.argsort(-counts, kind="stable")
         entries = np.argsort(order).astype(np.int32)[merged[entries]]
-        table = count_bigrams(corpus.blocks(entries[corpus.tokens]), len(words))
+        table = count_bigrams(corpus.blocks(entries[corpus.tokens]), len(words)).astype(np.int32)
         return cls(corpus, [words[index] for index in order], entries, counts[order], table)
 
     def sides(self) -> tuple[tuple[np.ndarray, np.ndarray, np.ndarray], ...]:

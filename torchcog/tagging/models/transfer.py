@@ -26,7 +26,7 @@ from torchcog.tagging.tagged import TaggedText
 from torchcog.tagging.tags import TAG_NUMBERS, TAGS
 from torchcog.tagging.transfer import parents
 from torchcog.tagging.transfer.ensemble import Ensemble
-from torchcog.tagging.transfer.features import PARTS, WORDS_PER_BLOCK
+from torchcog.tagging.transfer.features import PARTS
 from torchcog.tagging.transfer.hint_matching import NO_HINT, Hints
 from torchcog.tagging.transfer.hints import read_hints
 from torchcog.tagging.transfer.lexicon import (
@@ -38,6 +38,7 @@ from torchcog.tagging.transfer.lexicon import (
 )
 from torchcog.tagging.transfer.network import guess_tags
 from torchcog.tagging.transfer.questions import worth_asking, write_questions
+from torchcog.tagging.transfer.ties import word_blocks
 from torchcog.tagging.word_clusters import WordClusters
 
 MIN_CHANCE = 1e-3  # a word's less likely tags are not kept
@@ -259,7 +260,6 @@ def _word_tags(bigrams: Bigrams, probabilities: np.ndarray) -> WordClusters:
     with_boundary = np.pad(probabilities, (0, 1)).astype(float)
     with_boundary[-1, -1] = 1
     between = np.zeros((len(TAGS) + 1, len(TAGS) + 1))
-    for start in range(0, len(with_boundary), WORDS_PER_BLOCK):
-        words = slice(start, start + WORDS_PER_BLOCK)
+    for words in word_blocks(len(with_boundary)):
         between += np.einsum("wa,wb->ab", with_boundary[words], bigrams.table[words] @ with_boundary)
     return WordClusters(bigrams.words, bigrams.counts, csr_array(probabilities), between)

@@ -7,11 +7,10 @@ from numpy import float32, ndarray
 
 from torchcog.tagging.transfer.cues import PASSED_ON
 from torchcog.tagging.transfer.lexicon import Lexicon
-from torchcog.tagging.transfer.ties import BlockMeans, Neighbours, Peers
+from torchcog.tagging.transfer.ties import WORDS_PER_BLOCK, BlockMeans, Neighbours, Peers
 
 PARTS = ("case", "company", "paradigms", "contexts", "clusters", "affixes", "tag_order", "rounds", "variants")
 RARE_PAIR = 2e-4  # of two tags in a row
-WORDS_PER_BLOCK = 1 << 15  # whose features are held at once, at 1.4 KB a word
 
 
 class CueFeatures:

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from numpy import ndarray
+from scipy.sparse import csr_array
 
 from torchcog.core.errors import UserError
 from torchcog.core.threads import threaded_map
@@ -18,7 +19,7 @@ from torchcog.tagging.transfer.ties import Neighbours, Peers
 from torchcog.tagging.word_clusters import WordClusters
 
 N_CLUSTERS = 216  # in the finest clustering; the others have a third and a ninth as many
-MAX_WORDS = 2_500_000  # distinct ones, which fit in 3 GB
+MAX_WORDS = 2_200_000  # distinct ones, which fit in 3 GB
 
 
 class Clustering(NamedTuple):
@@ -57,21 +58,31 @@ class Lexicon:
         found = list(threaded_map(lambda size: cluster_words(bigrams, clusterer, size, seed), sizes))
         clusterings = [own.likeliest() for own in found]
         shapes = list(map(shape_of, bigrams.words))
-        sides = [bigrams.table.T.tocsr()[:-1], bigrams.table[:-1]]
+        tables = [bigrams.table.T.tocsr(), bigrams.table]  # the words before each word, and those after it
+        sides = list(map(_without_last_row, tables))
         cues = cues_of(bigrams, np.array(shapes), sides, clusterings[1])
         passed_cues = np.column_stack([cues[part][:, x] for part, own in PASSED_ON.items() for x in own])
         cues = {part: values.astype(np.float16) for part, values in cues.items()}
         weights = np.sqrt(bigrams.counts.clip(max=27))  # a common word is surer of its tag, but is one word
-        ties: dict[str, list[Neighbours | Peers]] = {"neighbours": [], "contexts": []}
-        while sides:  # each is freed once it is used
-            ties["contexts"].append(Peers.of(sides[0], np.ones(len(shapes))))
-            ties["neighbours"].append(Neighbours.of(sides.pop(0)))
-        ties["clusters"] = [Peers.sharing([own], weights) for own in clusterings]
-        ties["affixes"] = [*_by_affixes(bigrams.words, shapes, weights)]
+        ones = np.ones(len(shapes))
+        ties: dict[str, list[Neighbours | Peers]] = {
+            "neighbours": [*map(Neighbours.of, sides)],
+            "contexts": [Peers.of(sides[0], ones, tables[1]), Peers.of(sides[1], ones, tables[0])],
+            "clusters": [Peers.sharing([own], weights) for own in clusterings],
+            "affixes": [*_by_affixes(bigrams.words, shapes, weights)],
+        }
         return cls(bigrams, found[-1], clusterings[-1], cues, ties, passed_cues)
 
     def __len__(self) -> int:
         return len(self.clusters)
+
+
+def _without_last_row(table: csr_array) -> csr_array:
+    """A view, where slicing would copy."""
+    end = table.indptr[-2]
+    return csr_array(
+        (table.data[:end], table.indices[:end], table.indptr[:-1]), (table.shape[0] - 1, table.shape[1])
+    )
 
 
 def check_vocabulary(corpus: Corpus) -> None:

@@ -1,7 +1,6 @@
 """Small networks that take a word's features to its tags, round after round."""
 
 from collections.abc import Collection, Sequence
-from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -12,15 +11,15 @@ from torch.nn.functional import cross_entropy
 
 from torchcog.core.threads import one_thread, threaded_map
 from torchcog.tagging.tags import TAGS
-from torchcog.tagging.transfer.features import WORDS_PER_BLOCK, CueFeatures, TagFeatures
+from torchcog.tagging.transfer.features import CueFeatures, TagFeatures
 from torchcog.tagging.transfer.lexicon import Lexicon
+from torchcog.tagging.transfer.ties import MAX_ROOMY_WORDS, word_blocks
 
 BATCH_SIZE = 256
 LEARNING_RATE = 4e-3
 DECAY = 0.1
 HIDDEN_CUES = 0.2  # this share of the features is hidden at random, so that no single cue is relied on
 WORDS_PER_CALL = 8192
-MAX_KEPT_BLOCKS = 12  # whose cue features are kept between rounds; a larger vocabulary has no room for any
 
 
 class Network(NamedTuple):
@@ -90,19 +89,17 @@ def guess_tags(
     device: torch.device,
 ) -> ndarray:
     """[word, tag] The chance of each tag. Hints narrow those `allowed`, and spread along the ties."""
-    starts = range(0, len(lexicon), WORDS_PER_BLOCK)
+    blocks = word_blocks(len(lexicon))
     cue_features = CueFeatures(lexicon, without)
-
-    @lru_cache(len(starts) if len(starts) <= MAX_KEPT_BLOCKS else 0)
-    def cues_from(start: int) -> ndarray:
-        return cue_features(slice(start, start + WORDS_PER_BLOCK))
+    kept_cues = list(map(cue_features, blocks)) if len(lexicon) <= MAX_ROOMY_WORDS else None
 
     def guess(networks: Sequence[Network], earlier: ndarray | None) -> ndarray:
         tag_features = None if earlier is None else TagFeatures(lexicon, earlier, without)
         guesses = np.empty(allowed.shape, np.float32)
-        for start in starts:
-            words = slice(start, start + WORDS_PER_BLOCK)
-            features = [cues_from(start), *([tag_features(words)] if tag_features else [])]
+        for index, words in enumerate(blocks):
+            features = [kept_cues[index] if kept_cues else cue_features(words)]
+            if tag_features:
+                features.append(tag_features(words))
             guesses[words] = (predict(networks, features, device) + 1e-6) * allowed[words]
         guesses /= guesses.sum(1, keepdims=True)
         return guesses
