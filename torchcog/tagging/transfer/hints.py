@@ -80,7 +80,8 @@ def _delimiter(lines: list[str]) -> str:
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
-    if delimiter == " " and (typed := _WORD_AND_TAGS.fullmatch(line.strip())):  # perhaps with several tags
+    typed = _WORD_AND_TAGS.fullmatch(line.strip())
+    if typed and "\t" not in line and typed.string[typed.end(1)] == " ":  # a comma then parts only its tags
         return [typed[1], typed[2]]
     try:
         [cells] = csv.reader([line], delimiter=delimiter, strict=True, skipinitialspace=True)

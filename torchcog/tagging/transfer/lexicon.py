@@ -106,8 +106,9 @@ def _by_affixes(words: list[str], shapes: list[str], weights: ndarray) -> list[P
         yield [word[: max(4, len(word) - 2)] for word in words]
         yield [word[:5] for word in words]
 
+    by_stem = Peers.sharing(stems(), weights)  # first, since it needs the most room on the way
     endings = [sharing(slice(-n, None), slice(-n - 1, None)) for n in (1, 3)]
-    return [*endings, sharing(slice(2), slice(3)), Peers.sharing(stems(), weights)]
+    return [*endings, sharing(slice(2), slice(3)), by_stem]
 
 
 def _truecased(corpus: Corpus, as_typed: Callable[[str], bool]) -> Corpus:

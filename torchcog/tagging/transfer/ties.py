@@ -1,6 +1,7 @@
 """The ways in which the words of a text are tied to each other, and averages along those ties."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -17,7 +18,11 @@ PRIOR = 1.0  # the weight of a peer whose values are 0
 
 
 def word_blocks(n_words: int) -> list[slice]:
-    return [slice(start, start + WORDS_PER_BLOCK) for start in range(0, n_words, WORDS_PER_BLOCK)]
+    """In a large vocabulary the first blocks are smaller, since common words have most of the neighbours."""
+    starts = set(range(0, n_words, WORDS_PER_BLOCK))
+    if n_words > MAX_ROOMY_WORDS:
+        starts |= {WORDS_PER_BLOCK >> halvings for halvings in range(1, 10)}
+    return [slice(*ends) for ends in pairwise(sorted({*starts, n_words}))]
 
 
 class LazyRows:
@@ -118,7 +123,8 @@ class Peers(NamedTuple):
         columns = (np.stack(groups, 1) + offsets[:-1]).astype(int32)
         rows = np.arange(0, columns.size + 1, len(groups), dtype=int32)
         return cls.of(
-            csr_array((np.ones(columns.size), columns.ravel(), rows), (len(weights), offsets[-1])), weights
+            csr_array((np.ones(columns.size, np.int8), columns.ravel(), rows), (len(weights), offsets[-1])),
+            weights,
         )
 
     def mean(self, values: ndarray) -> ndarray:
@@ -131,8 +137,10 @@ class Peers(NamedTuple):
         There can be more groups than words, so only the sums of large groups are kept between blocks.
         """
         large = np.flatnonzero(self.is_large)
-        parts = np.array_split(large, 1 + len(values) // WORDS_PER_BLOCK)
-        large_sums = np.vstack([self.into[groups] @ values for groups in parts])
+        large_sums = np.empty((len(large), values.shape[1]), float32)
+        n_parts = 1 + len(values) // WORDS_PER_BLOCK
+        for part in range(n_parts):  # interleaved, since the largest groups come first
+            large_sums[part::n_parts] = self.into[large[part::n_parts]] @ values
 
         def means(words: slice) -> ndarray:
             out_of = self.out_of[words]
