@@ -1,6 +1,8 @@
 """The accuracy of `transfer`: by the size of the text, with hints, and without each of its parts."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import torch
@@ -18,6 +20,8 @@ from torchcog.tagging.transfer.network import guess_tags
 from torchcog.tagging.transfer.training import fit_members, tag_counts
 
 SIZES, N_HINTS, N_FOLDS = (5_000, 10_000, 20_000, 40_000, 80_000), (0, 50, 200), 3
+SHORT_SIZES = (75, 300, 1000)
+N_EXCERPTS = 5
 
 
 class Language:
@@ -38,6 +42,24 @@ class Language:
 def by_size(language: Language) -> list[float]:
     taggers = (Transfer().fit(language.first(size), language.code) for size in SIZES)
     return [language.accuracy(tagger, language.first(SIZES[0])) for tagger in taggers]
+
+
+def excerpts(text: Corpus, n_tokens: int) -> Iterator[Corpus]:
+    """Runs of whole sentences with at least this many tokens."""
+    first = 0
+    while (stop := int(text.starts.searchsorted(text.starts[first] + n_tokens))) <= len(text):
+        yield text.part(first, stop)
+        first = stop
+
+
+def by_short_size(language: Language) -> list[float]:
+    """Each excerpt is tagged alone. NaN for a size that the language's text does not reach."""
+    means = []
+    for size in SHORT_SIZES:
+        texts = islice(excerpts(language.scored, size), N_EXCERPTS)
+        scores = [language.accuracy(Transfer().fit(text, language.code), text) for text in texts]
+        means.append(np.mean(scores or [np.nan]))
+    return means
 
 
 def by_hints(language: Language) -> list[float]:
@@ -80,6 +102,8 @@ def run() -> None:
         f"\nAccuracy on the first {SIZES[0]:,} tokens of", *(x.code for x in large), "with", *SIZES, "tokens"
     )
     print(" ", *np.mean(list(threaded_map(by_size, large)), 0).round(1), flush=True)
+    print("Mean of all languages on excerpts of", *SHORT_SIZES, "tokens")
+    print(" ", *np.nanmean(list(threaded_map(by_short_size, languages)), 0).round(1), flush=True)
     print("Mean of all languages with", *N_HINTS, "hints, and with none and context=0")
     print(" ", *np.mean(list(threaded_map(by_hints, languages)), 0).round(1), flush=True)
     print("Mean of all languages")

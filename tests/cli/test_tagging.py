@@ -15,7 +15,7 @@ QUICK = "restarts=2 iterations=5"
 
 
 def rows_of(path):
-    return list(csv.DictReader(Path(path).read_text("utf-8").splitlines(), delimiter="\t"))
+    return list(csv.DictReader(Path(path).read_text("utf-8-sig").splitlines(), delimiter="\t"))
 
 
 def metrics(folder):

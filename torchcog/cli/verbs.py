@@ -42,11 +42,12 @@ settings:
   expert=COLUMN        the sets that the report compares them with
   {OVERWRITE}
 {READING_SETTINGS}"""
-TEXT_SETTINGS = """format=auto          or text, wrapped, tokens, slashed, conllu, columns
+TEXT_SETTINGS = """format=auto          or text, wrapped, usfm, toolbox, tokens, slashed, conllu, columns
+  letters="'"          characters that are letters in this language
   encoding=cp1252      for text that is not Unicode"""
 TAG_SETTINGS = f"""settings:
   model=transfer       or cipher_avg, or cipher with parent=fr, parent=perplexity or parent=wals
-  hints=FILE           a word and its tag on each line, from a speaker
+  hints=FILE           a word and its tag on each line, from a speaker; they replace a checkpoint's
   ask=FILE             write the words most worth asking about
   checkpoint=DIR       a run of `torchcog train`, in place of learning from the text
   corpus=PATH          more text to learn from

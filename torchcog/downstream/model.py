@@ -77,7 +77,8 @@ class Downstream(Model):
     @property
     def letters(self) -> str | None:
         """Those of the text that it was trained on, with which it reads new text."""
-        return self.facts.get("letters")
+        letters = self.facts.get("letters")
+        return self.own_tagger.letters if letters is None and self.own_tagger else letters
 
     @property
     def schedule(self) -> Schedule:

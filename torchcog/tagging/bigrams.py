@@ -34,7 +34,7 @@ class Bigrams:
         own_counts = corpus.word_counts()
         words, entries = number(list(map(normalised, corpus.words)))
         for index in np.flatnonzero(np.bincount(entries, own_counts) <= rare).tolist():
-            if (shape := shape_of(words[index])) not in (PLAIN, CAPITALISED):
+            if (shape := shape_of(words[index], corpus.letters)) not in (PLAIN, CAPITALISED):
                 words[index] = shape
         words, merged = number(words)
         counts = np.bincount(merged[entries], own_counts).astype(np.int64)

@@ -41,7 +41,7 @@ class WordClusters:
 
     def assign(self, corpus: Corpus) -> np.ndarray:
         """[token]: its cluster. Where its word leaves a choice, the clusters around it decide."""
-        membership = self.membership_of(corpus.words)
+        membership = self.membership_of(corpus.words, corpus.letters)
         if membership.nnz == len(corpus.words):
             return membership.indices.astype(np.int16)[corpus.tokens]
         sizes = self.counts @ self.membership
@@ -58,32 +58,37 @@ class WordClusters:
 
         return np.concatenate(list(map(decoded, corpus.blocks(corpus.tokens))))
 
-    def places_of(self, words: list[str]) -> list[int]:
+    def places_of(self, words: list[str], letters: str | None = None) -> list[int]:
         """Each word's place in the vocabulary, or that of a known spelling of it; -1 if there is none."""
-        place, keys = self._look_up(words)
+        place, keys = self._look_up(words, letters)
         return [place.get(key, -1) for key in keys]
 
-    def _look_up(self, words: list[str]) -> tuple[dict[str, int], list[str]]:
+    def _look_up(self, words: list[str], letters: str | None) -> tuple[dict[str, int], list[str]]:
         place = {word: index for index, word in enumerate(self.words)}
-        return place, [word if word in place else _stand_in(normalised(word), place) for word in words]
+        return place, [
+            word if word in place else _stand_in(normalised(word), place, letters) for word in words
+        ]
 
-    def membership_of(self, words: list[str]) -> csr_array:
-        place, keys = self._look_up(words)
+    def membership_of(self, words: list[str], letters: str | None = None) -> csr_array:
+        place, keys = self._look_up(words, letters)
         unknown = [key for key in dict.fromkeys(keys) if key not in place]
         if not unknown:
             return self.membership[[place[key] for key in keys]]
-        guesses, rows = self._guess(unknown)
+        guesses, rows = self._guess(unknown, letters)
         place |= zip(unknown, (len(self.words) + rows).tolist(), strict=True)
         return vstack([self.membership, guesses], format="csr")[[place[key] for key in keys]]
 
-    def _guess(self, unknown: list[str]) -> tuple[csr_array, np.ndarray]:
+    def _guess(self, unknown: list[str], letters: str | None) -> tuple[csr_array, np.ndarray]:
         """Rows of P(cluster | likeness), and each word's row. A known word counts once, however common."""
         alike = defaultdict(list)
         for index, word in enumerate(self.words):
-            for likeness in _likenesses(word):
+            for likeness in _likenesses(word, letters):
                 alike[likeness].append(index)
         likenesses, rows = number(
-            [next((x for x in _likenesses(word) if len(alike[x]) >= MIN_ALIKE), ()) for word in unknown]
+            [
+                next((x for x in _likenesses(word, letters) if len(alike[x]) >= MIN_ALIKE), ())
+                for word in unknown
+            ]
         )
         guesses = np.array([self.membership[alike[likeness]].mean(0) for likeness in likenesses])
         np.put_along_axis(guesses, np.argsort(-guesses, kind="stable")[:, MAX_GUESSES:], 0, 1)
@@ -119,12 +124,12 @@ class WordClusters:
         return cls(words, counts, csr_array(entries, (len(words), len(between) - 1)), between)
 
 
-def _stand_in(word: str, known: dict[str, int]) -> str:
-    keys = word, word.replace("’", "'"), word.replace("'", "’"), shape_of(word), word.lower()
+def _stand_in(word: str, known: dict[str, int], letters: str | None) -> str:
+    keys = word, word.replace("’", "'"), word.replace("'", "’"), shape_of(word, letters), word.lower()
     return next((key for key in keys if key in known), word)
 
 
-def _likenesses(word: str) -> list[tuple[str, ...]]:
+def _likenesses(word: str, letters: str | None) -> list[tuple[str, ...]]:
     """From the closest to the one that all words share."""
-    shape = shape_of(word)
+    shape = shape_of(word, letters)
     return [*((shape, word[-n:]) for n in range(min(MAX_ENDING, len(word) - 1), 0, -1)), (shape,), ()]

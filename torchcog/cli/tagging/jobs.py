@@ -10,7 +10,7 @@ from torchcog.cli.results import Result, store_results
 from torchcog.cli.run_folder import BROWN_PATHS, CLUSTER_TABLE, CONFUSION_PLOT, TAG_TABLE, RunFolder
 from torchcog.cli.settings import describe_stored, use_threads
 from torchcog.cli.tagging.settings import model_of, report_new_hints
-from torchcog.cli.tagging.texts import Loader, Texts, warn_if_parent
+from torchcog.cli.tagging.texts import Loader, Texts, warn_if_parent, with_stored_letters
 from torchcog.core.errors import check_choice
 from torchcog.core.progress import log
 from torchcog.report.confusion import draw_confusion, tag_rows
@@ -33,7 +33,10 @@ def _run(plan: Plan, needs_tags: bool) -> None:
     if report is not None:
         check_choice("report", report, REPORTS)
     folder, loader = RunFolder(plan), Loader()
-    texts = [_texts_of(settings, loader, needs_tags) for settings in plan.jobs]
+    texts = [
+        _texts_of(with_stored_letters(settings, model.letters), loader, needs_tags)
+        for settings, model in zip(plan.jobs, models, strict=True)
+    ]
     for model, own in zip(models, texts, strict=True):
         model.check_can_learn(Corpus.join(own.parts), own.lang)
     loader.announce()

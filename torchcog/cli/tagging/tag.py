@@ -6,7 +6,7 @@ from pathlib import Path
 from torchcog.cli.config import Settings
 from torchcog.cli.settings import describe_stored, use_threads
 from torchcog.cli.tagging.settings import model_of, report_new_hints
-from torchcog.cli.tagging.texts import Loader, language_in, output_path
+from torchcog.cli.tagging.texts import Loader, language_in, output_path, with_stored_letters
 from torchcog.core.errors import UserError
 from torchcog.core.files import check_writable, real_path
 from torchcog.core.outputs import check_output
@@ -21,6 +21,7 @@ from torchcog.tagging.transfer.questions import file_in_use
 def run(text: str, name: str | None, settings: Settings) -> None:
     output = output_path(name, text, settings)
     tagger, loader = as_tagger(model_of(settings, load_tagger)), Loader()
+    settings = with_stored_letters(settings, tagger.letters)
     use_threads(settings["threads"])
     corpus, more = Corpus.join(loader.parts(text, settings)), loader.more(settings)
     choose_output(corpus, output or sys.stdout, settings["output"], settings["confidence"])

@@ -45,7 +45,7 @@ def tag(
     if isinstance(model, str):
         check_choice("model", model, TAGGERS)
     tagger = TAGGERS[model]() if isinstance(model, str) else as_tagger(model)
-    text = as_corpus(text, letters, encoding)
+    text = as_corpus(text, tagger.letters if letters is None else letters, encoding)
     if not tagger.trained_on:
         texts = [text] if corpus is None else [text, as_corpus(corpus, text.letters, encoding)]
         tagger = tagger.changed().fit(Corpus.join(texts), lang, device)  # a copy of the caller's

@@ -82,7 +82,7 @@ class CipherTagger(Tagger):
 
     def tag(self, text: Text, parents: Sequence[str] | None = None) -> TaggedText:
         """Decode with the mean of the parents' tables, under the model of all their tags together."""
-        corpus = as_corpus(text)
+        corpus = as_corpus(text, self.letters)
         clusters = self.assign(corpus)
         used = [self.parent_names.index(name) for name in parents or self.parents_to_use()]
         model = bigram_hmm(

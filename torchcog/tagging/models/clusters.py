@@ -48,11 +48,13 @@ class Clusters(Model):
         check_integer("clusters", self.clusters, 2, MAX_CLUSTERS)
         check_integer("rare", self.rare, 0)
         check_seed(self.seed)
+        self.letters: str | None = None  # of the text that it learned from, with which it reads new text
 
     def fit(self, text: Text, lang: str | None = None, device: str = "auto") -> Self:
         """Learn from the words of a text. `lang` is its language, of which no tags are then used."""
         check_device(device)
         corpus, self.trained_on = as_corpus(text), ""
+        self.letters = corpus.letters
         self.learn(corpus, lang, device)
         self.trained_on = f"{len(corpus.tokens):,} tokens of {corpus.source}"
         return self
@@ -70,7 +72,7 @@ class Clusters(Model):
 
     def forward(self, text: Text) -> Tensor:
         """[token]: its cluster."""
-        return torch.from_numpy(self.assign(as_corpus(text))).long()
+        return torch.from_numpy(self.assign(as_corpus(text, self.letters))).long()
 
     def assign(self, corpus: Corpus) -> np.ndarray:
         self.check_trained()
@@ -78,7 +80,7 @@ class Clusters(Model):
 
     def score(self, text: Text) -> dict[str, float]:
         """Against the tags that came with the text."""
-        corpus = as_corpus(text)
+        corpus = as_corpus(text, self.letters)
         return purity(corpus.gold(), self.assign(corpus))
 
     def write_clusters(self, path: str | Path, *, overwrite: bool = False) -> None:
@@ -98,6 +100,7 @@ class Clusters(Model):
         self.word_clusters = WordClusters.from_tensors(tensors)
 
     def take_weights(self, other: Self) -> None:
+        self.letters = other.letters
         if other.trained_on:
             self.restore(*other.state())
 
@@ -113,6 +116,7 @@ class Clusters(Model):
             "model": self.name,
             "settings": self.settings,
             "trained_on": self.trained_on,
+            "letters": self.letters,
         }
         return tensors, facts | about
 
@@ -133,6 +137,7 @@ class Clusters(Model):
         model = stored(**facts["settings"])
         model.restore(tensors, facts)
         model.trained_on = facts["trained_on"]
+        model.letters = facts.get("letters")
         return model
 
 

@@ -111,7 +111,7 @@ class Transfer(Tagger):
         bigrams = lexicon.bigrams
         cpu_seconds = len(lexicon) * len(members) / CPU_WORDS_PER_SECOND / torch.get_num_threads()
         where = choose_device(device, cpu_seconds)
-        allowed = possible_tags(bigrams.words)
+        allowed = possible_tags(bigrams.words, corpus.letters)
         word_hints = hints.of_vocabulary(bigrams, corpus)
         unhinted = hinted = guess_tags(lexicon, members, allowed, self.without, where)
         if (has_hint := word_hints != NO_HINT).any():
@@ -191,15 +191,17 @@ class Transfer(Tagger):
 
     def tag(self, text: Text) -> TaggedText:
         """Each word's own chances, weighed by how tags follow each other, to the power of `context`."""
-        corpus = as_corpus(text)
+        corpus = as_corpus(text, self.letters)
         clusters, between = self.assign(corpus), self.word_tags.between + 1
         ratios = torch.from_numpy(
             (between * between.sum() / np.outer(between.sum(1), between.sum(0))) ** self.context
         ).float()
-        emissions = self.word_tags.membership_of(corpus.words).toarray()
-        if len(unknown := np.flatnonzero(np.array(self.word_tags.places_of(corpus.words)) < 0)):
+        emissions = self.word_tags.membership_of(corpus.words, corpus.letters).toarray()
+        if len(
+            unknown := np.flatnonzero(np.array(self.word_tags.places_of(corpus.words, corpus.letters)) < 0)
+        ):
             emissions[unknown] = (emissions[unknown] + MIN_CHANCE) * possible_tags(
-                [corpus.words[x] for x in unknown]
+                [corpus.words[x] for x in unknown], corpus.letters
             )
         symbols = corpus.tokens
         if self.kept_hints:
@@ -216,7 +218,7 @@ class Transfer(Tagger):
         """As a file of hints to fill in, with examples from `text`. A file with answers is never replaced."""
         words = self.word_tags.places_of(self.questions(n_words))
         inputs = [self.hints] if isinstance(self.hints, str) else []
-        write_questions(self.word_tags, words, as_corpus(text), Path(path).expanduser(), inputs)
+        write_questions(self.word_tags, words, as_corpus(text, self.letters), Path(path).expanduser(), inputs)
 
     def stored(self) -> State:
         """Without `encoding`, which was that of one file, and must not be taken for that of later hints."""

@@ -136,7 +136,9 @@ def _caseless(word: str) -> str:
 
 def _has_incidental_capitals(corpus: Corpus) -> ndarray:
     """[token] Whether it is in a run of words in capitals, or opens a sentence and is not mostly a name."""
-    is_break = np.array([shape_of(word) == PUNCTUATION and word not in _COMMAS for word in corpus.words])
+    is_break = np.array(
+        [shape_of(word, corpus.letters) == PUNCTUATION and word not in _COMMAS for word in corpus.words]
+    )
     opens = np.append(True, is_break[corpus.tokens[:-1]])
     opens[corpus.starts[:-1]] = True
 

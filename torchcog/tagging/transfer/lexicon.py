@@ -57,7 +57,7 @@ class Lexicon:
         sizes = (max(2, n_clusters // 9), max(2, n_clusters // 3), n_clusters)
         found = list(threaded_map(lambda size: cluster_words(bigrams, clusterer, size, seed), sizes))
         clusterings = [own.likeliest() for own in found]
-        shapes = list(map(shape_of, bigrams.words))
+        shapes = [shape_of(word, corpus.letters) for word in bigrams.words]
         tables = [bigrams.table.T.tocsr(), bigrams.table]  # the words before each word, and those after it
         sides = list(map(_without_last_row, tables))
         cues = cues_of(bigrams, np.array(shapes), sides, clusterings[1])
@@ -114,7 +114,7 @@ def _by_affixes(words: list[str], shapes: list[str], weights: ndarray) -> list[P
 def _truecased(corpus: Corpus, as_typed: Callable[[str], bool]) -> Corpus:
     """A word that has its capital mostly after punctuation, or rarely at all, becomes the one without."""
     table = count_bigrams(corpus.blocks(corpus.tokens), len(corpus.words))
-    opens = np.array([shape_of(word) == PUNCTUATION for word in corpus.words] + [True])
+    opens = np.array([shape_of(word, corpus.letters) == PUNCTUATION for word in corpus.words] + [True])
     counts, inside = table.sum(0)[:-1], (~opens @ table)[:-1]
     place = {word: index for index, word in enumerate(corpus.words)}
 
