@@ -72,6 +72,13 @@ def test_a_moved_word_is_published_as_manual(result, published, tmp_path, change
         assert [x for x in published(read_cognates(tmp_path / name)) if x[0] != "expert"] == expected
 
 
+def test_a_word_may_be_moved_to_a_set_of_another_concept(result, tmp_path):
+    edit(result, "COGID", {5: "1"})
+    export(read_cognates(result), tmp_path / "cldf")
+    for path in (result, tmp_path / "cldf"):
+        assert read_cognates(path).ids.tolist() == [1, 1, 2, 2, 3, 1]
+
+
 def test_a_kept_correction_is_still_manual(result, published, tmp_path):
     edit(result, "COGID", {2: "1", 4: "", 5: ""})
     cluster(result, keep=True).write(tmp_path / "again.tsv")

@@ -10,6 +10,7 @@ from numpy import ndarray
 
 from torchcog.cognates.codes import Codes
 from torchcog.cognates.formats.cells import forms_in, is_missing
+from torchcog.cognates.formats.corrections import proposals_for
 from torchcog.cognates.morphemes import morpheme_spans
 from torchcog.cognates.names import title_key
 from torchcog.cognates.wordlist import WordList
@@ -69,7 +70,11 @@ def read_codes(wordlist: WordList, column: int, literal: bool = False) -> Codes 
 
     is_blank = np.array([not label for label in labels], bool)[as_typed.sets]
     coded = as_typed.select(~is_blank & (wordlist.concept_ids[words] >= 0))
-    return _with_sets_told_apart(coded, wordlist.concept_ids, literal) if len(coded.words) else None
+    if not len(coded.words):
+        return None
+    is_from_cldf = title == CLDF_TITLE and wordlist.table.find("FORM_ID") is not None
+    is_result = proposals_for(wordlist.table, column) is not None
+    return _with_sets_told_apart(coded, wordlist.concept_ids, literal, is_from_cldf or is_result)
 
 
 def split_ids(cell: str, whole_cells: Collection[str] = (), spaces_part: bool = False) -> list[str]:
@@ -160,11 +165,13 @@ def _count_morphemes(n_ids: ndarray, wordlist: WordList) -> bool:
     return bool((n_ids == n_morphemes)[telling].mean() > 0.5)
 
 
-def _with_sets_told_apart(codes: Codes, concept_of_word: ndarray, literal: bool) -> Codes:
+def _with_sets_told_apart(codes: Codes, concept_of_word: ndarray, literal: bool, began_unique: bool) -> Codes:
     """From a set for each label to the sets that are meant: a loan alone, and a label in each concept."""
     concepts = concept_of_word[codes.words]
     is_loan = np.array([not literal and bool(_LOAN.fullmatch(label)) for label in codes.labels])[codes.sets]
-    restarts = _restarting_labels(codes.labels, codes.sets[~is_loan], concepts[~is_loan]) | literal
+    restarts = (
+        _restarting_labels(codes.labels, codes.sets[~is_loan], concepts[~is_loan], began_unique) | literal
+    )
     keys = codes.sets + len(codes.labels) * concepts * restarts[codes.sets]
     keys[is_loan] = -1 - np.arange(is_loan.sum())
     _, firsts, sets = np.unique(keys, return_index=True, return_inverse=True)
@@ -177,8 +184,13 @@ def _with_sets_told_apart(codes: Codes, concept_of_word: ndarray, literal: bool)
     return codes.select(np.isin(np.arange(len(sets)), first_judgements))
 
 
-def _restarting_labels(labels: list[str], label_of_judgement: ndarray, concepts: ndarray) -> ndarray:
-    """[label] Whether it counts within each concept, rather than names one set wherever it stands."""
+def _restarting_labels(
+    labels: list[str], label_of_judgement: ndarray, concepts: ndarray, began_unique: bool
+) -> ndarray:
+    """[label] Whether it counts within each concept, rather than names one set wherever it stands.
+
+    Ids that `began_unique`, in a result or in CLDF, are taken to restart only on strong evidence.
+    """
     uses = np.unique(concepts * len(labels) + label_of_judgement)
     used_concepts, used_labels = np.divmod(uses, len(labels))
     n_concepts = len(np.unique(used_concepts))
@@ -187,6 +199,6 @@ def _restarting_labels(labels: list[str], label_of_judgement: ndarray, concepts:
     # In a short list, it is enough that the first id recurs and every concept shares an id with another.
     first_id_recurs = any(labels[label] in FIRST_IDS for label in np.flatnonzero(spread > 1))
     all_concepts_share = len(np.unique(used_concepts[spread[used_labels] > 1])) >= 0.9 * n_concepts
-    if ids_recur or (first_id_recurs and all_concepts_share):
+    if ids_recur or (first_id_recurs and all_concepts_share and not began_unique):
         return np.ones(len(labels), bool)
     return spread >= max(MIN_USES, n_concepts / 2)  # no root means half of everything
