@@ -9,7 +9,9 @@ import torchcog
 
 
 def test_one_stray_byte_is_refused_with_its_line(run, cases):
-    assert "one_bad_byte.tsv, line 3: not UTF-8" in run(f"cluster {cases}/one_bad_byte.tsv", status=1).err
+    message = run(f"cluster {cases}/one_bad_byte.tsv", status=1).err
+    assert "one_bad_byte.tsv, line 3: not UTF-8" in message
+    assert "encoding=" not in message  # which would garble the rest
 
 
 def test_an_old_encoding_must_be_named(run, cases):

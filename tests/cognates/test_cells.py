@@ -37,7 +37,7 @@ def workbook(tmp_path):
 
 def test_a_cldf_property_beats_a_title(cases):
     assert segments(read_wordlist(cases / "cldf_phonemic")) == ["d r i", "d r i e", "d r e i"]
-    assert read_wordlist(cases / "cldf_phonemic", form="Phonemic").spellings == ["dri", "drie", "drai"]
+    assert read_wordlist(cases / "cldf_phonemic", form="Phonemic").spellings == ["dri", "", "drai"]
 
 
 def test_iecor_has_all_its_languages(real_data, caplog):
@@ -55,16 +55,28 @@ def test_a_row_lacks_a_form_only_if_all_its_form_columns_do(table):
     assert segments(table(HEADER + "|WORD|ORTHOGRAPHY", *rows, ignore=["WORD"])) == ["ŋ a", "", "ŋ u", ""]
 
 
+def test_a_column_of_prompts_holds_no_forms(table):
+    assert segments(table("DOCULECT|WORD|CONCEPT|IPA", "A|water|WATER|ŋa", "B|water|WATER|")) == ["ŋ a", ""]
+
+
 def test_loan_marks(cases, table, caplog):
     assert read_wordlist(cases / "loan_flag_L.tsv").loans.tolist() == [False, True, True, False]
     marks = dict.fromkeys(["L", "l?", "B", "TRUE", "1.0", "0,75", "Loanword"], True)
-    marks |= dict.fromkeys(["", "0", "0.25", "no", "FALSE", "-", "?", "NA"], False)
+    marks |= dict.fromkeys(
+        ["", "0", "0.25", "no", "FALSE", "-", "?", "NA", "nein", "not borrowed", "5. no evidence"], False
+    )
     assert table(HEADER + "|LOAN", *(f"A|x|ŋa|{mark}" for mark in marks)).loans.tolist() == list(
         marks.values()
     )
     assert "not understood" not in caplog.text
-    assert table(HEADER + "|LOAN", "A|x|ŋa|< Malay").loans.tolist() == [True]
-    assert "in LOAN, '< Malay' is not understood" in caplog.text
+    rows = "A|x|ŋa|< Malay", "B|x|ŋa|ei", "C|x|ŋa|ei"
+    assert table(HEADER + "|Loanword", *rows).loans.tolist() == [True, False, False]
+    assert "not understood, and reads '< Malay' as a loan, 'ei' as no loan" in caplog.text
+
+
+def test_a_loan_among_several_forms_stays_one(table, tmp_path):
+    cluster(table(HEADER, "A|x|%ŋata, kulu", "B|x|ŋata")).write(tmp_path / "out.tsv", "edictor")
+    assert read_wordlist(tmp_path / "out.tsv").loans.tolist() == [True, False, False]
 
 
 def test_a_spreadsheets_error_is_no_word(cases, caplog):
@@ -75,7 +87,20 @@ def test_a_spreadsheets_error_is_no_word(cases, caplog):
 
 
 @pytest.mark.parametrize(
-    "error", ["#NAME?", "#REF!", "#DIV/0!", "#N/A", "#WERT!", "#ИМЯ?", "#¿NOMBRE?", "Err:509"]
+    "error",
+    [
+        "#NAME?",
+        "#REF!",
+        "#DIV/0!",
+        "#N/A",
+        "#WERT!",
+        "#ИМЯ?",
+        "#¿NOMBRE?",
+        "Err:509",
+        "#N/B",
+        "#Н/Д",
+        "Fehler:502",
+    ],
 )
 def test_an_error_in_any_column_and_language_counts_as_empty(table, caplog, error):
     rows = f"A|x|{error}|", f"B|{error}|ŋa|", f"C|{error}|ŋa|", f"D|x|ŋa|{error}"
@@ -155,13 +180,30 @@ def test_a_programs_quotes_are_not_the_typists(write, text):
 @pytest.mark.parametrize(
     ("cell", "expected"),
     [
-        *((cell, "ŋ a t a") for cell in ("**ŋata", "†ŋata", "ŋata?", "ŋa(t)a", "(ŋ)ata", "ŋat(a)", "ŋa[t]a")),
+        *(
+            (cell, "ŋ a t a")
+            for cell in ("**ŋata", "†ŋata", "ŋa(t)(a)", "ŋa(t)a", "(ŋ)ata", "ŋat(a)", "ŋa[t]a")
+        ),
         *((cell, "ŋ a t a") for cell in ("ŋ<at>a", "ŋ‹at›a", "ŋa(t,d)a", "<ŋata>", "*ŋa(t/d)a")),
         *(
             (cell, "ŋ a t a")
-            for cell in ("ŋata (a)", "ŋata(old)", "ŋata(pl)", "ŋata(n.)", "ŋata(2)", "(to) ŋata")
+            for cell in (
+                "ŋata (a)",
+                "ŋata(old)",
+                "ŋata(pl)",
+                "ŋata(n.)",
+                "ŋata(2)",
+                "ŋata(m)",
+                "ŋata(Sp)",
+                "ŋata(<Sp)",
+                "ŋata 'eye'",
+                "ŋata ‘eye’",
+                "(to) ŋata",
+            )
         ),
         ("ŋa(-tana)", "ŋ a + t a n a"),
+        ("(tʰa)ŋa", "tʰ a ŋ a"),
+        ("/'a", "ǀ' a"),
         ("ma'", "m a ʔ"),
         ("k'a", "k' a"),
         ("'mata", "' m a t a"),
@@ -210,6 +252,11 @@ def test_bars_and_slashes_that_are_typed_for_clicks(cases, table):
     ]
 
 
+@pytest.mark.parametrize("cell", ["ŋata /ŋato", "k/gata", "g/gu"])
+def test_a_slash_between_variants_is_no_click(table, cell):
+    assert len(table(HEADER, "A|x|ʃa", f"B|x|{cell}")) == 3
+
+
 @pytest.mark.parametrize(
     ("name", "doculects"),
     [("americanist", "Beo"), ("ascii_clicks", "Beo, Cia"), ("cyrillic", "Russian, Ukrainian")],
@@ -221,7 +268,7 @@ def test_a_spelling_that_is_not_ipa_is_named(cases, caplog, name, doculects):
     assert "no form" not in caplog.text
 
 
-@pytest.mark.parametrize("form", ["nyumba", "shule", "chai", "ayi", "x̣a·c̓"])
+@pytest.mark.parametrize("form", ["nyumba", "shule", "chai", "ayi", "?aka", "x̣a·c̓"])
 def test_so_is_a_practical_spelling(table, caplog, form):
     table(HEADER, "Aka|x|ʃuŋa", f"Beo|x|{form}")
     assert "skipped: Beo; give profile=FILE" in caplog.text

@@ -178,5 +178,5 @@ def test_a_public_dataset_survives_the_way_through_edictor(real_data, tmp_path, 
     # The set 0 is none, so it has no row among the judgements. The column as it was stays with the forms.
     after["COGNATESET_ID"] = after.get("COGNATESET_ID_IN_SOURCE", after["COGNATESET_ID"])
     assert {title: after.get(title) for title in before} == before
-    assert back.wordlist.cognates.tolist() == sets.wordlist.cognates.tolist()
+    assert back.wordlist.codes.sets_by_word() == sets.wordlist.codes.sets_by_word()
     assert back.ids.tolist() == sets.ids.tolist()

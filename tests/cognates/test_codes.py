@@ -43,9 +43,37 @@ def judgements(tmp_path):
     [
         *(
             (cell, ["3"])
-            for cell in ("3", " 3 ", "3.0", "3?", "3 ?", "?3", "(3)", "3(?)", "3,", "3, 3", "3,0")
+            for cell in (
+                "3",
+                " 3 ",
+                "3.0",
+                "3?",
+                "3 ?",
+                "?3",
+                "(3)",
+                "3(?)",
+                "[3]",
+                "03",
+                "3,",
+                "3, 3",
+                "3,0",
+            )
         ),
-        *((cell, ["3", "12"]) for cell in ("3,12", "3,  12?", "3; 12", "3/12", "3 12", "3+12", "3 & 12")),
+        *(
+            (cell, ["3", "12"])
+            for cell in (
+                "3,12",
+                "3,  12?",
+                "3; 12",
+                "3/12",
+                "3 12",
+                "3+12",
+                "3 or 12",
+                "3 (12?)",
+                "(3, 12)",
+                "3 & 12",
+            )
+        ),
         *((cell, []) for cell in ("", "0", "?", "-", "#N/A", "#REF!", "NA", "nan")),
         *((cell, [cell]) for cell in ("eye A", "lie, recline:A", "*ma(n)ta", "fat (n.)")),
         ("A/B", ["A", "B"]),
@@ -138,6 +166,7 @@ def test_a_spanning_set_is_unknown_only_where_all_its_concepts_are(table, matrix
         (["1 2", "1 2"], 4),
         (["1 2", "1 3", "2"], 5),
         (["A B", "A"], 3),
+        (["I II", "I II III"], 5),
         (["2 3", "2 3", "3 2"], 6),
         (["1", "1 2", "3 4"], 4),
         (["7 8", "7"], 2),
@@ -151,6 +180,36 @@ def test_ids_that_restart_in_each_concept_stay_apart(table, ids_by_concept, n_se
     wordlist = table(HEADER, *rows)
     assert (
         len(set(read_cognates(wordlist).ids)) == len(set(cluster(wordlist, "ldn", keep=True).ids)) == n_sets
+    )
+
+
+def test_ids_that_restart_in_each_family_stay_apart(table):
+    rows = "A|eye|ŋa|1|X", "B|eye|ko|2|X", "A|dog|ŋa|3|X", "C|dog|ŋa|1|Y", "C|sun|ŋa|2|Y", "C|day|ŋa|2|Y"
+    assert read_cognates(table(HEADER + "|FAMILY", *rows)).ids.tolist() == [1, 2, 3, 4, 5, 5]
+
+
+def test_the_user_is_told_how_the_ids_were_read(cases, table, caplog):
+    caplog.set_level(logging.INFO, "torchcog")
+    read_cognates(cases / "across_concepts.tsv")
+    assert "in COGID, 1 set(s) span concepts: 7 (dog, hound)" in caplog.text
+    cluster(table(HEADER, "A|x|ŋa|1", "B|x|ŋa|2024-01-02", "A|y|ŋa|1", "B|y|ŋa|2"), keep=True)
+    assert "the ids in COGID count within each concept" in caplog.text
+    assert "each of '2024-01-02' is read as a set of that name" in caplog.text
+
+
+def test_a_word_with_an_uncoded_morpheme_is_not_kept_as_a_whole(table):
+    rows = "A|x|ta-kulumi|2 0", "B|x|ta-ŋesoŋo|2 0", "C|x|ta|2"
+    wordlist = table("DOCULECT|CONCEPT|IPA|COGIDS", *rows)
+    assert wordlist.cognates.tolist() == [-1, -1, 0]
+    assert cluster(wordlist, "ldn", keep=True).ids.tolist() == [3, 4, 2]
+
+
+@pytest.mark.parametrize("titles", ["COGID|dog|COGID", "|dog|", "eye cog|dog|dog_Kognaten"])
+def test_columns_of_ids_in_a_wide_sheet_code_their_neighbours(table, titles):
+    wordlist = table(f"Language|eye|{titles}", "A|ŋata|1|asu|I", "B|ŋato|1 (?)|kuri|II")
+    assert (wordlist.concept_names, sets_of(wordlist.codes)) == (
+        ["eye", "dog"],
+        [["1"], ["I"], ["1"], ["II"]],
     )
 
 

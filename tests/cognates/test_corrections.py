@@ -72,6 +72,34 @@ def test_a_moved_word_is_published_as_manual(result, published, tmp_path, change
         assert [x for x in published(read_cognates(tmp_path / name)) if x[0] != "expert"] == expected
 
 
+def test_a_result_is_known_without_its_alignments(result, published):
+    edit(result, "COGID", {2: "1"})
+    edit(result, "ALIGNMENT", None)
+    assert published(read_cognates(result)) == [OURS, OURS, MANUAL, OURS, OURS, OURS]
+
+
+def test_a_retyped_word_loses_its_confidence(result, published):
+    edit(result, "IPA", {1: "zigzig"})
+    assert published(read_cognates(result)) == [OURS, MANUAL, OURS, OURS, OURS, OURS]
+
+
+def test_corrections_in_a_dataset_can_be_kept(result, tmp_path, caplog):
+    edit(result, "COGID", {2: "1"})
+    export(read_cognates(result), tmp_path / "cldf")
+    assert cluster(tmp_path / "cldf", keep=True).ids.tolist() == [1, 1, 1, 2, 3, 3]
+    cluster(tmp_path / "cldf")
+    assert "1 word(s) were moved by hand" in caplog.text
+
+
+def test_a_correction_in_the_column_that_was_kept_is_noticed(result, tmp_path, caplog):
+    cluster(result, keep=True).write(again := tmp_path / "again.tsv")
+    read_cognates(again)
+    assert "differs" not in caplog.text
+    edit(again, "COGID", {2: "1"})
+    read_cognates(again)
+    assert "COGID differs from the sets that were kept in AUTOCOGID" in caplog.text
+
+
 def test_a_word_may_be_moved_to_a_set_of_another_concept(result, tmp_path):
     edit(result, "COGID", {5: "1"})
     export(read_cognates(result), tmp_path / "cldf")
@@ -88,7 +116,7 @@ def test_a_kept_correction_is_still_manual(result, published, tmp_path):
 def test_without_the_record_no_confidence_is_published(result, published, caplog):
     edit(result, "PROPOSED_SET", None)
     assert published(read_cognates(result)) == [("torchcog", False)] * 6
-    assert "without the column PROPOSED_SET" in caplog.text
+    assert "no PROPOSED_SET tells which words of COGID were moved" in caplog.text
 
 
 @pytest.mark.parametrize(("own", "ours"), [("COGID", "AUTOCOGID"), ("COGNACY", "COGID")])

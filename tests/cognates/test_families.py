@@ -33,13 +33,33 @@ def test_no_word_is_left_uncoded_for_lack_of_a_family(table, caplog, no_family):
 
 @pytest.mark.parametrize(
     "families",
-    [("Austroasiatic", "Austro-Asiatic", "austroasiatic "), ("Uralic", "", "Uralic, Finnic"), ("", "", "")],
+    [
+        ("Austroasiatic", "Austro-Asiatic", "austroasiatic "),
+        ("Uralic", "", "Uralic, Finnic"),
+        ("Tupí", "Tupi (Guaraní)", "Tupi > Monde"),
+        ("", "", ""),
+    ],
 )
 def test_one_family_is_compared_as_a_whole(table, families):
     wordlist = table(
         HEADER, *(f"{name}|{family}|dog|dɔg" for name, family in zip("ABC", families, strict=True))
     )
     assert cluster(wordlist).ids.tolist() == [1, 1, 1]
+
+
+def test_a_slip_in_one_row_makes_no_family(table):
+    rows = "A|Uralic|dog|dɔg", "B|Uralic|eye|ŋa", "B|Uralic|sun|ko", "B|Uralik|dog|dɔg"
+    assert cluster(table(HEADER, *rows)).ids.tolist() == [1, 2, 3, 1]
+
+
+@pytest.mark.parametrize(
+    ("title", "cells", "n_sets"),
+    [("family", ("kaiŋa", "whanau"), 4), ("Language family", ("IE", "Uralic"), 4)],
+)
+def test_a_wide_sheet_may_have_families_or_words_for_family(table, title, cells, n_sets):
+    wordlist = table(f"Language|dog|eye|{title}", f"A|asu|ŋata|{cells[0]}", f"B|asu|ŋata|{cells[1]}")
+    assert bool(wordlist.families) == (len(wordlist) == 4) == (title != "family")
+    assert cluster(wordlist, "ldn").ids.max() == n_sets
 
 
 def test_morphemes_stay_within_families_too(table):

@@ -42,7 +42,11 @@ def test_no_cell_of_a_csv_file_is_a_formula(spreadsheet):
 def test_libreoffice_keeps_the_cells_as_text(spreadsheet, tmp_path):
     sets, path = spreadsheet
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    subprocess.run(["soffice", profile, "--headless", "--convert-to", "xlsx", path], cwd=tmp_path, check=True)
+    subprocess.run(
+        ["soffice", profile, "--headless", "--infilter=CSV:44,34,76", "--convert-to", "xlsx", path],
+        cwd=tmp_path,
+        check=True,
+    )
     cells = openpyxl.load_workbook(tmp_path / "out.xlsx").active["D"][1:]
     assert [str(cell.value).strip() for cell in cells if cell.data_type != "f"] == list(map(str.strip, NOTES))
     assert read_wordlist(tmp_path / "out.xlsx").segments == sets.wordlist.segments

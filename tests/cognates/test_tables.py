@@ -177,7 +177,7 @@ def test_loans_are_marked_by_column_or_by_sign(table):
         ("a.csv", "DOCULECT,CONCEPT,IPA\nA,x,?\n", "no row has both"),
         ("a.csv", "DOCULECT,CONCEPT,IPA\nA,x,la\nB,x," + "la" * 501, "row 3: a word of over 1,000 sounds"),
         ("a.xlsx", b"PK\x03\x04\x14\x00\x00\x00\x08\x00", "cannot be read"),
-        ("a.docx", b"PK\x03\x04\x14\x00\x00\x00\x08\x00", "not UTF-8 text.*save the file as UTF-8 text"),
+        ("a.docx", b"PK\x03\x04\x14\x00\x00\x00\x08\x00", "a document or workbook, not plain text"),
         ("a.zip", "no archive", "cannot be read"),
         ("a.gz", gzip.compress(CLEAN.encode())[:-9], "cannot be read"),
     ],

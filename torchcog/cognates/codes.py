@@ -27,6 +27,7 @@ class Codes:
     sets: ndarray  # [judgement] index into `labels`
     is_doubtful: ndarray  # [judgement]
     morphemes: ndarray | None = None  # [judgement] which of the word's morphemes, if the ids are of those
+    partly_coded: ndarray | None = None  # the words that have an id of 0 for one of their morphemes
 
     @classmethod
     def of_ids(cls, ids: ndarray) -> Self:
@@ -61,7 +62,7 @@ class Codes:
         numbers[list(set_of_number.values())] = list(set_of_number)
         sets_in_order = self.sets[np.sort(np.unique(self.sets, return_index=True)[1])]
         unnumbered = sets_in_order[numbers[sets_in_order] == 0]
-        numbers[unnumbered] = numbers.max() + 1 + np.arange(len(unnumbered))
+        numbers[unnumbered] = numbers.max(initial=0) + 1 + np.arange(len(unnumbered))
         return numbers
 
     def sets_by_word(self) -> dict[int, list[int]]:
@@ -73,10 +74,14 @@ class Codes:
 
     @cached_property
     def whole_words(self) -> "Codes":
-        """Codes of words. If the ids are of morphemes, words share a set when all their morphemes do."""
+        """Codes of words. If the ids are of morphemes, words share a set when all their morphemes do.
+
+        A word with an uncoded morpheme is then not coded.
+        """
         if self.morphemes is None:
             return self
-        by_word = self.sets_by_word()
+        incomplete = () if self.partly_coded is None else self.partly_coded
+        by_word = self.select(~np.isin(self.words, incomplete)).sets_by_word()
         combinations, sets = number(list(map(tuple, by_word.values())))
         labels = [" ".join(self.labels[set_] for set_ in combination) for combination in combinations]
         words = np.array(list(by_word), np.int64)

@@ -1,5 +1,8 @@
 """The families of a word list, and whether words are compared only within them."""
 
+import re
+import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -20,28 +23,25 @@ NO_FAMILY = {
 
 
 def family_in(lineage: str, separator: str = ",") -> str:
-    """The family at the top of a lineage such as `Uralic,Finnic`, or "" if it names none."""
-    top = lineage.partition(separator)[0].strip()
+    """The family at the top of a lineage such as `Uralic,Finnic`, or "". `separator` is a pattern."""
+    top = re.split(separator, lineage)[0].strip()
     return "" if is_missing(top) or title_key(top) in NO_FAMILY else top
 
 
-def families_in(cells: Sequence[str], doculects: Sequence[str], separator: str = ",") -> list[str]:
-    """Each word's family, from a column of them.
+def families_in(cells: Sequence[str], doculects: Sequence[str], separator: str) -> list[str]:
+    """Each word's family, from a column of lineages.
 
-    A family that is given once for a doculect holds for its other rows, and Austro-Asiatic is Austroasiatic.
+    A doculect has the family that most of its rows give. Austro-Asiatic is Austroasiatic, and Tupi is Tupí.
     """
     spellings: dict[str, str] = {}
-    family_of_cell = {}
-    for cell in dict.fromkeys(cells):
-        family = family_in(cell, separator)
-        family_of_cell[cell] = spellings.setdefault(title_key(family), family)
-    entries = dict.fromkeys(zip(doculects, cells, strict=True))
-    known = {name_key(doculect): family_of_cell[cell] for doculect, cell in entries if family_of_cell[cell]}
-    family_of_entry = {
-        (doculect, cell): family_of_cell[cell] or known.get(name_key(doculect), "")
-        for doculect, cell in entries
-    }
-    return list(map(family_of_entry.__getitem__, zip(doculects, cells, strict=True)))
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for (doculect, cell), n_rows in Counter(zip(doculects, cells, strict=True)).items():
+        if family := family_in(cell, separator):
+            spelling = spellings.setdefault(title_key(unicodedata.normalize("NFKD", family)), family)
+            counts[name_key(doculect)][spelling] += n_rows
+    commonest = {key: max(sorted(families), key=families.__getitem__) for key, families in counts.items()}
+    family_of = {doculect: commonest.get(name_key(doculect), "") for doculect in set(doculects)}
+    return list(map(family_of.__getitem__, doculects))
 
 
 def check_grouping(by: str, classification: str) -> None:

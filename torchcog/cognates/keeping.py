@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from torchcog.cognates.codes import Codes
-from torchcog.cognates.formats.code_cells import read_codes
+from torchcog.cognates.formats.code_column import read_codes
 from torchcog.cognates.formats.columns import AUTO, SETS
 from torchcog.cognates.formats.corrections import corrected_words, proposals_for
+from torchcog.cognates.formats.notices import name_odd_codes
 from torchcog.cognates.formats.results import latest_sets
 from torchcog.cognates.sets import CognateSets
 from torchcog.cognates.wordlist import WordList
@@ -32,6 +33,7 @@ def codes_to_keep(wordlist: WordList) -> Codes:
             f"{wordlist.source}: has no cognate sets to keep; add a COGID column, or set cognates="
         )
     log.info(f"keeping the sets in column {wordlist.table.titles[column]}; cognates= names another")
+    name_odd_codes(wordlist, codes, wordlist.table.titles[column])
     return codes
 
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from torchcog.cognates.formats.code_cells import CLDF_TITLE, MORPHEME_TITLES, read_codes, split_ids
+from torchcog.cognates.formats.code_column import CLDF_TITLE, MORPHEME_TITLES, read_codes
+from torchcog.cognates.formats.id_cells import split_ids
 from torchcog.cognates.morphemes import BOUNDARIES, morpheme_spans
 from torchcog.cognates.sounds.encoding import encode
 from torchcog.cognates.wordlist import Origin, Table, WordList

@@ -22,6 +22,7 @@ BYTE_ORDER_MARKS = {
     "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
     "utf-8": (codecs.BOM_UTF8,),
 }
+DOCUMENT_SIGNATURES = (b"PK\x03\x04", b"%PDF-", b"\xd0\xcf\x11\xe0")  # of .docx, .pdf, .doc and their like
 # All of ASJP takes 7 MB. Running text is read in pieces, so there this limits only a line.
 MAX_UNPACKED_BYTES = 500_000_000
 NAME_THE_ENCODING = "save the file as UTF-8 text, or name the encoding of all of it, as in encoding=cp1252"
@@ -41,6 +42,8 @@ def read_lines(path: Path, encoding: str | None = None, cure: str = NAME_THE_ENC
         text = file.read(MAX_UNPACKED_BYTES + 1)
     check_unpacked_size(path, len(text))
     if (place := text.find("\0")) >= 0:
+        if encoding is None and text.count("\0") < len(text) - len(text.encode("ascii", "ignore")):
+            cure = "since the rest is Unicode"  # and naming an old encoding would garble that
         raise _bad_line(path, text.count("\n", 0, place) + 1, file.encoding, cure)
     if not text.strip("\ufeff").strip():
         raise UserError(f"{path}: the file is empty; give one that holds words")
@@ -91,7 +94,11 @@ def _opened_as_text(path: Path, encoding: str | None) -> Iterator[io.TextIOWrapp
     suffix = path.suffix.lower()
     try:
         with _only_member(path) if suffix == ".zip" else COMPRESSORS.get(suffix, open)(path, "rb") as file:
-            start = cast(io.BufferedReader, file).peek(4)
+            start = cast(io.BufferedReader, file).peek(8)
+            if start.startswith(DOCUMENT_SIGNATURES):
+                raise UserError(
+                    f"{path}: a document or workbook, not plain text; save the file as UTF-8 text"
+                )
             marked = next((name for name, marks in BYTE_ORDER_MARKS.items() if start.startswith(marks)), None)
             yield io.TextIOWrapper(file, marked or encoding or "utf-8", errors="torchcog-null")
     except UnicodeError as error:  # UTF-16 without a mark, whose byte order is unknown

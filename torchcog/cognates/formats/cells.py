@@ -1,26 +1,35 @@
 """What linguists type into a cell: variants, notes, optional sounds, and marks for missing data and loans."""
 
 import re
+import unicodedata
 
 from torchcog.cognates.sounds.ipa import ASCII_CLICK
 
 _MISSING = re.compile(r"[\s?\-–—_.…∅Ø0]*|XXX|[nN]/[aA]|[nN]\.[adAD]\.|(?i:no data|missing|unknown)")
-# As Excel writes them in any language, such as #NAME? or #WERT!, and as LibreOffice does.
-_SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[^\Wa-z\d][^\sa-z]+[?!]|#N/?[ADV]|#{3,}|Err:\d{3}")
+# As Excel and LibreOffice write them in any language.
+_SPREADSHEET_ERROR = re.compile(
+    r"#[¡¿]?[^\Wa-z\d][^\sa-z]+[?!]"  # such as #NAME? or #WERT!
+    r"|#[^\Wa-z\d]+[/_][^\sa-z]+|#(?:NA|ND|NV|BRAK|YOK)"  # #N/A
+    r"|#{3,}|(?:Err|Erro|Errore|Erreur|Fehler|Ошибка) ?: ?5\d\d"
+)
 
 _WHOLE_FORM_IN_BRACKETS = re.compile(
     r"(?:^|(?<=[,;~]))\s*(?:/([^/\s][^/]*)/|\[([^\]]*)\]|[<⟨]([^\s>⟩]*)[>⟩])(?=\s*(?:$|[,;~(\[{<]))"
 )
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|<[^<>]*>|⟨[^⟨⟩]*⟩|‹[^‹›]*›")
 _INFIX_BRACKETS = "<⟨‹"
-_SOUNDS = re.compile(r"[^\s\d.?!]+")
-_GRAMMATICAL_NOTES = frozenset({"sg", "pl", "du", "vt", "vi", "tr"})
+_SOUNDS = re.compile(r"[^\s.?!<>]+")
+_GRAMMATICAL_NOTES = frozenset({"m", "f", "v", "sg", "pl", "du", "vt", "vi", "tr"})
 MAX_OPTIONAL_LETTERS = 2  # at the edge of a word, where a longer text in brackets is a note
 _SEPARATOR = re.compile(r"[,;/，；\n]|\s~\s")
-_ANY_NOTATION = re.compile(r"[,;/，；\n~(\[{<⟨‹]")
+_QUOTED_GLOSS = re.compile(r"\s+(?:'[^']{2,}'|‘[^‘’]+’|“[^“”]+”|\"[^\"]+\")(?=\s*(?:$|[,;]))")
+_ANY_NOTATION = re.compile(r"[,;/，；\n~(\[{<⟨‹]|\s['‘“\"]")
 
 _LOAN_MARK = re.compile(r"(1|l|b|t|y|x|\+|✓|true|yes|loan|loanword|borrowed|borrowing)\s*\??")
-_NO_LOAN_MARK = re.compile(r"f|n|no|na|nan|none|false|falsch|faux|falso|native|inherited")
+_NO_LOAN_MARK = re.compile(
+    r"f|n|na|nan|none|fals(e|o|ch)|faux|native|inherited|[✗✘]"
+    r"|(\d\. )?(no|not|non|nein|nee|nie|não|нет|very little)\b.*"
+)
 _NUMBER = re.compile(r"\d+([.,]\d+)?")
 
 
@@ -39,8 +48,9 @@ def forms_in(cell: str) -> list[str]:
     if not _ANY_NOTATION.search(cell):
         return [cell.strip()]
     cell = _WHOLE_FORM_IN_BRACKETS.sub(r"\1\2\3", cell)
-    while _BRACKETS.search(cell):  # inner brackets first
-        cell = _BRACKETS.sub(_sounds_in_brackets, cell)
+    while _BRACKETS.search(cell):  # inner brackets first, and from the left
+        cell = _BRACKETS.sub(_sounds_in_brackets, cell, count=1)
+    cell = _QUOTED_GLOSS.sub("", cell)
     return [form.strip() for form in _variants(cell) if not is_missing(form)]
 
 
@@ -62,12 +72,13 @@ def _sounds_in_brackets(brackets: re.Match[str]) -> str:
     if not (follows_form or precedes_form) or not _SOUNDS.fullmatch(content):
         return ""
     sounds = re.split("[,/~]", content)[0]
-    is_inside = follows_form and precedes_form
-    is_affix = brackets[0][0] in _INFIX_BRACKETS or sounds.startswith("-") or sounds.endswith("-")
-    is_short = (
-        sum(map(str.isalpha, sounds)) <= MAX_OPTIONAL_LETTERS and sounds.lower() not in _GRAMMATICAL_NOTES
-    )
-    return sounds if is_inside or is_affix or is_short else ""
+    if follows_form and precedes_form:
+        return sounds
+    if brackets[0][0] in _INFIX_BRACKETS or sounds.startswith("-") or sounds.endswith("-"):
+        return sounds
+    n_letters = sum(unicodedata.category(character) in ("Ll", "Lo") for character in sounds)
+    is_note = sounds in _GRAMMATICAL_NOTES or any(x.isupper() or x.isdigit() for x in sounds)
+    return sounds if n_letters <= MAX_OPTIONAL_LETTERS and not is_note else ""
 
 
 def _is_part_of_form(character: str) -> bool:

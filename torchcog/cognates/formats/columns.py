@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from torchcog.cognates.formats.code_cells import MORPHEME_TITLES
+from torchcog.cognates.formats.code_column import MORPHEME_TITLES
+from torchcog.cognates.formats.corrections import PROPOSED
 from torchcog.cognates.formats.formulas import unguard_formulas
 from torchcog.cognates.formats.grid import Grid
 from torchcog.cognates.formats.notices import name_spreadsheet_errors
@@ -31,8 +32,8 @@ TITLES = {
     ],
     "single_form": ["singleform"],
     "cognates": ["cogid", "cognateclass", "cognatesetid", "cognateset", "cognacy", *MORPHEME_TITLES],
-    "loan": ["loan", "borrowed"],
-    "family": ["family"],
+    "loan": ["loan", "borrowed", "loanword", "borrowing"],
+    "family": ["family", "languagefamily", "familyname"],
 }
 OWN_SET_TITLES = [
     title for title in TITLES["cognates"] if title not in ("cogid", "cogids")
@@ -88,7 +89,11 @@ def find_columns(
         preferred = [declared[meaning]] if declared and meaning in declared else []
         if (index := free.find(*preferred, *TITLES[meaning])) is not None:
             found[meaning] = index
-    if "cognates" in found and "cognates" not in named and holds_result(titles, found["cognates"]):
+    if (
+        "cognates" in found
+        and "cognates" not in named
+        and is_result_column(Table(list(titles), []), found["cognates"])
+    ):
         own = free.find(*OWN_SET_TITLES)  # a result is not scored against itself
         found["cognates"] = found["cognates"] if own is None else own
     # Beside a column of doculects, English is the language of the glosses.
@@ -124,8 +129,9 @@ def holds_result(titles: Sequence[str], column: int) -> bool:
 
 
 def is_result_column(table: Table, column: int) -> bool:
-    """Whether `cluster` wrote the sets in this column."""
-    return holds_result(table.titles, column) or column == table.find(AUTO + SETS)
+    """Whether `cluster` wrote the sets in this column, even if the columns were moved or deleted since."""
+    is_recorded = table.find(PROPOSED) is not None and column == table.find(AUTO + SETS, SETS)
+    return is_recorded or holds_result(table.titles, column) or column == table.find(AUTO + SETS)
 
 
 def result_titles(table: Table) -> list[str]:
@@ -145,6 +151,14 @@ def alignment_column(table: Table, sets_column: int) -> int | None:
     else:
         index = table.find(f"{ALIGNMENT}_IN_SOURCE", ALIGNMENT)
     return None if index is None or holds_result(table.titles, index - 1) else index
+
+
+def confidence_column(table: Table, sets_column: int) -> int | None:
+    """Where the table has torchcog's confidences for the sets in that column."""
+    if holds_result(table.titles, sets_column):
+        return sets_column + 2
+    index = table.find(AUTO + CONFIDENCE, CONFIDENCE) if is_result_column(table, sets_column) else None
+    return None if index is None or holds_result(table.titles, index - 2) else index
 
 
 def missing(found: dict[str, int]) -> list[str]:

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from torchcog.cognates.codes import Codes
 from torchcog.cognates.formats.cells import is_spreadsheet_error
+from torchcog.cognates.formats.id_cells import is_short_id
 from torchcog.cognates.names import case_variants
 from torchcog.cognates.sounds.spelling import describe_other_spellings
 from torchcog.cognates.wordlist import Table, WordList
@@ -16,7 +18,7 @@ from torchcog.core.progress import log, some_of
 def name_spreadsheet_errors(source: str, rows: Sequence[int], table: Table) -> None:
     places = []
     for title, cells in table.items():
-        errors = {cell for cell in set(cells) if cell.lstrip()[:1] in "#E" and is_spreadsheet_error(cell)}
+        errors = {cell for cell in set(cells) if ("#" in cell or ":" in cell) and is_spreadsheet_error(cell)}
         if errors:
             places += [(row, title, cell) for row, cell in zip(rows, cells, strict=True) if cell in errors]
     if places:
@@ -38,6 +40,29 @@ def name_case_variants(wordlist: WordList) -> None:
             log.warning(f"{wordlist.source}: these are read as one {kind} each: {some_of(merged, 5)}")
         if apart:
             log.info(f"{wordlist.source}: most doculects have both {some_of(apart, 5)}, so these stay apart")
+
+
+def name_odd_codes(wordlist: WordList, codes: Codes, title: str) -> None:
+    """The sets that span concepts, and the labels that stand out among numbers. Either may be a slip."""
+    n_concepts = len(wordlist.concept_names)
+    uses = np.unique(codes.sets * n_concepts + wordlist.concept_ids[codes.words])
+    sets, concepts = np.divmod(uses, n_concepts)
+
+    def described(set_: int) -> str:
+        names = (wordlist.concept_names[concept] for concept in concepts[sets == set_].tolist())
+        return f"{codes.labels[set_]} ({some_of(names, 3)})"
+
+    if spanning := np.flatnonzero(np.bincount(sets) > 1).tolist():
+        examples = some_of(map(described, spanning), 5)
+        log.info(f"{wordlist.source}: in {title}, {len(spanning):,} set(s) span concepts: {examples}")
+    elif len(set(unsigned := [x for x in codes.labels if x[0] not in "-−"])) < len(unsigned):
+        log.info(f"{wordlist.source}: the ids in {title} count within each concept or family")
+    odd = dict.fromkeys(label for label in codes.labels if not (label.isdecimal() or is_short_id(label)))
+    if odd and 2 * sum(map(str.isdecimal, codes.labels)) > len(codes.labels):
+        log.warning(
+            f"{wordlist.source}: among the numbers in {title}, each of {some_of(map(repr, odd), 5)} is "
+            "read as a set of that name; write 3, 3? or 3, 12"
+        )
 
 
 def name_unusable_rows(wordlist: WordList, other_spellings: dict[str, str]) -> None:

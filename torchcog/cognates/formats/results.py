@@ -1,36 +1,44 @@
 """The columns that hold cognate sets, alignments and confidences, which never replace a user's own."""
 
+from functools import cache
+
 import numpy as np
 
 from torchcog.cognates.codes import Codes
 from torchcog.cognates.coding import Coding, Parts, number_sets
-from torchcog.cognates.formats.code_cells import read_codes
+from torchcog.cognates.formats.cells import is_missing
+from torchcog.cognates.formats.code_column import read_codes
 from torchcog.cognates.formats.columns import (
     ALIGNMENT,
     AUTO,
-    RESULTS,
     SETS,
     TITLES,
     alignment_column,
     check_named,
+    confidence_column,
     find_columns,
-    holds_result,
+    is_result_column,
     result_titles,
 )
 from torchcog.cognates.formats.corrections import (
+    KEPT,
     PROPOSED,
     corrected_words,
     kept_words,
     proposal_cells,
     proposals_for,
 )
+from torchcog.cognates.formats.notices import name_odd_codes
 from torchcog.cognates.formats.options import Reading
 from torchcog.cognates.morpheme_list import morphemes_of
+from torchcog.cognates.morphemes import BOUNDARIES
 from torchcog.cognates.wordlist import Table, WordList
 from torchcog.core.errors import UserError
 from torchcog.core.numbering import number
+from torchcog.core.progress import log
 
 PARTS = "COGIDS"
+_NO_SOUNDS = str.maketrans("", "", " -()" + "".join(BOUNDARIES))
 
 
 def with_results(coding: Coding) -> Table:
@@ -38,16 +46,14 @@ def with_results(coding: Coding) -> Table:
     table = coding.wordlist.table
     if coding.column is None:
         return _with_new_results(coding)
-    if holds_result(table.titles, coding.column):  # whose sets may have been corrected
-        _, alignment_title, confidence_title = table.titles[coding.column : coding.column + len(RESULTS)]
-        table = table.with_column(alignment_title, alignment_cells(coding))
-        return table.with_column(confidence_title, confidence_cells(coding))
+    if (column := confidence_column(table, coding.column)) is not None:
+        table = table.with_column(table.titles[column], confidence_cells(coding))
     column = alignment_column(table, coding.column)
-    if column is not None and not any(table.columns[column]):
+    if column is None and table.find(ALIGNMENT) is None:
+        return table.with_column(ALIGNMENT, alignment_cells(coding))
+    if column is not None and (coding.is_result or not any(table.columns[column])):
         return table.with_column(table.titles[column], alignment_cells(coding))
-    return (
-        table if table.find(ALIGNMENT) is not None else table.with_column(ALIGNMENT, alignment_cells(coding))
-    )
+    return table
 
 
 def alignment_cells(coding: Coding) -> list[str]:
@@ -84,11 +90,15 @@ def result_columns(coding: Coding) -> list[int]:
     table = coding.wordlist.table
     if not coding.is_result:
         return []
-    if coding.column is not None and holds_result(table.titles, coding.column):
-        titles = table.titles[coding.column : coding.column + len(RESULTS)]
+    if coding.column is None:
+        columns = list(map(table.find, result_titles(table)))
     else:
-        titles = result_titles(table) if coding.column is None else [coding.title]
-    return [index for index in map(table.find, [*titles, PROPOSED]) if index is not None]
+        columns = [
+            coding.column,
+            alignment_column(table, coding.column),
+            confidence_column(table, coding.column),
+        ]
+    return [column for column in (*columns, table.find(PROPOSED)) if column is not None]
 
 
 def read_coding(wordlist: WordList, title: str | None = None) -> Coding:
@@ -108,7 +118,32 @@ def read_coding(wordlist: WordList, title: str | None = None) -> Coding:
         raise UserError(
             f"{wordlist.source}: no word is coded in {table.titles[column]}; set cognates= to another"
         )
-    return _coding_of(wordlist, column, codes)
+    name_odd_codes(wordlist, codes, table.titles[column])
+    coding = _coding_of(wordlist, column, codes)
+    if title is None:
+        _check_still_kept(coding)
+    return coding
+
+
+def _check_still_kept(coding: Coding) -> None:
+    """Warn if the list's own sets no longer are those that a result has kept."""
+    wordlist = coding.wordlist
+    column = wordlist.origin.columns.get("cognates")
+    proposals = None if coding.column is None else proposals_for(wordlist.table, coding.column)
+    if proposals is None or wordlist.cognates is None or column is None or column == coding.column:
+        return
+    is_kept = kept_words(proposals)
+    if not is_kept.any():
+        return
+    own_sets = wordlist.cognates[is_kept]
+    kept_sets = number([cell.removeprefix(KEPT).partition(" ")[0] for cell in proposals])[1][is_kept]
+    pairs = {*zip(own_sets.tolist(), kept_sets.tolist(), strict=True)}
+    if len(pairs) > len(set(kept_sets.tolist())) or len(pairs) > len(set(own_sets.tolist())):
+        title = wordlist.table.titles[column]
+        log.warning(
+            f"{wordlist.source}: {title} differs from the sets that were kept in {coding.title}, which are "
+            f"taken; cognates={title} takes the others"
+        )
 
 
 def latest_sets(wordlist: WordList) -> int | None:
@@ -126,9 +161,9 @@ def expert_coding(coding: Coding, title: str | None = None) -> Coding | None:
     table = wordlist.table
     if title is not None:
         return read_coding(wordlist, title)
-    first_result = min((x for x in range(len(table.titles)) if holds_result(table.titles, x)), default=None)
+    first_result = min((x for x in range(len(table.titles)) if is_result_column(table, x)), default=None)
     for column in (wordlist.origin.columns.get("cognates"), *map(table.find, TITLES["cognates"])):
-        if column is None or table.titles[column] == coding.title or holds_result(table.titles, column):
+        if column is None or table.titles[column] == coding.title or is_result_column(table, column):
             continue
         if column == table.find(PARTS) and first_result is not None and column > first_result:
             continue  # torchcog's own partial cognates
@@ -155,15 +190,31 @@ def _coding_of(wordlist: WordList, column: int, codes: Codes) -> Coding:
     table = wordlist.table
     ids = number_sets(codes.main_sets, codes.main_sets >= 0)
     confidences = np.full(len(ids), np.nan)
-    if holds_result(table.titles, column):
-        typed, cell_of_word = number(table.columns[column + 2])
+    if (stated := confidence_column(table, column)) is not None:
+        typed, cell_of_word = number(table.columns[stated])
         confidences[ids > 0] = np.array(list(map(_confidence, typed)))[cell_of_word[ids > 0]]
     by_hand = None
     if (proposals := proposals_for(table, column)) is not None:
-        is_corrected = corrected_words(table.columns[column], ids, proposals)
-        confidences[is_corrected] = np.nan  # it was about another set
+        is_corrected = corrected_words(table.columns[column], ids, proposals) | _retyped_words(
+            wordlist, column
+        )
+        confidences[is_corrected] = np.nan  # it was about another set or form
         by_hand = is_corrected | kept_words(proposals)
     return Coding(wordlist, ids, confidences, column, codes, by_hand)
+
+
+def _retyped_words(wordlist: WordList, column: int) -> np.ndarray:
+    """[word] Whether its form is no longer the one that was aligned."""
+    aligned = alignment_column(wordlist.table, column)
+    cells = [""] * len(wordlist) if aligned is None else wordlist.table.columns[aligned]
+
+    @cache
+    def differs(segments: tuple[str, ...], cell: str) -> bool:
+        is_same = "".join(segments).translate(_NO_SOUNDS) == cell.translate(_NO_SOUNDS)
+        return not is_same and not is_missing(cell)
+
+    retyped = np.fromiter(map(differs, wordlist.segments, cells), bool, len(cells))
+    return retyped & (retyped.mean() < 0.5)  # or else the forms are merely read in another way now
 
 
 def _confidence(cell: str) -> float:

@@ -1,5 +1,6 @@
 """Tables with a row per word, as LingPy, EDICTOR and the cognate paper keep them."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -10,11 +11,11 @@ import numpy as np
 from torchcog.cognates.families import families_in
 from torchcog.cognates.formats import notices
 from torchcog.cognates.formats.cells import forms_in, is_missing, is_spreadsheet_error, loan_mark
-from torchcog.cognates.formats.code_cells import read_codes
+from torchcog.cognates.formats.code_column import read_codes
 from torchcog.cognates.formats.columns import Rows, all_columns, find_columns
 from torchcog.cognates.formats.options import Reading
 from torchcog.cognates.formats.profile import read_profile
-from torchcog.cognates.names import title_key
+from torchcog.cognates.names import name_key, title_key
 from torchcog.cognates.sounds.asjp import LOAN_MARK
 from torchcog.cognates.sounds.encoding import Form, encode
 from torchcog.cognates.sounds.spelling import other_spellings
@@ -59,7 +60,7 @@ def read_table(
     if reading.profile is not None:
         forms = read_profile(reading.profile).segment(texts, doculects, source, numbers)
     transcription = _transcription(texts, table, found, source, reading)
-    is_marked = np.fromiter(map(_has_loan_mark, texts, typed_forms), bool, len(texts))
+    is_marked = np.fromiter(map(_has_loan_mark, texts, column("single_form"), typed_forms), bool, len(texts))
     wordlist = WordList(
         source,
         table,
@@ -107,11 +108,13 @@ def _typed_forms(rows: Rows, found: dict[str, int], reading: Reading) -> Sequenc
     if not columns:
         return [""] * len(rows.numbers)
     cells = table.columns[columns[0]]
-    if reading.as_published or not columns[1:]:
+    if reading.as_published or reading.form is not None or not columns[1:]:
         return cells
     cells = list(cells)
     for column in columns[1:]:
         others = table.columns[column]
+        if _holds_prompts(others, table.columns[found["concept"]]):
+            continue
         filled = [row for row, cell in enumerate(cells) if is_missing(cell) and not is_missing(others[row])]
         for row in filled:
             cells[row] = others[row]
@@ -124,6 +127,12 @@ def _typed_forms(rows: Rows, found: dict[str, int], reading: Reading) -> Sequenc
                 f"{table.titles[column]} is read: {some_of((rows.numbers[row] for row in unsegmented), 5)}"
             )
     return cells
+
+
+def _holds_prompts(cells: Sequence[str], concepts: Sequence[str]) -> bool:
+    """Whether a column such as WORD repeats the concepts, rather than holds forms."""
+    entries = [entry for entry in set(zip(cells, concepts, strict=True)) if entry[0]]
+    return 2 * sum(name_key(cell) == name_key(concept) for cell, concept in entries) > len(entries)
 
 
 def _without_errors(cells: Sequence[str]) -> Sequence[str]:
@@ -142,23 +151,29 @@ def _transcription(
     return decide_transcription(dict.fromkeys(texts), reading.transcription, source, title)
 
 
-def _has_loan_mark(form: str, cell: str) -> bool:
+def _has_loan_mark(form: str, single_form: str, cell: str) -> bool:
     """Tokens lack the mark that the typed cell has; in a cell of several forms, each has its own."""
-    return form.startswith(LOAN_MARK) or (cell.startswith(LOAN_MARK) and len(forms_in(cell)) == 1)
+    is_marked = form.startswith(LOAN_MARK) or single_form.startswith(LOAN_MARK)
+    return is_marked or (cell.startswith(LOAN_MARK) and len(forms_in(cell)) == 1)
 
 
 def _flagged_loans(source: str, table: Table, found: dict[str, int], reading: Reading) -> np.ndarray:
-    """Which rows a column of loans marks. Any other text there, such as a donor's name, is a mark too."""
+    """Which rows a column of loans marks. So does other text, such as a donor, unless most rows have it."""
     loans = np.zeros(len(table.columns[0]), bool)
     for column in all_columns("loan", table.titles, found, reading):
         title, cells = table.items()[column]
-        marks = {cell: loan_mark(cell) for cell in dict.fromkeys(cells)}
-        if unknown := [repr(cell[:30]) for cell, mark in marks.items() if mark is None]:
+        counts = Counter(cells)
+        marks = {cell: loan_mark(cell) for cell in counts}
+        unknown = {cell: 2 * counts[cell] <= len(cells) for cell, mark in marks.items() if mark is None}
+        if unknown:
+            readings = (
+                f"{cell[:30]!r} as {'a' if is_loan else 'no'} loan" for cell, is_loan in unknown.items()
+            )
             log.warning(
-                f"{source}: in {title}, {some_of(unknown, 5)} is not understood, and counts as a loan; "
+                f"{source}: {title} has values that are not understood, and reads {some_of(readings, 5)}; "
                 f"write 1 or 0, or add ignore={title}"
             )
-        loans |= np.array([marks[cell] is not False for cell in cells])
+        loans |= np.array(list(map((marks | unknown).__getitem__, cells)), bool)
     return loans
 
 
@@ -168,12 +183,12 @@ def _families(
     """By classification: ASJP's three if the table has them, or else its column of families."""
     if reading.family is None and None not in map(table.find, LINEAGE_TITLES.values()):
         return {
-            name: families_in(table.cells(title), doculects, "." if name == "wals" else ",")
+            name: families_in(table.cells(title), doculects, r"\." if name == "wals" else ",")
             for name, title in LINEAGE_TITLES.items()
         }
     if "family" not in found:
         return {}
-    return {OWN_CLASSIFICATION: families_in(table.columns[found["family"]], doculects)}
+    return {OWN_CLASSIFICATION: families_in(table.columns[found["family"]], doculects, "[,;(>]")}
 
 
 def _repeat_rows(

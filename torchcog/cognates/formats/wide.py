@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from statistics import median
 
 from torchcog.cognates.formats.cells import forms_in, is_missing
-from torchcog.cognates.formats.code_rows import ids_of_forms, split_code_rows
 from torchcog.cognates.formats.columns import (
     TITLES,
     Header,
@@ -16,6 +15,7 @@ from torchcog.cognates.formats.columns import (
     read_columns,
 )
 from torchcog.cognates.formats.grid import Grid
+from torchcog.cognates.formats.interleaved_ids import ids_of_forms, split_id_columns, split_id_rows
 from torchcog.cognates.formats.options import LANGUAGES_AS_COLUMNS, LANGUAGES_AS_ROWS, Reading
 from torchcog.cognates.formats.table import read_built_table
 from torchcog.cognates.names import distinct_names, name_key, title_key
@@ -33,7 +33,7 @@ BASIC_GLOSSES = frozenset(
 )
 _FACT = re.compile(
     r"\b(gloss|notes?|comments?|remarks?|sources?|references?|concepticon|glottocode|glottolog|iso\w*|id)\b"
-    r"|^(no|nr|num|number|item|family|subgroup|branch|region|country|macroarea|latitude|longitude"
+    r"|^(no|nr|num|number|item|(language )?family|subgroup|branch|region|country|macroarea|latitude|longitude"
     r"|pos|part of speech|semantic field|category)$"
 )
 _NUMBER = re.compile(r"\s*[-−+]?\d+([.,]\d+)?\s*")
@@ -78,7 +78,11 @@ def read_wide_sheet(header: Header, layout: str, reading: Reading) -> WordList:
     sets = find_columns(table.titles, reading)["cognates"] if reading.cognates else table.find(*SET_TITLES)
     is_fact = _facts(table, layout, reading)
     words = [i for i in range(len(table.titles)) if not is_fact[i] and i not in (label, sets)]
-    (source, numbers, table, _), id_cells = split_code_rows(rows, label, words)
+    id_columns, id_cells = split_id_columns(table, words)
+    words = [i for i in words if i not in id_columns]
+    if not id_cells:
+        rows, id_cells = split_id_rows(rows, label, words)
+    source, numbers, table, _ = rows
     _check_shape(header, table, label, words, repeats_are_meant=sets is not None or reading.layout != "auto")
 
     if layout == LANGUAGES_AS_COLUMNS:
@@ -108,7 +112,7 @@ def read_wide_sheet(header: Header, layout: str, reading: Reading) -> WordList:
         **({"VALUE": typed} if typed != forms else {}),
         **({"COGNATE_CLASS": ids} if id_cells else {}),
     }
-    facts = [i for i in range(len(table.titles)) if i != label and i not in set(words)]
+    facts = [i for i in range(len(table.titles)) if i not in {label, *words, *id_columns}]
     titles = [
         "COGNATE_CLASS" if i == sets and not id_cells else _own_title(table.titles[i], reading) for i in facts
     ]
@@ -116,7 +120,7 @@ def read_wide_sheet(header: Header, layout: str, reading: Reading) -> WordList:
     long = Table.of([*built.items(), *zip(titles, columns, strict=True)])
 
     others = f"; not words: {listed([table.titles[i] for i in facts])}" if facts else ""
-    others += "; the rows of ids give the cognate sets" if id_cells else ""
+    others += "; the ids beside or below the words give their cognate sets" if id_cells else ""
     log.info(
         f"{source}: read with {layout.replace('_', ' ')}: {listed(distinct_names(doculects), 5)}{others}"
     )
@@ -162,6 +166,11 @@ def _facts(table: Table, layout: str, reading: Reading) -> list[bool]:
         others = [i for i, is_fact in enumerate(by_title) if i and not is_fact] or [0]
         amid = range(others[0], others[-1])
         by_title = [x and (i not in amid or titles.count(titles[i]) > 1) for i, x in enumerate(by_title)]
+        # The names of families recur or have capitals, unlike the words for "family".
+        if "family" in titles:
+            column = titles.index("family")
+            names = list(filter(None, table.columns[column]))
+            by_title[column] &= len(set(names)) < len(names) or any(name[0].isupper() for name in names)
     return [
         is_fact or name_key(title) in named or _is_numeric(cells)
         for is_fact, (title, cells) in zip(by_title, table.items(), strict=True)

@@ -109,8 +109,8 @@ _SOUND_OR_STRAY = re.compile(rf"({_SPELLING})|{_TONE}|{_MARK}|[{_STRESS}\s+_\-=#
 _PART = re.compile(rf"({_SPELLING})((?:{_MARK})*)|({_TONE}+)")
 _COMPLEX_SOUND = re.compile(_any_of(_COMPLEX_SOUNDS))
 
-# Marks of a reconstructed, extinct or doubtful form.
-_STATUS_MARKS = re.compile(r"[*†]|^\?+|\?+$")
+# Marks of a reconstructed or extinct form.
+_STATUS_MARKS = re.compile("[*†]")
 _APOSTROPHE_SEGMENTS = frozenset(_APOSTROPHES)
 _APOSTROPHE = re.compile(f"[{_APOSTROPHES}]")
 # After a consonant an apostrophe makes an ejective, and before one it may mark stress.
@@ -118,9 +118,13 @@ _GLOTTAL_APOSTROPHE = re.compile(
     rf"((?:^|[\s+]|{_VOWEL}[\u0300-\u036fː:]*))[{_APOSTROPHES}](?={_VOWEL})"
     rf"|({_VOWEL}[\u0300-\u036fː:]*)[{_APOSTROPHES}](?=$|[\s+])"
 )
-# Bars or slashes that are typed for a click stand at the start of a word, or after its accompaniment.
+# Bars or slashes that are typed for a click start a form, or follow its accompaniment. After a letter, a
+# slash is more often one between variants, as in k/gata, so only a vowel or a release may follow it there.
 ASCII_CLICK = re.compile(
-    r"(?:^|(?<=[\s,;+-]))[*%]?[nŋgɡkɢq]?(?P<bars>\|\|?|//?)(?=[^\W\d_])(?![^\s,;]*[|/](?:$|[\s,;]))"
+    r"(?:^|(?<=[,;+-]))\s?[*%]?"
+    rf"(?:[nŋgɡ](?=/+(?:[hx'’]|{_VOWEL}))|[nŋgɡkɢq](?=\|))?"
+    r"(?P<bars>\|\|?|//?)(?=[^\W\d_]|['’])"
+    r"(?![^\s,;]*[|/](?:$|[\s,;]))"  # or they would enclose the form
 )
 
 

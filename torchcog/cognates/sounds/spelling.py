@@ -13,10 +13,11 @@ from torchcog.core.progress import some_of
 
 MIN_SHARE = 0.05  # of a doculect's words; fewer are slips
 N_EXAMPLES = 3
-# Each is valid IPA, but far more often means something else.
+# Most are valid IPA, but far more often mean something else.
 _OTHER_SPELLING = re.compile(
     r"y[aou]|(?:\b|[aou])y[ei]"  # y for IPA's j
     r"|[csz]h"
+    r"|\?[^\W\d_]"  # for a glottal stop
     r"|[cszj]\u030c|ƛ|\u0313|\w·"  # the Americanist alphabet
 )
 _TONE_NUMBER = re.compile("[0-9⁰¹²³⁴⁵]")

@@ -24,8 +24,8 @@ from torchcog.cognates.formats.cldf.dataset import (
     slices_of_morphemes,
 )
 from torchcog.cognates.formats.cldf.reading import CONCEPT_PREFIX, LANGUAGE_PREFIX
-from torchcog.cognates.formats.code_cells import as_one_id
 from torchcog.cognates.formats.columns import alignment_column
+from torchcog.cognates.formats.id_cells import as_one_id
 from torchcog.cognates.formats.labels import ascii_labels, distinct_titles
 from torchcog.cognates.formats.results import expert_coding, parts_of, result_columns
 from torchcog.cognates.names import title_key

@@ -19,9 +19,9 @@ from torchcog.cognates.formats.cldf.dataset import (
     Dataset,
     is_our_judgement,
 )
-from torchcog.cognates.formats.code_cells import as_one_id
 from torchcog.cognates.formats.columns import Rows, check_named
 from torchcog.cognates.formats.corrections import PROPOSED, proposal_cells
+from torchcog.cognates.formats.id_cells import as_one_id
 from torchcog.cognates.formats.notices import name_spreadsheet_errors
 from torchcog.cognates.formats.options import Reading
 from torchcog.cognates.formats.table import LINEAGE_TITLES, read_built_table
@@ -172,10 +172,19 @@ def _judgements(dataset: Dataset, form_ids: Sequence[str]) -> Columns:
         columns["AUTOCOGID"] = our_sets
         columns["AUTOALIGNMENT"] = column(ours, alignments)
         columns["AUTOCONFIDENCE"] = column(ours, rows.table.cells("Confidence"))
-        columns[PROPOSED] = proposal_cells(our_sets, (MANUAL_METHOD in x for x in column(ours, methods)))
+        is_manual = [MANUAL_METHOD in cell for cell in column(ours, methods)]
+        is_expert = [id_ in experts for id_ in form_ids]
+        columns[PROPOSED] = _proposals(our_sets, is_manual, is_expert)
     if our_parts:
         columns["AUTOCOGIDS"] = column(our_parts, numbers)
     return {title: cells for title, cells in columns.items() if any(cells) or title.startswith("AUTO")}
+
+
+def _proposals(labels: list[str], is_manual: list[bool], is_expert: list[bool]) -> list[str]:
+    """The record of a result. Its manual words were kept if they are just those that experts have coded."""
+    if is_manual == is_expert:
+        return proposal_cells(labels, is_manual)
+    return ["" if manual else label for label, manual in zip(labels, is_manual, strict=True)]
 
 
 def _first_number(cell: str) -> int:

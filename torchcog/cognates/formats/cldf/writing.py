@@ -147,7 +147,7 @@ def _whole_words(coding: Coding, prefix: str) -> Iterator[Judgement]:
     confidences = confidence_cells(coding)
     if coding.column is not None and coding.by_hand is None:
         log.warning(
-            f"no confidence is published, since without the column {PROPOSED} a word may have been moved"
+            f"no confidence is published, since no {PROPOSED} tells which words of {coding.title} were moved"
         )
         confidences = [""] * len(confidences)
     numbers = codes.set_numbers().tolist()
