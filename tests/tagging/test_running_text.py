@@ -127,6 +127,8 @@ def test_a_footnote_mark_stays_with_its_sentence(write, mark):
         ("Hmm. Maybe so. Yes. Ali came.", "Hmm .¦Maybe so .¦Yes .¦Ali came ."),
         ("Bi. Asha na Bi. Amina walimwona Bi. Zuhura.", "Bi. Asha na Bi. Amina walimwona Bi. Zuhura ."),
         ("डॉ. राम घर गए। माँ आई।", "डॉ. राम घर गए ।¦माँ आई ।"),
+        ("राम घर गया। वह सो गया. डॉ. सीता आई।", "राम घर गया ।¦वह सो गया .¦डॉ. सीता आई ।"),
+        ("राम घर गया| वह सो गया. डॉ. सीता आई|", "राम घर गया |¦वह सो गया .¦डॉ. सीता आई |"),
         ("1. Boil the water. Add salt.", "1 . Boil the water .¦Add salt ."),
         ("“Stop!” he said. She did.", "“ Stop ! ” he said .¦She did ."),
         ("We sell figs, etc. and more. Come in.", "We sell figs , etc . and more .¦Come in ."),

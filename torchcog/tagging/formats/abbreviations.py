@@ -14,13 +14,14 @@ SHORT_WORD_WITH_STOP = regex.compile(
 CONSONANTS = "b-df-hj-np-tv-xz"
 WITHOUT_VOWELS = regex.compile(rf"(?i)(?![hm]+$|sh+$)[{CONSONANTS}]+")  # Hmm and Shh are words
 OTHER_STOP = regex.compile("[।॥።۔։]")
+LAST_WORD = regex.compile(r"(?r)(\w+) ?")
 MAX_FUNCTION_WORD_LETTERS = 4
 
 
 class Abbreviations:
-    def __init__(self, vocabulary: Vocabulary, n_keyboard_stops: int) -> None:
+    def __init__(self, vocabulary: Vocabulary, keyboard_stops: regex.Pattern[str] | None) -> None:
         self._vocabulary = vocabulary
-        self._n_keyboard_stops = n_keyboard_stops
+        self._keyboard_stops = keyboard_stops
         self._found: dict[str, str | None] = {}
 
     def find(self, chunk: str) -> str | None:
@@ -57,7 +58,7 @@ class Abbreviations:
         if len(word) == 1 and word.isupper():
             return True
         if word.lower() == word.upper():  # a script without capitals
-            return self._has_other_full_stop
+            return self._has_other_full_stop and word not in self._sentence_final_words
         if not word.istitle():
             return False
         with_stop = self._vocabulary.chunks[f"{word}."]
@@ -79,5 +80,17 @@ class Abbreviations:
     def _has_other_full_stop(self) -> bool:
         """Whether sentences end in another mark, so that `.` is left for abbreviations."""
         text = self._vocabulary.text + "\n"
-        n_other_stops = self._n_keyboard_stops + len(OTHER_STOP.findall(text))
+        n_other_stops = len(self._before_other_stops)
         return n_other_stops > max(text.count(". ") / 3, 4 * text.count(".\n"))
+
+    @cached_property
+    def _sentence_final_words(self) -> set[str]:
+        """Those that stand before such a mark. A text that mixes its stops also has `.` after them."""
+        return {found[1] for text in self._before_other_stops if (found := LAST_WORD.match(text))}
+
+    @cached_property
+    def _before_other_stops(self) -> list[str]:
+        text = self._vocabulary.text
+        if self._keyboard_stops:
+            text = self._keyboard_stops.sub("।", text)
+        return OTHER_STOP.split(text)[:-1]

@@ -28,8 +28,7 @@ class Conventions:
         self._text = mask_letters(text, self.letters)
         self.stops = keyboard_stops(self._text.split("\n"))
         self.vocabulary = Vocabulary(self._text)
-        n_stops = len(self.stops.findall(self._text)) if self.stops else 0
-        self.abbreviations = Abbreviations(self.vocabulary, n_stops)
+        self.abbreviations = Abbreviations(self.vocabulary, self.stops)
 
     def masked(self, text: str) -> str:
         """`text` at the same length, with letters and full stops that Unicode's rules know as such."""
