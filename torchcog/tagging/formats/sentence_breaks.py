@@ -23,12 +23,15 @@ TRAILER_START = re.compile(r"[\[(^*†‡>⁰-⁽¹²³0-9॥–—-](?:(?<=[^\w
 STOP_BEFORE_SMALL_LETTER = regex.compile(rf"\.(?<=[^\s\d.] ?\.)(?={CLOSERS}\s)")
 ITEM_NUMBER = regex.compile(r"\s*\(?\d{1,3}(?:\.\d+)*\.\)?\s+")
 LONG_WORD = MAX_ABBREVIATION_LETTERS + 1
-CLOSING_MARKS = "\"'”’»“)"
+CLOSING_MARKS = "\"'”’»«“)"
+SPACED_CLOSING_QUOTE = re.compile(r"\s[»›”](?<=[.!?…]..)(?=[\s,.]|$)")  # as French sets it
 
 
 def split_sentences(paragraph: str, conventions: Conventions) -> list[str]:
     """The paragraph in pieces, each with the spaces after it."""
     masked = _mask_trailers(conventions.masked(paragraph))
+    if any(quote in masked for quote in "»›”"):
+        masked = SPACED_CLOSING_QUOTE.sub("))", masked)
     if conventions.is_lower_case:
         masked = STOP_BEFORE_SMALL_LETTER.sub(lambda stop: _full_stop(stop, conventions), masked)
     sentences = unicode_sentences(masked)
