@@ -188,3 +188,17 @@ def test_a_text_that_is_not_hyphenated_breaks_only_compounds(write):
 def test_a_stray_hyphen_does_not_join_a_file_of_utterances(write):
     lines = ["we went down to the river", "it was cold there,", "I saw it.", "and then we came home"] * 9
     assert len(read_corpus(write("\n".join([*lines, "and then we were go-", "yes we were"])))) == 38
+
+
+@pytest.mark.parametrize(
+    ("lines", "sentences"),
+    [
+        ("I thought you were-\nnever mind.", "I thought you were -¦never mind ."),
+        ("ni-\nku-\nwa-", "ni -¦ku -¦wa -"),
+        ("She col-\nlected water.", "She collected water ."),
+        ("He went with-\nout it.", "He went without it ."),
+    ],
+)
+def test_unwrapped_lines_are_joined_only_within_a_word(write, lines, sentences):
+    before = "I never go out without it.\nNo.\nYes.\nWhy?\n"
+    assert split(write(before + lines)).partition("Why ?¦")[2] == sentences

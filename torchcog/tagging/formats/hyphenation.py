@@ -72,12 +72,20 @@ class Hyphenation:
             return None
         if following.startswith("-"):  # Polish and Portuguese repeat a word's own hyphen
             return line[:-1]
+        if not self._is_wrapped and self._are_whole_words(line, first[1], second[1]):
+            return None
         is_compound = self._is_compound(first[1], second[1])
         if is_compound is not False and second[1] in self._conjunctions:
             return f"{line} "
         if is_compound is None:
             is_compound = self._breaks_only_compounds
         return line if is_compound else line[:-1]
+
+    def _are_whole_words(self, line: str, first: str, second: str) -> bool:
+        """Whether the hyphen ends an affix in a list, or is a dash before a word that the text knows."""
+        if self._count(first + second) or self._count(f"{first}-{second}"):
+            return False
+        return len(line.split()) == 1 or (len(second) >= MIN_PART_LETTERS and self._count(second) > 0)
 
     def _is_compound(self, first: str, second: str) -> bool | None:
         """Whether the word has a hyphen between these halves, or None if nothing shows that."""
