@@ -78,6 +78,12 @@ def test_without_other_markers_each_text_field_is_a_record(write):
     assert read(write("\\tx nim ri ja\n\\tx utz ri wa"))[1] == ["nim ri ja", "utz ri wa"]
 
 
+@pytest.mark.parametrize("header", ["", "\\_sh v3.0  400  Text\n"])
+def test_records_may_open_with_their_text(write, header):
+    text = "\\tx nim ri ja\n\\en it is big\n\n\\tx utz ri wa\n\\en it is good\n"
+    assert read(write(header + text))[1] == ["nim ri ja", "utz ri wa"]
+
+
 def test_a_bar_in_scripture_may_be_a_danda(write):
     text = "\\v 1 \\wj वह घर गया|\\wj*\n\\v 2 \\w माँ|mother\\w* आ गई|\n"
     assert read(write(text))[1] == ["वह घर गया |", "माँ आ गई |"]

@@ -9,6 +9,7 @@ from torchcog.tagging.formats.sample import peek
 from torchcog.tagging.formats.sentence import LineError, NumberedText
 
 FIELD = re.compile(r"\s*\\([\w-]+)(?:@\S*)?(?:\s+|$)")  # ELAN adds @ and the speaker
+HEADER_PREFIX = "_"  # as in \_sh, which belongs to no record
 USUAL_TEXT_MARKER = "tx"
 OTHER_TEXT_MARKERS = ("t", "txt", "trs", "utt", "ut", "orth", "transcription", "text")
 MORPHEME_MARKERS = ("mb", "m", "mr", "mph", "morph", "mo")
@@ -43,8 +44,9 @@ def toolbox_paragraphs(lines: Iterable[str]) -> Iterator[NumberedText]:
     markers = markers_in(sample)
     wanted = _checked_text_marker(markers)
     # Fields that come before the text are not among the tiers that repeat when it is wrapped.
-    record_ends = {*RECORD_MARKERS, *TRANSLATION_MARKERS, *markers[: markers.index(wanted)]} - {wanted}
-    if set(markers) == {wanted}:
+    leading = [marker for marker in markers[: markers.index(wanted)] if not marker.startswith(HEADER_PREFIX)]
+    record_ends = {*RECORD_MARKERS, *TRANSLATION_MARKERS, *leading} - {wanted}
+    if record_ends.isdisjoint(markers):  # the text itself opens each record
         record_ends = {wanted}
     start = 1
     marker = None
