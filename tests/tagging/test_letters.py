@@ -34,6 +34,7 @@ def test_the_case(cases):
         ("@", "@n t@ma.ni k@, @.", "@n t@ma.ni k@ , @ ."),
         ("]^\\", "A]b ^c d\\.", "A]b ^c d\\ ."),
         ("'", "\\v 1 K'ak' ri ab'.", "K'ak' ri ab' ."),
+        ("/~", "\\v 1 //Ib ge ~a.", "//Ib ge ~a ."),
         ("'", "\\ref 1\n\\tx K'ak' ri ab'.", "K'ak' ri ab' ."),
     ],
 )

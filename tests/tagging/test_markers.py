@@ -74,6 +74,15 @@ def test_the_title_of_a_psalm_is_a_sentence(write):
     assert read(write("\\d A song\n\\q1 \\v 1 Sing\n\\q2 aloud."))[1] == ["A song", "Sing aloud ."]
 
 
+def test_a_sentence_runs_over_the_chunks_of_door43(write):
+    text = "\\s5\n\\c 1\n\\p\n\\v 1 It was dark,\n\n\\s5\n\\v 2 and cold.\n"
+    assert read(write(text))[1] == ["It was dark , and cold ."]
+
+
+def test_a_glossary_is_scripture_without_verses(write):
+    assert read(write("\\id GLO\n\\h Words\n\\p \\k Ark\\k* is a boat.")) == ("usfm", ["Ark is a boat ."])
+
+
 def test_without_other_markers_each_text_field_is_a_record(write):
     assert read(write("\\tx nim ri ja\n\\tx utz ri wa"))[1] == ["nim ri ja", "utz ri wa"]
 

@@ -34,7 +34,7 @@ def read_wrapped(lines: Iterable[str], letters: str) -> Iterator[Sentence]:
 
 
 def read_usfm(lines: Iterable[str], letters: str) -> Iterator[Sentence]:
-    sample, paragraphs = peek(usfm_paragraphs(lines))
+    sample, paragraphs = peek(usfm_paragraphs(lines, letters))
     return _sentences(paragraphs, Conventions(sample, letters))
 
 

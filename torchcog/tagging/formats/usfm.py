@@ -30,6 +30,7 @@ MARKERS = {
     Role.NOTE: "f fe ef x ex fig rq ca va vp fm cat esb",
 }
 ROLES = {name: role for role, names in MARKERS.items() for name in names.split()}
+CHUNK_MARKER = "s5"  # no heading: Door43 puts it between the units of translation, even in mid-sentence
 # One space after an opening marker belongs to it, and so does the number after \v.
 MARKER = re.compile(r"\\(v\s*\d[^\s\\]*\s?|\+?[a-z][\w-]*\*|\+?[a-z][a-z\d-]*\s?|\*)")
 # A bare bar is taken for an attribute only where one is usual, since it may be a danda.
@@ -38,14 +39,14 @@ ATTRIBUTES = re.compile(
 )
 MILESTONE = re.compile(r"\\[a-z\d]+(?:-[se])?\s*(?:\|[^\\]*)?\\\*|\\[a-z\d]+-s\s*\|[^\\]*$")
 LINE_BREAK_HINT = re.compile(r"(?<!:)//")
-VERSE_OR_BOOK = re.compile(r"\\v \d|^\\id [A-Z\d]{3}\b(?s:.*)^\\(?:c \d|mt\d? )", re.MULTILINE)
+VERSE_OR_BOOK = re.compile(r"\\v \d|^\\id [A-Z\d]{3}\b(?s:.*)^\\(?:c \d|mt\d? |h )", re.MULTILINE)
 
 
 def looks_like_usfm(sample: Sequence[str]) -> bool:
     return VERSE_OR_BOOK.search("\n".join(sample)) is not None
 
 
-def usfm_paragraphs(lines: Iterable[str]) -> Iterator[NumberedText]:
+def usfm_paragraphs(lines: Iterable[str], letters: str) -> Iterator[NumberedText]:
     """Each paragraph's line and text, without markers, numbers, headings, introductions and notes."""
     start = 1
     pieces: list[str] = []
@@ -54,18 +55,24 @@ def usfm_paragraphs(lines: Iterable[str]) -> Iterator[NumberedText]:
         if role is not Role.STYLE:
             is_break = role in (Role.PARAGRAPH, Role.TITLE, Role.HEADING) or current is Role.TITLE
             if is_break and pieces:
-                yield start, _paragraph(pieces)
+                yield start, _paragraph(pieces, letters)
                 pieces = []
             current = role
         if current not in (Role.HEADING, Role.LABEL) and (pieces or text.strip()):
             start = start if pieces else number
             pieces.append(f" {text}" if role is Role.LINE else text)
     if pieces:
-        yield start, _paragraph(pieces)
+        yield start, _paragraph(pieces, letters)
 
 
-def _paragraph(pieces: list[str]) -> str:
-    return " ".join(LINE_BREAK_HINT.sub(" ", "".join(pieces)).replace("~", " ").split())
+def _paragraph(pieces: list[str], letters: str) -> str:
+    """USFM writes // and ~ for kinds of space, unless they are letters, as // is for a click."""
+    text = "".join(pieces)
+    if "/" not in letters:
+        text = LINE_BREAK_HINT.sub(" ", text)
+    if "~" not in letters:
+        text = text.replace("~", " ")
+    return " ".join(text.split())
 
 
 def _without_notes(lines: Iterable[str]) -> Iterator[tuple[int, Role, str]]:
@@ -94,6 +101,8 @@ def _without_notes(lines: Iterable[str]) -> Iterator[tuple[int, Role, str]]:
 @lru_cache(1024)
 def _name_of(marker: str) -> str:
     """Without its level or number, so that q2 is q."""
+    if marker.rstrip() == CHUNK_MARKER:
+        return CHUNK_MARKER
     return re.split(r"[\s\d]", marker)[0].lstrip("+") if not marker.endswith("*") else marker.lstrip("+")
 
 
