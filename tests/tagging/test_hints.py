@@ -44,6 +44,8 @@ MATCHES = [
     ("straße", "DIE STRASSE|ri wa .", ["STRASSE"]),
     ("iyi", "İyi ri ja .", ["İyi"]),
     ("ışık", "Işık ri ja .", ["Işık"]),
+    ("wa\xadter", "ri water .", ["water"]),
+    ("water", "ri wa\xadter .", ["wa\xadter"]),
     ("us", "ri US ja .", []),
     ("will", "ri Will ja .|ri , Will .|Will ja .", []),
     ("will", "Will ri ja ?|ri wa Will .", ["Will"]),

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 
 from torchcog.tagging.bigrams import Bigrams, normalised
 from torchcog.tagging.corpus import Corpus
+from torchcog.tagging.formats.words import SOFT_HYPHEN
 from torchcog.tagging.shapes import PUNCTUATION, shape_of
 from torchcog.tagging.tags import TAGS
 from torchcog.tagging.word_clusters import WordClusters
@@ -126,7 +127,7 @@ class Hints:
 
 
 def _spelling(word: str) -> str:
-    return normalised(word).translate(_ONE_APOSTROPHE)
+    return normalised(word.replace(SOFT_HYPHEN, "")).translate(_ONE_APOSTROPHE)
 
 
 def _caseless(word: str) -> str:
