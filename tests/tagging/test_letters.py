@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import torchcog
-from torchcog import TAGS, Corpus, UserError, read_corpus
+from torchcog import TAGS, Corpus, Transfer, UserError, read_corpus
+from torchcog.cli.main import main
 from torchcog.tagging.grounders.rules import apply_rules, possible_tags
 from torchcog.tagging.shapes import shape_of
 
@@ -73,3 +74,22 @@ def test_letters_that_cannot_apply_are_refused(cases):
         torchcog.tag(read_corpus(path), letters="'")
     with pytest.raises(UserError, match="as one string"):
         read_corpus(path, letters=["'"])
+
+
+@pytest.fixture
+def stored_tagger(cases, tmp_path):
+    Transfer().fit(read_corpus(cases / "apostrophe_letters.txt", letters="'")).save(tmp_path / "tagger")
+    return tmp_path / "tagger"
+
+
+@pytest.mark.parametrize(("settings", "first_word"), [([], "K'ak'"), (["letters=null"], "K'ak")])
+def test_null_removes_the_letters_of_a_checkpoint(cases, stored_tagger, tmp_path, settings, first_word):
+    output = tmp_path / "tagged.tsv"
+    text = cases / "apostrophe_letters.txt"
+    main(["tag", str(text), "-o", str(output), f"checkpoint={stored_tagger}", *settings])
+    assert output.read_text("utf-8").split()[0] == first_word
+
+
+@pytest.mark.parametrize("kind", [torchcog.NameTagger, torchcog.Parser])
+def test_a_model_trains_with_the_letters_of_its_tagger(stored_tagger, kind):
+    assert kind(tagger=stored_tagger).letters == "'"

@@ -76,7 +76,10 @@ class Downstream(Model):
 
     @property
     def letters(self) -> str | None:
-        """Those of the text that it was trained on, with which it reads new text."""
+        """Those of the text that it was trained on, or else of its tagger. It reads text with them."""
+        if not self.trained_on and self.tagger is not None:
+            self.check_tagger()
+            return load_tagger(str(self.tagger)).letters
         letters = self.facts.get("letters")
         return self.own_tagger.letters if letters is None and self.own_tagger else letters
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from torchcog.cli.config import Settings
+from torchcog.cli.config import GIVEN, Settings
 from torchcog.cli.settings import names_in
 from torchcog.core.errors import UserError
 from torchcog.core.files import real_path
@@ -37,7 +37,9 @@ def letters_in(settings: Settings) -> str | None:
 
 def with_stored_letters(settings: Settings, stored: str | None) -> Settings:
     """A stored model reads text with the letters that it was trained with, unless others are given."""
-    return settings if settings.get("letters") is not None else settings | {"letters": stored}
+    if settings.get("letters") is not None or stored is None:
+        return settings
+    return settings | {"letters": "" if "letters" in settings[GIVEN] else stored}
 
 
 def warn_if_parent(lang: str | None, parents: Iterable[str | None]) -> None:

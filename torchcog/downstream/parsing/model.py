@@ -83,7 +83,9 @@ class Parser(Downstream):
     ) -> Self:
         """Of `text`, only the words are used: for their vectors, and for the tagger."""
         check_device(device)
-        corpus, self.trained_on, shape = as_corpus(text), "", SHAPES[self.size]
+        self.trained_on = ""
+        corpus = as_corpus(text, self.letters if self.tagger else None)
+        shape = SHAPES[self.size]
         languages, method = self.plan(corpus, lang)
         parents, names = [x.text for x in languages[1:]], [x.code or x.text.source for x in languages[1:]]
         log.info(f"model {self.name}, embeddings={method}, learning from the trees of {some_of(names, 30)}")
