@@ -129,3 +129,8 @@ def test_a_wrapped_record_is_one_sentence_under_any_markers(write, names):
 def test_what_cannot_be_read_is_refused_by_name(write, text, message):
     with pytest.raises(UserError, match=message):
         read_corpus(write(text, "x.txt"))
+
+
+def test_usfm_text_may_follow_a_chapter_number_at_once(write):
+    path = write("\\id XXA\n\\c 1\nShe went home.\n\\p\n\\v 2 He stayed.\n", "book.usfm")
+    assert list(read_corpus(path)) == [["She", "went", "home", "."], ["He", "stayed", "."]]

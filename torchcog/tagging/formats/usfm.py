@@ -11,7 +11,7 @@ from torchcog.tagging.formats.sentence import LineError, NumberedText
 class Role(Enum):
     PARAGRAPH = auto()  # begins a paragraph of running text
     TITLE = auto()  # of a psalm: running text, and a paragraph of its own
-    LINE = auto()  # a line of verse, a list item or a verse, over which a sentence may run
+    LINE = auto()  # a line of verse, a list item, a chapter or a verse, over which a sentence may run
     HEADING = auto()  # left out up to the next paragraph, and ends the one before
     LABEL = auto()  # left out likewise, but a sentence may run over it
     NOTE = auto()  # left out up to its closing marker
@@ -21,18 +21,18 @@ class Role(Enum):
 MARKERS = {
     Role.PARAGRAPH: "p po pr pc pm pmo pmc pmr pi ph cls lh lf tr th thr thc tc tcr tcc",
     Role.TITLE: "d",
-    Role.LINE: "v q qr qc qm m mi nb b li lim",
+    Role.LINE: "c v q qr qc qm m mi nb b li lim",
     Role.HEADING: (
         "id ide usfm sts h toc toca mt mte ms mr s sr r sp sd qa qd cd lit periph "
         "imt imte is ip ipi ipq ipr ipc im imi imq iq ib ili iot io iex ie"
     ),
-    Role.LABEL: "c cl cp rem restore",
+    Role.LABEL: "cl cp rem restore",
     Role.NOTE: "f fe ef x ex fig rq ca va vp fm cat esb",
 }
 ROLES = {name: role for role, names in MARKERS.items() for name in names.split()}
 CHUNK_MARKER = "s5"  # no heading: Door43 puts it between the units of translation, even in mid-sentence
-# One space after an opening marker belongs to it, and so does the number after \v.
-MARKER = re.compile(r"\\(v\s*\d[^\s\\]*\s?|\+?[a-z][\w-]*\*|\+?[a-z][a-z\d-]*\s?|\*)")
+# One space after an opening marker belongs to it, and so does the number after \c or \v.
+MARKER = re.compile(r"\\([cv]\s*\d[^\s\\]*\s?|\+?[a-z][\w-]*\*|\+?[a-z][a-z\d-]*\s?|\*)")
 # A bare bar is taken for an attribute only where one is usual, since it may be a danda.
 ATTRIBUTES = re.compile(
     r"""\|\s*[\w-]+\s*=\s*"[^\\]*(?=\\[+\w]*\*)|\|[^\\|]*(?=\\\+?(?:w[ghal]?|rb|jmp|ref|xt)?\*)"""
