@@ -52,10 +52,13 @@ def align_sets(wordlist: WordList, ids: np.ndarray) -> list[str]:
 
 def keep_fitting(typed: Sequence[str], made: list[str], ids: np.ndarray) -> list[str]:
     """The typed alignment of each set in which it has every word's segments, and rows of one length."""
-    rows = [[cell for cell in row.split() if cell not in BRACKETS] for row in typed]
+    edited = {id_ for id_, cell, own in zip(ids.tolist(), typed, made, strict=True) if cell != own}
     widths: dict[int, int] = {}
     unfit = {0}
-    for id_, row, own in zip(ids.tolist(), rows, made, strict=True):
+    for id_, cell, own in zip(ids.tolist(), typed, made, strict=True):
+        if id_ not in edited:
+            continue
+        row = [segment for segment in cell.split() if segment not in BRACKETS]
         if widths.setdefault(id_, len(row)) != len(row) or _without_gaps(row) != _without_gaps(own.split()):
             unfit.add(id_)
     return [

@@ -4,12 +4,14 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from torchcog.core.numbering import number
 
 
+@lru_cache(4096)  # the search for a header asks for the same ones many times
 def title_key(title: str) -> str:
     """Titles that differ only in spacing, letter case or punctuation are one title."""
     return re.sub(r"[\W_]", "", title.lower())

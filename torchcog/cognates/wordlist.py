@@ -70,6 +70,7 @@ class Origin(NamedTuple):
     cldf: Path | None = None  # the metadata, if it is a CLDF dataset
     families: Sequence[str] = ()  # of public data
     named: Sequence[str] = ()  # the meanings whose columns the user has named
+    as_published: bool = False  # whether its cognate ids were read as a benchmark has them
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -10,7 +10,7 @@ _MISSING = re.compile(r"[\s?\-–—_.…∅Ø0]*|XXX|[nN]/[aA]|[nN]\.[adAD]\.|(
 _SPREADSHEET_ERROR = re.compile(
     r"#[¡¿]?[^\Wa-z\d][^\sa-z]+[?!]"  # such as #NAME? or #WERT!
     r"|#[^\Wa-z\d]+[/_][^\sa-z]+|#(?:NA|ND|NV|BRAK|YOK)"  # #N/A
-    r"|#{3,}|(?:Err|Erro|Errore|Erreur|Fehler|Ошибка) ?: ?5\d\d"
+    r"|#{3,}|(?:Err|Erro|Errore|Erreur|Fehler|Ошибка) ?:5\d\d"
 )
 
 _WHOLE_FORM_IN_BRACKETS = re.compile(

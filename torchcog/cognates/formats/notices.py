@@ -18,7 +18,8 @@ from torchcog.core.progress import log, some_of
 def name_spreadsheet_errors(source: str, rows: Sequence[int], table: Table) -> None:
     places = []
     for title, cells in table.items():
-        errors = {cell for cell in set(cells) if ("#" in cell or ":" in cell) and is_spreadsheet_error(cell)}
+        text = "".join(cells)
+        errors = set(filter(is_spreadsheet_error, set(cells))) if "#" in text or ":5" in text else ()
         if errors:
             places += [(row, title, cell) for row, cell in zip(rows, cells, strict=True) if cell in errors]
     if places:

@@ -1,7 +1,5 @@
 """The columns that hold cognate sets, alignments and confidences, which never replace a user's own."""
 
-from functools import cache
-
 import numpy as np
 
 from torchcog.cognates.codes import Codes
@@ -113,7 +111,8 @@ def read_coding(wordlist: WordList, title: str | None = None) -> Coding:
         raise UserError(
             f"{wordlist.source}: has no cognate sets; run `torchcog cluster` first, or set cognates="
         )
-    codes = read_codes(wordlist, column)
+    is_read = column == wordlist.origin.columns.get("cognates") and not wordlist.origin.as_published
+    codes = wordlist.codes if is_read else read_codes(wordlist, column)
     if codes is None:
         raise UserError(
             f"{wordlist.source}: no word is coded in {table.titles[column]}; set cognates= to another"
@@ -208,8 +207,9 @@ def _retyped_words(wordlist: WordList, column: int) -> np.ndarray:
     aligned = alignment_column(wordlist.table, column)
     cells = [""] * len(wordlist) if aligned is None else wordlist.table.columns[aligned]
 
-    @cache
     def differs(segments: tuple[str, ...], cell: str) -> bool:
+        if " ".join(segments) == cell.replace("- ", "").replace(" -", ""):  # the usual case, and quick
+            return False
         is_same = "".join(segments).translate(_NO_SOUNDS) == cell.translate(_NO_SOUNDS)
         return not is_same and not is_missing(cell)
 

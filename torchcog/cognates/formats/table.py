@@ -64,7 +64,7 @@ def read_table(
     wordlist = WordList(
         source,
         table,
-        Origin(numbers, found, comments, named=list(reading.named)),
+        Origin(numbers, found, comments, named=list(reading.named), as_published=reading.as_published),
         doculects,
         _without_errors(column("concept")),
         typed_forms,

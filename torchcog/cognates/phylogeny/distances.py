@@ -36,7 +36,8 @@ def doculect_distances(coding: Coding) -> ndarray:
 
     np.fill_diagonal(compared, 1)
     np.fill_diagonal(shared, 1)
-    unknown = np.argwhere(np.triu(compared == 0))
+    unknown = np.argwhere(compared == 0)
+    unknown = unknown[unknown[:, 0] < unknown[:, 1]]
     distances = 1 - shared / np.maximum(compared, 1, out=compared)
     if len(unknown):
         _estimate(distances, unknown)
@@ -53,19 +54,22 @@ def _estimate(distances: ndarray, pairs: ndarray) -> None:
 
     On a tree with a steady rate, two doculects are no further apart than a third is from the further of them.
     """
-    estimates = _least_upper_bounds(distances, pairs)
+    # Floats from 0 up are ordered like their bits, and only a minimum of integers is vectorised.
+    estimates = _least_upper_bounds(distances.view(np.int32), pairs).view(np.float32)
     distances[pairs[:, 0], pairs[:, 1]] = estimates
     distances[pairs[:, 1], pairs[:, 0]] = estimates
 
 
 @compiled
 def _least_upper_bounds(distances: ndarray, pairs: ndarray) -> ndarray:
-    bounds = np.ones(len(pairs), distances.dtype)
+    bounds = np.empty(len(pairs), distances.dtype)
     for pair in range(len(pairs)):
         first = distances[pairs[pair, 0]]
         second = distances[pairs[pair, 1]]
+        bound = first[pairs[pair, 1]]
         for third in range(len(distances)):
-            bounds[pair] = min(bounds[pair], max(first[third], second[third]))
+            bound = min(bound, max(first[third], second[third]))
+        bounds[pair] = bound
     return bounds
 
 

@@ -73,8 +73,9 @@ def _segments_of(form: Form, transcription: str) -> tuple[str, ...]:
     """Without the marks of loans and reconstructions, and with + for a hyphen, which would pass for a gap."""
     if isinstance(form, str):
         return tuple(TRANSCRIPTIONS[transcription].segment(form.removeprefix(LOAN_MARK).replace("-", "+")))
-    segments = tuple("+" if token == "-" else token.lstrip("*") for token in form if token.strip("*"))
-    return ipa.with_glottal_stops(segments) if transcription == "ipa" else segments
+    if "-" in form or "*" in "".join(form):
+        form = tuple("+" if token == "-" else token.lstrip("*") for token in form if token.strip("*"))
+    return ipa.with_glottal_stops(form) if transcription == "ipa" else form
 
 
 def _without_unknown(spelling: str) -> str:
