@@ -14,7 +14,7 @@ from numpy import ndarray
 
 from torchcog.core.numbering import number
 
-_SET_NUMBER = re.compile(r"[1-9][0-9]{0,14}")
+WHOLE_NUMBER = re.compile(r"[1-9][0-9]{0,14}")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,7 +56,7 @@ class Codes:
         """[set] Its label, if that is a number which no earlier set has; the others get higher ones."""
         set_of_number: dict[int, int] = {}
         for set_, label in enumerate(self.labels):
-            if _SET_NUMBER.fullmatch(label):
+            if WHOLE_NUMBER.fullmatch(label):
                 set_of_number.setdefault(int(label), set_)
         numbers = np.zeros(len(self.labels), np.int64)
         numbers[list(set_of_number.values())] = list(set_of_number)
@@ -94,9 +94,8 @@ class Codes:
         order = np.arange(len(codes.words))
         if codes.overlap:
             sizes = np.bincount(codes.sets)[codes.sets]
-            label_ranks = np.argsort(np.argsort(codes.labels))[
-                codes.sets
-            ]  # so that row order leaves no trace
+            # Labels break ties, so that the order of the rows leaves no trace.
+            label_ranks = np.argsort(np.argsort(codes.labels))[codes.sets]
             order = np.lexsort((label_ranks, -sizes, codes.is_doubtful, codes.words))
         words, firsts = np.unique(codes.words[order], return_index=True)
         main_sets = np.full(self.n_words, -1)

@@ -60,7 +60,7 @@ def grouped(wordlist: WordList, by: str, classification: str) -> tuple[WordList,
     if by == "family":
         families = wordlist.family_names(classification)
     else:
-        families = wordlist.families.get(OWN_CLASSIFICATION) or wordlist.families.get(classification, ())
+        families = wordlist.stated_families(classification)
     names = distinct_names(families)
     if by == "auto" and len(names) < 2:
         return wordlist, None

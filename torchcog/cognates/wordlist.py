@@ -191,8 +191,12 @@ class WordList:
             groups = groups * (families.max() + 1) + families
         return np.where(usable, groups, -1)
 
+    def stated_families(self, classification: str) -> Sequence[str]:
+        """[word] By the list's own column, or else by this classification. Empty if it has neither."""
+        return self.families.get(OWN_CLASSIFICATION) or self.families.get(classification, ())
+
     def family_names(self, classification: str) -> Sequence[str]:
-        names = self.families.get(OWN_CLASSIFICATION) or self.families.get(classification)
+        names = self.stated_families(classification)
         if not names:
             raise UserError(f"{self.source}: names no families; add a FAMILY column")
         if not any(names):

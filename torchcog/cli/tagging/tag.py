@@ -25,8 +25,8 @@ def run(text: str, name: str | None, settings: Settings) -> None:
     use_threads(settings["threads"])
     corpus, more = Corpus.join(loader.parts(text, settings)), loader.more(settings)
     choose_output(corpus, output or sys.stdout, settings["output"], settings["confidence"])
-    if output:  # the files of a folder are known only now
-        check_output(output, [file for part in more for file in part.files], settings["overwrite"])
+    if output:  # its content was checked above, but the files of a folder are known only now
+        check_output(output, [file for part in more for file in part.files], overwrite=True)
     questions = _questions_file(settings, tagger, output)
     tagger.check_can_learn(corpus, language_in(settings))
     loader.announce()

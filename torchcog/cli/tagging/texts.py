@@ -71,9 +71,8 @@ class Loader:
     def parts(self, name: str, settings: Settings) -> list[Corpus]:
         """A corpus for each file. Public data needs no help with its format."""
         name = _resolved(name, settings)
-        is_public = bool(members_of(name))
-        format = "auto" if is_public else settings["format"]
-        encoding = None if is_public else settings["encoding"]
+        format = "auto" if members_of(name) else settings["format"]
+        encoding = settings["encoding"]
         letters = letters_in(settings)
         if (request := str((name, format, encoding, letters))) not in self._read:
             self._read[request] = read_parts(name, format, encoding, letters)

@@ -11,7 +11,7 @@ from numpy import ndarray
 
 from torchcog.cognates.codes import Codes
 from torchcog.cognates.formats.cells import forms_in
-from torchcog.cognates.formats.corrections import proposals_for
+from torchcog.cognates.formats.corrections import has_proposals
 from torchcog.cognates.formats.id_cells import ID_SEPARATOR, is_doubtful, label_of, split_ids
 from torchcog.cognates.formats.id_scope import with_sets_as_meant, with_sets_in_concepts
 from torchcog.cognates.morphemes import morpheme_spans
@@ -24,35 +24,29 @@ CLDF_TITLE = "cognatesetid"  # CLDF's ids hold no spaces
 _GROUPED_DIGITS = re.compile(r"[1-9]\d{0,2}(?:[, ]\d{3})+")
 
 
-def read_codes(wordlist: WordList, column: int, literal: bool = False) -> Codes | None:
+def read_codes(wordlist: WordList, column: int) -> Codes | None:
     """The codes in a column of the list's table, or None if it codes no word.
 
-    0 is not coded, and a negative id is a loan, which is a set of its own. With `literal`, as published
-    benchmarks are read, a cell is one label within its concept, whatever it holds.
+    0 is not coded, and a negative id is a loan, which is a set of its own.
     """
     title = title_key(wordlist.table.titles[column]).removeprefix("auto")
-    cells = wordlist.table.columns[column] if literal else _cell_of_each_form(wordlist, column)
-    typed, cell_of_word = number(cells)
-    plain = [unicodedata.normalize("NFKC", cell).strip() for cell in typed]
-    if literal:
-        ids_of_cells = [[cell] if cell else [] for cell in plain]
-    else:
-        if title not in MORPHEME_TITLES:
-            plain = _without_digit_groups(plain, cell_of_word, wordlist.concept_ids)
-        whole_cells = set(plain)
-        spaces_part = title in (*MORPHEME_TITLES, CLDF_TITLE)
-        ids_of_cells = [split_ids(cell, whole_cells, spaces_part) for cell in plain]
+    cells, cell_of_word = _distinct_cells(_cell_of_each_form(wordlist, column))
+    if title not in MORPHEME_TITLES:
+        cells = _without_digit_groups(cells, cell_of_word, wordlist.concept_ids)
+    whole_cells = set(cells)
+    spaces_part = title in (*MORPHEME_TITLES, CLDF_TITLE)
+    ids_of_cells = [split_ids(cell, whole_cells, spaces_part) for cell in cells]
 
     # A judgement for each id of each word.
-    n_ids_of_cells = np.fromiter(map(len, ids_of_cells), np.int64, len(typed))
+    n_ids_of_cells = np.fromiter(map(len, ids_of_cells), np.int64, len(cells))
     n_ids = n_ids_of_cells[cell_of_word]
     words = np.arange(len(wordlist)).repeat(n_ids)
     places = np.arange(len(words)) - (n_ids.cumsum() - n_ids)[words]
     id_of_judgement = (n_ids_of_cells.cumsum() - n_ids_of_cells)[cell_of_word[words]] + places
     ids = list(chain.from_iterable(ids_of_cells))
-    labels, label_of_id = number(ids if literal else list(map(label_of, ids)))
-    doubts = np.array([not literal and is_doubtful(id_) for id_ in ids], bool)
-    are_of_morphemes = not literal and (title in MORPHEME_TITLES or _count_morphemes(n_ids, wordlist))
+    labels, label_of_id = number(list(map(label_of, ids)))
+    doubts = np.array(list(map(is_doubtful, ids)), bool)
+    are_of_morphemes = title in MORPHEME_TITLES or _has_id_per_morpheme(n_ids, wordlist)
     as_typed = Codes(
         len(wordlist),
         labels,
@@ -66,13 +60,31 @@ def read_codes(wordlist: WordList, column: int, literal: bool = False) -> Codes 
     coded = as_typed.select(~is_blank & (wordlist.concept_ids[words] >= 0))
     if not len(coded.words):
         return None
-    if literal:
-        return with_sets_in_concepts(coded, wordlist)
     if are_of_morphemes:
         coded = replace(coded, partly_coded=np.unique(words[is_blank]))
     is_from_cldf = title == CLDF_TITLE and wordlist.table.find("FORM_ID") is not None
-    is_result = proposals_for(wordlist.table, column) is not None
+    is_result = has_proposals(wordlist.table, column)
     return _without_repeats(with_sets_as_meant(coded, wordlist, is_from_cldf or is_result))
+
+
+def read_published_codes(wordlist: WordList, column: int) -> Codes | None:
+    """As benchmarks are read: a cell is one label within its concept, whatever it holds."""
+    cells, cell_of_word = _distinct_cells(wordlist.table.columns[column])
+    labels, label_of_cell = number(cells)
+    is_filled = np.array(list(map(bool, cells)), bool)[cell_of_word]
+    words = np.flatnonzero(is_filled & (wordlist.concept_ids >= 0))
+    if not len(words):
+        return None
+    codes = Codes(
+        len(wordlist), labels, words, label_of_cell[cell_of_word[words]], np.zeros(len(words), bool)
+    )
+    return with_sets_in_concepts(codes, wordlist)
+
+
+def _distinct_cells(cells: Sequence[str]) -> tuple[list[str], ndarray]:
+    """Each once, in plain characters, and each word's index among them."""
+    typed, cell_of_word = number(cells)
+    return [unicodedata.normalize("NFKC", cell).strip() for cell in typed], cell_of_word
 
 
 def _cell_of_each_form(wordlist: WordList, column: int) -> Sequence[str]:
@@ -102,14 +114,15 @@ def _without_digit_groups(cells: list[str], cell_of_word: ndarray, concepts: nda
         for concept, cell in uses
         if cell in grouped
     ]
-    # A spreadsheet would have grouped every long id.
-    has_other_lists = any(re.search(r"\d[, ]+\d|\d{4}", x) for i, x in enumerate(cells) if i not in grouped)
-    if has_other_lists or 2 * sum(are_lists) >= len(are_lists):
+    # Another list of ids speaks against a spreadsheet, and so does a long id that it would have grouped.
+    others = (cell for index, cell in enumerate(cells) if index not in grouped)
+    has_counterexample = any(re.search(r"\d[, ]+\d|\d{4}", cell) for cell in others)
+    if has_counterexample or 2 * sum(are_lists) >= len(are_lists):
         return cells
     return [re.sub("[, ]", "", cell) if index in grouped else cell for index, cell in enumerate(cells)]
 
 
-def _count_morphemes(n_ids: ndarray, wordlist: WordList) -> bool:
+def _has_id_per_morpheme(n_ids: ndarray, wordlist: WordList) -> bool:
     """Whether most words that have several ids or several morphemes have an id for each morpheme."""
     if n_ids.max() < 2:
         return False

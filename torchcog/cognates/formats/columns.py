@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from torchcog.cognates.formats.code_column import MORPHEME_TITLES
-from torchcog.cognates.formats.corrections import PROPOSED
+from torchcog.cognates.formats.corrections import has_proposals
 from torchcog.cognates.formats.formulas import unguard_formulas
 from torchcog.cognates.formats.grid import Grid
 from torchcog.cognates.formats.notices import name_spreadsheet_errors
@@ -35,11 +35,11 @@ TITLES = {
     "loan": ["loan", "borrowed", "loanword", "borrowing"],
     "family": ["family", "languagefamily", "familyname"],
 }
-OWN_SET_TITLES = [
-    title for title in TITLES["cognates"] if title not in ("cogid", "cogids")
-]  # no result has them
+# No result has these titles.
+OWN_SET_TITLES = [title for title in TITLES["cognates"] if title not in ("cogid", "cogids")]
 RESULTS = SETS, ALIGNMENT, CONFIDENCE = "COGID", "ALIGNMENT", "CONFIDENCE"
 AUTO = "AUTO"
+IN_SOURCE = "_IN_SOURCE"  # after the title of a column that had to give way
 NEEDED = {"DOCULECT": {"doculect"}, "CONCEPT": {"concept"}, "IPA, FORM or TOKENS": {"form", "tokens"}}
 
 
@@ -130,8 +130,11 @@ def holds_result(titles: Sequence[str], column: int) -> bool:
 
 def is_result_column(table: Table, column: int) -> bool:
     """Whether `cluster` wrote the sets in this column, even if the columns were moved or deleted since."""
-    is_recorded = table.find(PROPOSED) is not None and column == table.find(AUTO + SETS, SETS)
-    return is_recorded or holds_result(table.titles, column) or column == table.find(AUTO + SETS)
+    return (
+        has_proposals(table, column)
+        or holds_result(table.titles, column)
+        or column == table.find(AUTO + SETS)
+    )
 
 
 def result_titles(table: Table) -> list[str]:
@@ -149,7 +152,7 @@ def alignment_column(table: Table, sets_column: int) -> int | None:
     if is_result_column(table, sets_column):
         index = table.find(AUTO + ALIGNMENT, ALIGNMENT)
     else:
-        index = table.find(f"{ALIGNMENT}_IN_SOURCE", ALIGNMENT)
+        index = table.find(ALIGNMENT + IN_SOURCE, ALIGNMENT)
     return None if index is None or holds_result(table.titles, index - 1) else index
 
 

@@ -19,16 +19,22 @@ def proposal_cells(labels: Sequence[str], is_kept: Iterable[bool]) -> list[str]:
     return [KEPT + label if kept else label for label, kept in zip(labels, is_kept, strict=True)]
 
 
+def has_proposals(table: Table, column: int) -> bool:
+    """Whether the sets in this column have a record. Only a table's latest result has one."""
+    return table.find(PROPOSED) is not None and column == table.find("AUTOCOGID", "COGID")
+
+
 def proposals_for(table: Table, column: int) -> Sequence[str] | None:
-    """The record for the sets in this column. Only a table's latest result has one."""
-    record = table.find(PROPOSED)
-    return (
-        table.columns[record] if record is not None and column == table.find("AUTOCOGID", "COGID") else None
-    )
+    return table.cells(PROPOSED) if has_proposals(table, column) else None
 
 
 def kept_words(proposals: Sequence[str]) -> np.ndarray:
     return np.array([cell.startswith(KEPT) for cell in proposals])
+
+
+def proposed_main_sets(proposals: Sequence[str]) -> np.ndarray:
+    """[word] The first of its sets in the record, numbered from 0."""
+    return number([cell.removeprefix(KEPT).partition(" ")[0] for cell in proposals])[1]
 
 
 def corrected_words(labels: Sequence[str], ids: np.ndarray, proposals: Sequence[str]) -> np.ndarray:

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from torchcog.cognates.codes import WHOLE_NUMBER
 from torchcog.cognates.coding import Coding, Parts
-from torchcog.cognates.formats.columns import ALIGNMENT, AUTO, SETS
+from torchcog.cognates.formats.columns import ALIGNMENT, AUTO, IN_SOURCE, SETS
 from torchcog.cognates.formats.corrections import PROPOSED, proposal_cells
 from torchcog.cognates.formats.labels import distinct_titles
 from torchcog.cognates.formats.results import PARTS, parts_of, with_results
@@ -18,10 +19,8 @@ Columns = list[tuple[str, Sequence[str]]]
 # LingPy takes these for its own columns, and refuses a table that has one twice.
 ALIASES = {"id", "doculect", "language", "taxon", "taxa", "concept", "concepts", "gloss"}
 ALIASES |= {"tokens", "autotokens", "ipatokens", "tokenizedcounterpart"}
-IN_SOURCE = "_IN_SOURCE"
 TONES = tuple("⁰¹²³⁴⁵⁶₀₁₂₃₄₅₆")  # after which EDICTOR ends a morpheme, unless it is told otherwise
 KEEP_TONES_INSIDE = "#@split_on_tones=false"
-_WHOLE_NUMBER = re.compile(r"[1-9][0-9]{0,14}")
 _BREAKS = re.compile(r"[\t\n\v\f\x1c-\x1e\x85\u2028\u2029]+")
 
 
@@ -45,7 +44,7 @@ def _word_columns(coding: Coding, parts: Parts | None) -> Columns:
     table = with_results(coding)
     found = wordlist.origin.columns
     ids = [id_.strip() for id_ in wordlist.column("id")]
-    has_good_ids = len(set(ids)) == len(ids) and all(map(_WHOLE_NUMBER.fullmatch, ids))
+    has_good_ids = len(set(ids)) == len(ids) and all(map(WHOLE_NUMBER.fullmatch, ids))
     # EDICTOR knows no = or #, and counts a boundary at the edge of a word as a morpheme.
     tokens = list(map(" ".join, wordlist.segments)) if parts is None else parts.tokens
     columns: Columns = [
@@ -98,7 +97,7 @@ def _names_of_words(names: list[str], ids: np.ndarray) -> list[str]:
 def _are_global(labels: Sequence[str], coding: Coding) -> bool:
     """Whether the labels are whole numbers that name one set each, as EDICTOR needs them."""
     sets = {*zip(labels, coding.ids.tolist(), strict=True)}
-    are_numbers = all(_WHOLE_NUMBER.fullmatch(label) if id_ else label in ("", "0") for label, id_ in sets)
+    are_numbers = all(WHOLE_NUMBER.fullmatch(label) if id_ else label in ("", "0") for label, id_ in sets)
     return are_numbers and len({label for label, id_ in sets if id_}) == len({id_ for _, id_ in sets if id_})
 
 

@@ -19,12 +19,12 @@ from torchcog.cognates.formats.columns import (
     result_titles,
 )
 from torchcog.cognates.formats.corrections import (
-    KEPT,
     PROPOSED,
     corrected_words,
     kept_words,
     proposal_cells,
     proposals_for,
+    proposed_main_sets,
 )
 from torchcog.cognates.formats.notices import name_odd_codes
 from torchcog.cognates.formats.options import Reading
@@ -135,7 +135,7 @@ def _check_still_kept(coding: Coding) -> None:
     if not is_kept.any():
         return
     own_sets = wordlist.cognates[is_kept]
-    kept_sets = number([cell.removeprefix(KEPT).partition(" ")[0] for cell in proposals])[1][is_kept]
+    kept_sets = proposed_main_sets(proposals)[is_kept]
     pairs = {*zip(own_sets.tolist(), kept_sets.tolist(), strict=True)}
     if len(pairs) > len(set(kept_sets.tolist())) or len(pairs) > len(set(own_sets.tolist())):
         title = wordlist.table.titles[column]

@@ -11,7 +11,7 @@ import numpy as np
 from torchcog.cognates.families import families_in
 from torchcog.cognates.formats import notices
 from torchcog.cognates.formats.cells import forms_in, is_missing, is_spreadsheet_error, loan_mark
-from torchcog.cognates.formats.code_column import read_codes
+from torchcog.cognates.formats.code_column import read_codes, read_published_codes
 from torchcog.cognates.formats.columns import Rows, all_columns, find_columns
 from torchcog.cognates.formats.options import Reading
 from torchcog.cognates.formats.profile import read_profile
@@ -74,7 +74,8 @@ def read_table(
         families=_families(table, found, doculects, reading),
     )
     if "cognates" in found:
-        wordlist = replace(wordlist, codes=read_codes(wordlist, found["cognates"], reading.as_published))
+        read = read_published_codes if reading.as_published else read_codes
+        wordlist = replace(wordlist, codes=read(wordlist, found["cognates"]))
     if not reading.as_published:
         notices.name_case_variants(wordlist)
     if reading.needs_sounds and not reading.as_published:

@@ -6,6 +6,7 @@ from statistics import median
 
 from torchcog.cognates.formats.cells import forms_in, is_missing
 from torchcog.cognates.formats.columns import (
+    IN_SOURCE,
     TITLES,
     Header,
     Rows,
@@ -182,7 +183,7 @@ def _own_title(title: str, reading: Reading) -> str:
     if reading.family is not None and name_key(title) == name_key(reading.family):
         return "FAMILY"
     is_taken = any(title_key(title) in TITLES[meaning] for meaning in TITLES.keys() - {"family"})
-    return f"{title.strip()}_IN_SOURCE" if is_taken or not title.strip() else title.strip()
+    return title.strip() + IN_SOURCE if is_taken or not title.strip() else title.strip()
 
 
 def _check_shape(header: Header, table: Table, label: int, words: list[int], repeats_are_meant: bool) -> None:

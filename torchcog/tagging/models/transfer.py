@@ -134,9 +134,10 @@ class Transfer(Tagger):
             return ensemble
         names = tuple(parents.unseen_parents(self.parents_given(), corpus, lang, self.unseen))
         log.info(f"model {self.name}, learning from the tags of {some_of(names, 30)}")
-        ensemble = parents.fit_ensemble(
+        training = parents.Training(
             names, self.members, self.steps, tuple(self.without), self.seed, self._clustering()
         )
+        ensemble = parents.fit_ensemble(training)
         if not self.without:  # networks that lack a part serve no other run
             self.own_ensemble = ensemble
         return ensemble
@@ -197,9 +198,8 @@ class Transfer(Tagger):
             (between * between.sum() / np.outer(between.sum(1), between.sum(0))) ** self.context
         ).float()
         emissions = self.word_tags.membership_of(corpus.words, corpus.letters).toarray()
-        if len(
-            unknown := np.flatnonzero(np.array(self.word_tags.places_of(corpus.words, corpus.letters)) < 0)
-        ):
+        unknown = np.flatnonzero(np.array(self.word_tags.places_of(corpus.words, corpus.letters)) < 0)
+        if len(unknown):
             emissions[unknown] = (emissions[unknown] + MIN_CHANCE) * possible_tags(
                 [corpus.words[x] for x in unknown], corpus.letters
             )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from torchcog.core.checkpoint import load_checkpoint, save_checkpoint
 from torchcog.core.errors import UserError
@@ -39,27 +40,26 @@ def shipped_ensemble() -> Ensemble:
     return Ensemble(load_members(SHIPPED), load_members(SHIPPED_SHORT))
 
 
-def fit_ensemble(
-    names: tuple[str, ...],
-    n_members: int,
-    steps: int,
-    without: tuple[str, ...],
-    seed: int,
-    clustering: Clustering,
-) -> Ensemble:
-    """New networks, each of which learns from all these parents."""
-    fit = _public_ensemble if all(name in shipped_counts() for name in names) else _new_ensemble
-    return fit(names, n_members, steps, without, seed, clustering)
+class Training(NamedTuple):
+    """All that new networks depend on."""
+
+    parents: tuple[str, ...]
+    n_members: int
+    steps: int
+    without: tuple[str, ...]
+    seed: int
+    clustering: Clustering
 
 
-def _new_ensemble(
-    names: tuple[str, ...],
-    n_members: int,
-    steps: int,
-    without: tuple[str, ...],
-    seed: int,
-    clustering: Clustering,
-) -> Ensemble:
+def fit_ensemble(training: Training) -> Ensemble:
+    """New networks, each of which learns from all the parents."""
+    are_public = all(name in shipped_counts() for name in training.parents)
+    return _public_ensemble(training) if are_public else _new_ensemble(training)
+
+
+def _new_ensemble(training: Training) -> Ensemble:
+    names, n_members, steps, without, seed, clustering = training
+
     def fit(scheme: Scheme) -> list[Member]:
         lessons = lessons_for(names, seed, "variants" not in without, scheme, clustering)
         if scheme is SHORT_TEXTS and not any(lessons.values()):  # no excerpt met a tagged sentence

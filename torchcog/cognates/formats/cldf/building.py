@@ -232,9 +232,9 @@ def _judgements(coding: Coding, form_ids: list[str], set_names: list[str], with_
         fits = np.bincount(parts.owners, parts.sets.ids)[codes.words] > 0
         places = np.where(fits, firsts + codes.morphemes, -1).tolist()
         slices = [*slices_of_morphemes(coding.wordlist), ""]
-        alignments = [*parts.sets.alignments, ""]
+        alignments = [*parts.sets.alignments, ""] if with_alignments else [""] * len(slices)
         columns["Segment_Slice"] = [slices[place] for place in places]
-        columns["Alignment"] = [alignments[place] if with_alignments else "" for place in places]
+        columns["Alignment"] = [alignments[place] for place in places]
     return columns
 
 

@@ -19,7 +19,7 @@ from torchcog.cognates.formats.cldf.dataset import (
     Dataset,
     is_our_judgement,
 )
-from torchcog.cognates.formats.columns import Rows, check_named
+from torchcog.cognates.formats.columns import IN_SOURCE, Rows, check_named
 from torchcog.cognates.formats.corrections import PROPOSED, proposal_cells
 from torchcog.cognates.formats.id_cells import as_one_id
 from torchcog.cognates.formats.notices import name_spreadsheet_errors
@@ -68,7 +68,7 @@ def read_cldf(path: Path, reading: Reading) -> WordList:
     )
     if is_asjp:
         reading = replace(reading, transcription="asjp")
-        own["TOKENS_IN_SOURCE"] = own.pop("TOKENS", blank)
+        own["TOKENS" + IN_SOURCE] = own.pop("TOKENS", blank)
     flags = zip(ids, own.pop("LOAN", blank), strict=True)
 
     columns: Columns = {
@@ -84,7 +84,7 @@ def read_cldf(path: Path, reading: Reading) -> WordList:
     taken = set(map(title_key, [*columns, *judged]))
     for title, cells in [*own.items(), *of_languages.items(), *of_concepts.items()]:
         while title_key(title) in taken:
-            title += "_IN_SOURCE"
+            title += IN_SOURCE
         if any(cells):
             columns[title] = cells
             taken.add(title_key(title))
@@ -111,7 +111,7 @@ def _retitled(dataset: Dataset, rows: Rows, component: str, titles: dict[str, st
         if name not in known:
             title = prefix + name.upper()
             while title in columns:
-                title += "_IN_SOURCE"
+                title += IN_SOURCE
             columns[title] = cells
     return columns
 
