@@ -32,8 +32,8 @@ weights: .venv/.base
 	cp runs/shipped/sounds/model.safetensors torchcog/data/weights/pmi_out_of_family.safetensors
 	$(BIN)/python train.py model=adaptive data=cleaned out=runs/shipped/adaptive overwrite=true
 	cp runs/shipped/adaptive/model.safetensors torchcog/data/weights/adaptive.safetensors
-	$(BIN)/python -m torchcog.tagging.grounders.refit
-	$(BIN)/python -m torchcog.tagging.transfer.parents
+	$(BIN)/python -m torchcog.tagging.models.cipher.refit
+	$(BIN)/python -m torchcog.tagging.models.transfer.parents
 
 .venv/.base: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -9,9 +9,9 @@ import torchcog
 from benchmarks.lingpy_sets import lingpy_f_and_seconds
 from benchmarks.timing import run_python
 from torchcog import Adaptive, WordList
-from torchcog.cognates.datasets import read_data
-from torchcog.cognates.models.adaptive import CodedLists
-from torchcog.cognates.morpheme_list import morphemes_of
+from torchcog.cognates.data.morpheme_list import morphemes_of
+from torchcog.cognates.io.datasets import read_data
+from torchcog.cognates.models.adaptive.model import CodedLists
 
 Models = dict[WordList, Adaptive]
 

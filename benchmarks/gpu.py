@@ -9,7 +9,7 @@ import torchcog
 from benchmarks.inputs import asjp_nodes, out_of_family_pairs
 from benchmarks.timing import compare, seconds
 from torchcog import dp
-from torchcog.cognates.sounds.sca import in_context
+from torchcog.cognates.data.sounds.sca import in_context
 
 
 def run() -> None:

@@ -6,9 +6,9 @@ import torchcog
 from benchmarks.inputs import asjp_nodes, wordlist
 from benchmarks.timing import compare, seconds
 from tests.infomap_package import code_length, run_package, word_links
-from torchcog.cognates.nodes import Nodes
-from torchcog.cognates.partition.graphs import Graphs
-from torchcog.cognates.partition.infomap import infomap
+from torchcog.cognates.clustering.graphs import Graphs
+from torchcog.cognates.clustering.infomap import infomap
+from torchcog.cognates.data.nodes import Nodes
 
 
 def run() -> None:

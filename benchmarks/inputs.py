@@ -6,10 +6,10 @@ from omegaconf import OmegaConf
 
 import torchcog
 from torchcog.cli.config import CONF
-from torchcog.cognates.nodes import Nodes
-from torchcog.cognates.pairs import training_pairs
-from torchcog.cognates.selection import Selection
-from torchcog.cognates.sounds.asjp import ALPHABET
+from torchcog.cognates.data.nodes import Nodes
+from torchcog.cognates.data.pairs import training_pairs
+from torchcog.cognates.data.selection import Selection
+from torchcog.cognates.data.sounds.asjp import ALPHABET
 from torchcog.dp import Words
 
 wordlist = cache(torchcog.read_wordlist)

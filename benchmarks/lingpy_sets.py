@@ -8,7 +8,7 @@ import numpy as np
 
 import torchcog
 from benchmarks.timing import run_python
-from torchcog.cognates.sounds import phones
+from torchcog.cognates.data.sounds import phones
 
 SCRIPT = str(Path(__file__).with_name("run_lingpy.py"))
 

@@ -8,8 +8,8 @@ import numba
 import numpy as np
 
 from benchmarks.timing import seconds
-from torchcog.cognates.sounds.asjp import ALPHABET
-from torchcog.cognates.sounds.phones import LETTERS
+from torchcog.cognates.data.sounds.asjp import ALPHABET
+from torchcog.cognates.data.sounds.phones import LETTERS
 from torchcog.dp import Scoring, Words
 
 SAMPLED_PAIRS = 20_000

@@ -7,7 +7,7 @@ import numpy as np
 import torchcog
 from benchmarks.lingpy_sets import lingpy_f_and_seconds
 from benchmarks.timing import run_python
-from torchcog.cognates.datasets import read_data
+from torchcog.cognates.io.datasets import read_data
 
 
 def run() -> None:

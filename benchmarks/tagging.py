@@ -11,11 +11,11 @@ import torchcog
 from benchmarks.timing import compare, seconds
 from torchcog.data.registry import locate
 from torchcog.dp import HMM, Sequences, hmm
-from torchcog.tagging.bigrams import bigram_hmm
 from torchcog.tagging.clusterers import CLUSTERERS
-from torchcog.tagging.grounders.decipherment import Search, decipher, sample_sentences
-from torchcog.tagging.grounders.parents import DEFAULT, shipped_counts
+from torchcog.tagging.data.bigrams import bigram_hmm
 from torchcog.tagging.metrics import mutual_information
+from torchcog.tagging.models.cipher.decipherment import Search, decipher, sample_sentences
+from torchcog.tagging.models.parents import DEFAULT, shipped_counts
 
 RAW_ENGLISH = Path(os.environ.get("TORCHCOG_DATA", "")) / "text" / "en"
 

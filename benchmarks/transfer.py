@@ -10,14 +10,14 @@ import torch
 from torchcog import TAGS, Corpus, Transfer
 from torchcog.core.threads import threaded_map
 from torchcog.data.registry import members_of
-from torchcog.tagging.datasets import read_parts
-from torchcog.tagging.grounders.rules import possible_tags
-from torchcog.tagging.tags import UNTAGGED
-from torchcog.tagging.transfer import parents
-from torchcog.tagging.transfer.features import PARTS
-from torchcog.tagging.transfer.lexicon import Lexicon
-from torchcog.tagging.transfer.network import guess_tags
-from torchcog.tagging.transfer.training import fit_members, tag_counts
+from torchcog.tagging.data.tags import UNTAGGED
+from torchcog.tagging.io.datasets import read_parts
+from torchcog.tagging.models.rules import possible_tags
+from torchcog.tagging.models.transfer import parents
+from torchcog.tagging.models.transfer.features import PARTS
+from torchcog.tagging.models.transfer.lexicon import Lexicon
+from torchcog.tagging.models.transfer.network import guess_tags
+from torchcog.tagging.models.transfer.training import fit_members, tag_counts
 
 SIZES, N_HINTS, N_FOLDS = (5_000, 10_000, 20_000, 40_000, 80_000), (0, 50, 200), 3
 SHORT_SIZES = (75, 300, 1000)

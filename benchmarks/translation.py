@@ -8,7 +8,7 @@ from torchcog.downstream.embeddings.rotation import csls, find_rotation, procrus
 from torchcog.downstream.embeddings.word_alignment import link_counts
 from torchcog.downstream.parsing.model import SHAPES
 from torchcog.downstream.parsing.parents import DEFAULT
-from torchcog.tagging.datasets import public_corpus
+from torchcog.tagging.io.datasets import public_corpus
 
 MIN_LINKS, N_CANDIDATES = 3, 5000
 

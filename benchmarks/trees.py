@@ -7,7 +7,7 @@ import numpy as np
 
 import torchcog
 from benchmarks.adaptive import without_family
-from torchcog.cognates.names import name_key
+from torchcog.cognates.data.names import name_key
 from torchcog.data.registry import locate
 
 FAMILIES = {"aa": "Austroasiatic", "an": "Austronesian", "ie": "Indo-European", "pn": "Pama-Nyungan"}

@@ -8,8 +8,8 @@ import torch
 
 import torchcog
 from benchmarks.timing import compare, run_python, seconds
-from torchcog.cognates.alignment import align_sets
-from torchcog.cognates.phylogeny.trees import build_tree
+from torchcog.cognates.analysis.alignments import align_sets
+from torchcog.cognates.analysis.trees.building import build_tree
 
 INPUTS = ("sample", "cleaned/abvd", "asjp20")
 OUTPUTS = ("a.nex", "a.nwk", "a.phy", "a.html", "a.graphml", "a.tsv", "a.xlsx", "cldf/")

@@ -5,3 +5,4 @@ steps: 1000 # of training
 decay: 0.001 # of the network's weights
 without: [] # parts of the evidence to do without
 unseen: false # whether train.py scores each list with weights fitted on no list of its family
+_target_: torchcog.cognates.models.adaptive.model.Adaptive

@@ -5,3 +5,4 @@ defaults:
 
 model: cipher
 parent: perplexity # or wals, own, a language or a tagged file
+_target_: torchcog.tagging.models.cipher.model.Cipher

@@ -13,3 +13,4 @@ prune: true # whether to drop the least likely restarts along the way
 max_tokens: 200000 # EM sees a sample of this size
 smoothing: 1.0 # added to the count of every pair of tags
 rules: true # whether numerals become NUM, and punctuation, but no word, PUNCT
+_target_: torchcog.tagging.models.cipher.model.CipherAvg

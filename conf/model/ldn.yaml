@@ -1,2 +1,3 @@
 # @package _global_
 model: ldn
+_target_: torchcog.cognates.models.ldn.LDN

@@ -5,3 +5,4 @@ weight: 0.67 # of the learned correspondences; SCA's scores get the rest
 pseudocount: 1.0 # added to the attested and the expected count of every correspondence
 gap: -2.0 # the score of a gap, before it is weighted by prosodic context
 context_bonus: 0.3 # a match in the same prosodic context scores this share more
+_target_: torchcog.cognates.models.lexstat.model.LexStat

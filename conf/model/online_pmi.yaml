@@ -6,3 +6,4 @@ passes: 5
 gap_open: -2.5
 gap_extend: -1.75
 pseudocount: 0.005 # added to the count of every pair of sounds
+_target_: torchcog.cognates.models.pmi.OnlinePMI

@@ -8,3 +8,4 @@ parents: default # en, de, fr, es, it, pt and sv; or a list of that, languages a
 embeddings: auto # guo where there is parallel text, else none; or muse, or a folder of aligned .vec files
 parallel: null # for guo: [ENGLISH,TRANSLATION], a sentence a line
 decoder: null # mst or projective; by default a checkpoint's, or else mst
+_target_: torchcog.downstream.parsing.model.Parser

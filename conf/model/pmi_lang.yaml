@@ -9,3 +9,4 @@ gap_open: -2.5
 gap_extend: -1.75
 min_score: 4.0 # word pairs that score this much count as probable cognates
 pseudocount: 0.005 # added to the count of every pair of sounds
+_target_: torchcog.cognates.models.pmi_lang.model.PMILang

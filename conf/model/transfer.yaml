@@ -16,3 +16,4 @@ unseen: language # or family: what is left out of the parents for `lang`
 without: [] # parts to do without
 members: 4 # new networks, whose guesses are averaged
 steps: 1000 # of training, for each round of each
+_target_: torchcog.tagging.models.transfer.model.Transfer

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from torchcog.cognates.formats import output
+from torchcog.cognates.io import output
 
 WORDS = "DOCULECT\tCONCEPT\tIPA\nAka\teye\tmata\nBeo\teye\tmaŋa\n"
 

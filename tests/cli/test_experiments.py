@@ -8,7 +8,7 @@ import pytest
 from omegaconf import OmegaConf
 
 from torchcog.cli.config import plan_of
-from torchcog.cognates.models import MODELS
+from torchcog.core.catalogue import model_names
 
 ON_THE_SAMPLE = "data=sample eval=sample leave_out=[] m=32,64 alpha=0.5 out=run"
 
@@ -21,7 +21,7 @@ def f_of(folder):
     return json.loads(Path(folder, "metrics.json").read_text())["mean"]["f"]
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", model_names("cognates"))
 def test_every_model_trains_saves_evaluates_and_clusters(run, name):
     trained = run(f"train model={name} out=run").out
     assert f_of("run") > 0.7

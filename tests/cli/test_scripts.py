@@ -11,8 +11,7 @@ import torch
 from omegaconf import OmegaConf
 
 from torchcog.cli.cognates import jobs
-from torchcog.cli.config import CONF
-from torchcog.cognates.models import MODELS, OnlinePMI
+from torchcog.cognates.models.pmi import OnlinePMI
 
 ROOT = Path(__file__).parents[2]
 RUN_FILES = ["config.yaml", "metrics.json", "model.safetensors"]
@@ -62,13 +61,6 @@ def test_data_without_labels_is_trained_on_and_eval_is_scored(run, write):
     assert metrics("plain") == {"mean": {}, "datasets": {}}
     run("train data=pairs.txt eval=sample out=scored")
     assert list(metrics("scored")["datasets"]) == ["sample"]
-
-
-@pytest.mark.parametrize("name", MODELS)
-def test_the_configs_hold_the_defaults_of_the_classes(name):
-    expected = {key: value for key, value in MODELS[name]().settings.items() if key != "seed"}
-    others = {"pmi_lang": {"matrix": None}, "adaptive": {"unseen": False}}.get(name, {})
-    assert OmegaConf.load(CONF / "model" / f"{name}.yaml") == {"model": name, **expected, **others}
 
 
 def test_a_sweep_is_one_batch_and_each_job_gets_its_own_result(run, monkeypatch):

@@ -9,7 +9,8 @@ from omegaconf import OmegaConf
 
 from torchcog import TAGS, read_corpus
 from torchcog.cli.config import plan_of
-from torchcog.tagging.models import MODELS, Tagger
+from torchcog.core.catalogue import model_class, model_names
+from torchcog.tagging.models.tagger import Tagger
 
 QUICK = "restarts=2 iterations=5"
 
@@ -94,7 +95,7 @@ def test_clusters_alone_and_the_user_s_files_in_out(run, toy):
     toy()
     run("train model=clusters data=toy.txt clusters=5 out=run")
     assert metrics("run")["mean"] == {"many_to_one": 1, "one_to_one": 1}
-    assert "gives no tags" in run("tag toy.txt checkpoint=run", status=1).err
+    assert "holds the model clusters, not" in run("tag toy.txt checkpoint=run", status=1).err
     run("train model=ldn out=run overwrite=true")
     assert not Path("run/paths").exists()
     Path("run/clusters.tsv").write_text("mine")
@@ -103,10 +104,10 @@ def test_clusters_alone_and_the_user_s_files_in_out(run, toy):
     assert Path("run/clusters.tsv").read_text() == "mine"
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", model_names("tagging"))
 def test_the_configs_hold_the_defaults_of_the_classes(name):
     [job] = plan_of("train", [f"model={name}"]).jobs
-    assert job.items() >= MODELS[name]().settings.items()
+    assert job.items() >= model_class(name)().settings.items()
 
 
 def test_jobs_that_differ_in_their_rules_are_trained_once(run, monkeypatch):

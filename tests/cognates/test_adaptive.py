@@ -7,10 +7,10 @@ import pytest
 import torch
 
 from torchcog import Adaptive, UserError, b_cubed, cluster, read_cognates, read_wordlist
-from torchcog.cognates.adaptive import regularity
-from torchcog.cognates.adaptive.block import MAX_SYNONYMS, Block, divide
-from torchcog.cognates.adaptive.vocabulary import Vocabulary
-from torchcog.cognates.datasets import read_data
+from torchcog.cognates.io.datasets import read_data
+from torchcog.cognates.models.adaptive import regularity
+from torchcog.cognates.models.adaptive.block import MAX_SYNONYMS, Block, divide
+from torchcog.cognates.models.adaptive.vocabulary import Vocabulary
 
 HEADER = "DOCULECT|CONCEPT|IPA|COGID"
 

@@ -6,8 +6,8 @@ import torch
 
 import torchcog
 from torchcog import b_cubed, cluster
-from torchcog.cognates.models import MODELS
-from torchcog.cognates.partition import METHODS
+from torchcog.cognates.clustering.partitioner import METHODS
+from torchcog.core.catalogue import model_class, model_names
 from torchcog.data.registry import locate
 
 HEADER = "DOCULECT|CONCEPT|IPA"
@@ -25,7 +25,7 @@ def test_words_without_a_gold_set_are_not_scored_and_uncoded_words_are_alone(tab
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", model_names("cognates"))
 def test_ids_count_from_one_and_never_cross_concepts(table, model, method):
     rows = "A|eye|mata", "A|two|mata", "B|eye|ʃiŋ", "B|eye|mada", "C|two|mata", "D|eye|%mata", "E|eye|%mata"
     assert cluster(table(HEADER, *rows), model, partition=method).ids.tolist() == [1, 2, 3, 1, 2, 4, 4]
@@ -51,7 +51,7 @@ def test_long_words_count_to_their_end(table):
     assert cluster(table(HEADER, *rows), "ldn").ids.tolist() == [1, 2, 2]
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", model_names("cognates"))
 def test_a_list_of_loans_alone(table, model):
     wordlist = table(HEADER, "A|x|%la", "B|x|%la")
     assert cluster(wordlist, model).ids.tolist() == [1, 1]
@@ -69,7 +69,7 @@ def test_marked_loans_join_inherited_words_only_on_request(cases, loans, expecte
     assert cluster(cases / "loan_flag_L.tsv", loans=loans).ids.tolist() == expected
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", model_names("cognates"))
 def test_the_sets_depend_on_neither_row_order_nor_threads(write, model):
     lines = locate("sample")[0].read_text(encoding="utf-8").splitlines()
     header, *rows = (line for line in lines if not line.startswith("#"))
@@ -95,8 +95,10 @@ def test_the_gpu_finds_the_same_sets(real_data, model):
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", model_names("cognates"))
 def test_every_model_trains_and_scores_alike_on_the_gpu(real_data, model):
     wordlist = torchcog.read_wordlist("cleaned/mayan")
-    on_gpu, on_cpu = (cluster(wordlist, MODELS[model]().fit(wordlist, x), device=x) for x in ("cuda", "cpu"))
+    on_gpu, on_cpu = (
+        cluster(wordlist, model_class(model)().fit(wordlist, x), device=x) for x in ("cuda", "cpu")
+    )
     assert on_gpu.score().f == pytest.approx(on_cpu.score().f, abs=0.003)

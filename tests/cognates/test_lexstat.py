@@ -7,9 +7,9 @@ import torch
 
 import torchcog
 from torchcog import LexStat, UserError, cluster, dp
-from torchcog.cognates.lexicon import Lexicon, nth_pairs
-from torchcog.cognates.models import lexstat
-from torchcog.cognates.sounds import sca
+from torchcog.cognates.data.lexicon import Lexicon, nth_pairs
+from torchcog.cognates.data.sounds import sca
+from torchcog.cognates.models.lexstat import model as lexstat
 from torchcog.dp import cpu
 
 HEADER = "DOCULECT|CONCEPT|IPA|COGID|FAMILY"

@@ -10,13 +10,15 @@ import pytest
 import torch
 
 from torchcog import Adaptive, UserError, cluster, cognate_graph
-from torchcog.cognates import limits
-from torchcog.cognates.adaptive import block
-from torchcog.cognates.adaptive.budget import MemoryBudget
-from torchcog.cognates.adaptive.joining import join_sets
-from torchcog.cognates.adaptive.vocabulary import Vocabulary
-from torchcog.cognates.models import MODELS, lexstat, load_model
-from torchcog.cognates.partition.graphs import Graphs
+from torchcog.cognates.clustering import limits
+from torchcog.cognates.clustering.graphs import Graphs
+from torchcog.cognates.models.adaptive import block
+from torchcog.cognates.models.adaptive.budget import MemoryBudget
+from torchcog.cognates.models.adaptive.joining import join_sets
+from torchcog.cognates.models.adaptive.vocabulary import Vocabulary
+from torchcog.cognates.models.base import load_model
+from torchcog.cognates.models.lexstat import model as lexstat
+from torchcog.core.catalogue import model_class, model_names
 from torchcog.core.threads import threaded_map
 from torchcog.dp import cpu
 
@@ -104,11 +106,11 @@ def test_threads_wait_for_memory():
         assert budget._reserved == 10
 
 
-@pytest.mark.parametrize("model", sorted(MODELS.keys() - {"adaptive"}))
+@pytest.mark.parametrize("model", sorted(set(model_names("cognates")) - {"adaptive"}))
 def test_too_many_links_are_refused_before_any_is_kept(concept, monkeypatch, model):
     monkeypatch.setattr(limits, "MAX_LINKS", dict.fromkeys(limits.MAX_LINKS, 1000))
     monkeypatch.setattr("torchcog.cognates.models.base.N_SAMPLED_PAIRS", 500)
-    monkeypatch.setattr(MODELS[model], "close_pairs", None)
+    monkeypatch.setattr(model_class(model), "close_pairs", None)
     wordlist = concept(60, "matakuli")
     for partition in "infomap", "average":
         with pytest.raises(UserError, match=r"the concept 'eye' has about .* links.*use model=adaptive"):

@@ -19,7 +19,7 @@ def sample():
 
 
 def test_probable_cognates_are_all_close_words_of_different_doculects(sample, monkeypatch):
-    monkeypatch.setattr(torchcog.cognates.pairs, "PAIRS_PER_EXPANSION", 50)
+    monkeypatch.setattr(torchcog.cognates.data.pairs, "PAIRS_PER_EXPANSION", 50)
     forms = [s[:n] for s, n in zip(sample.forms.sounds.tolist(), sample.forms.lengths.tolist(), strict=True)]
     words = zip(sample.form_ids.tolist(), sample.concepts, sample.doculects, strict=True)
     expected = Counter(

@@ -5,8 +5,8 @@ from infomap_package import code_length, run_package, word_links
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
-from torchcog.cognates.partition import METHODS, Partitioner
-from torchcog.cognates.partition.graphs import Graphs
+from torchcog.cognates.clustering.graphs import Graphs
+from torchcog.cognates.clustering.partitioner import METHODS, Partitioner
 
 
 def random_graph(n_nodes, seed, max_distance=0.5, max_copies=3):

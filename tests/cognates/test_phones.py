@@ -3,9 +3,9 @@ import torch
 from linse.annotate import prosody, soundclass
 
 import torchcog
-from torchcog.cognates.sounds import phones, sca
-from torchcog.cognates.sounds.features import features
-from torchcog.cognates.sounds.phones import LETTERS
+from torchcog.cognates.data.sounds import phones, sca
+from torchcog.cognates.data.sounds.features import features
+from torchcog.cognates.data.sounds.phones import LETTERS
 
 
 def encoded(form, transcription="ipa"):

@@ -10,7 +10,7 @@ import pytest
 from commonnexus import Nexus
 
 from torchcog import cluster, cognate_graph, export, load_model, read_cognates
-from torchcog.cognates.phylogeny.trees import build_tree
+from torchcog.cognates.analysis.trees.building import build_tree
 
 HEADER = "DOCULECT|CONCEPT|TOKENS|COGID"
 NAMES = ["Aka (North), old", "Aka North old", "Ŋana", "Ɲana", "O'odham_2", "[x];", "123", "End", "北京", "…"]

@@ -9,8 +9,8 @@ from rapidfuzz.distance import Levenshtein
 
 import torchcog
 from torchcog import ALPHABET, PMILang, UserError, dp
-from torchcog.cognates.languages import Languages
-from torchcog.cognates.selection import Selection
+from torchcog.cognates.data.selection import Selection
+from torchcog.cognates.models.pmi_lang.languages import Languages
 from torchcog.dp import cpu
 
 

@@ -6,7 +6,7 @@ import torch
 
 import torchcog
 from torchcog import BatchPHMM, BatchPMI, OnlinePHMM, OnlinePMI, PMILang, cluster, read_wordlist
-from torchcog.cognates.datasets import read_data
+from torchcog.cognates.io.datasets import read_data
 
 pytestmark = pytest.mark.usefixtures("real_data")
 

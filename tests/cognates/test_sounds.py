@@ -4,8 +4,8 @@ import asjp as asjp_package
 import pytest
 
 import torchcog
-from torchcog.cognates.sounds import asjp, ipa
-from torchcog.cognates.sounds.transcription import decide_transcription
+from torchcog.cognates.data.sounds import asjp, ipa
+from torchcog.cognates.data.sounds.transcription import decide_transcription
 
 
 def classes(form, transcription):

@@ -13,12 +13,12 @@ from hypothesis import strategies as st
 from toy_texts import as_columns, toy_labelled, toy_trees
 
 import torchcog
-from torchcog.cognates.formats.matrix import read_matrix
-from torchcog.cognates.formats.profile import read_profile
+from torchcog.cognates.io.profile import read_profile
+from torchcog.cognates.models.pmi_lang.matrix import read_matrix
 from torchcog.core.checkpoint import load_checkpoint
 from torchcog.downstream.embeddings.parallel import read_parallel
 from torchcog.downstream.embeddings.vec_files import read_vec
-from torchcog.tagging.transfer.hints import read_hints
+from torchcog.tagging.models.transfer.hints import read_hints
 
 CASES = Path(__file__).parents[1] / "cases"
 TABLE = "ID\tTAXON\tGLOSS\tIPA\tCOGID\n1\tA\teye\tmata\t1\n2\tB\teye\tma, ta (x)\t1\n3\tC\teye\tku\t-2\n"

@@ -17,8 +17,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import torchcog
-from torchcog.cognates.names import name_key
-from torchcog.tagging.tags import TAGS
+from torchcog.cognates.data.names import name_key
+from torchcog.tagging.data.tags import TAGS
 
 LETTERS = st.sampled_from([*"ab1 ,;:'\"()[]<>&=#@%_-/\\$é中\u0301\u2028"]) | st.characters(
     exclude_categories="C"

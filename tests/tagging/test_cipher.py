@@ -10,9 +10,10 @@ from torchcog.core.checkpoint import load_checkpoint
 from torchcog.core.text import read_lines
 from torchcog.data.registry import locate, sources
 from torchcog.dp import Sequences, hmm
-from torchcog.tagging.bigrams import bigram_hmm
-from torchcog.tagging.grounders import decipherment, parents, typology
-from torchcog.tagging.grounders.decipherment import Search, decipher, sample_sentences
+from torchcog.tagging.data.bigrams import bigram_hmm
+from torchcog.tagging.models import parents
+from torchcog.tagging.models.cipher import decipherment, typology
+from torchcog.tagging.models.cipher.decipherment import Search, decipher, sample_sentences
 
 QUICK = {"restarts": 4, "iterations": 30}
 

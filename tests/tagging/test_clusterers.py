@@ -9,9 +9,9 @@ from scipy.optimize import nnls
 
 from torchcog import Clusters, Corpus, read_corpus
 from torchcog.tagging import metrics
-from torchcog.tagging.bigrams import Bigrams
 from torchcog.tagging.clusterers import CLUSTERERS, anchor_hmm, brown, entropy, exchange
 from torchcog.tagging.clusterers.kmeans import cluster_vectors
+from torchcog.tagging.data.bigrams import Bigrams
 
 
 @pytest.fixture(params=CLUSTERERS)

@@ -13,9 +13,9 @@ import pytest
 
 from torchcog import TAGS, Corpus, UserError, read_corpus
 from torchcog.data.registry import members_of
-from torchcog.tagging.bigrams import Bigrams
-from torchcog.tagging.formats.words import split_words
-from torchcog.tagging.shapes import shape_of
+from torchcog.tagging.data.bigrams import Bigrams
+from torchcog.tagging.data.shapes import shape_of
+from torchcog.tagging.io.words import split_words
 
 WORDS = [["Él", "come", ",", "bebe", "."], ["Sí", "."]]
 GOLD = ["PRON", "VERB", "PUNCT", "VERB", "PUNCT", "INTJ", "PUNCT"]
@@ -256,7 +256,7 @@ def test_bigrams_merge_normal_forms_and_rare_odd_words():
 
 def test_blocks_change_nothing(zipf, monkeypatch):
     whole = Bigrams.of(zipf())
-    monkeypatch.setattr("torchcog.tagging.corpus.TOKENS_PER_BLOCK", 7)
+    monkeypatch.setattr("torchcog.tagging.data.corpus.TOKENS_PER_BLOCK", 7)
     in_blocks = Bigrams.of(zipf())
     assert (whole.words, (whole.table != in_blocks.table).nnz) == (in_blocks.words, 0)
 

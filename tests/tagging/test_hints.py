@@ -8,7 +8,7 @@ import pytest
 import torchcog
 from torchcog import TAGS, Transfer, UserError, read_corpus
 from torchcog.core.checkpoint import load_checkpoint, save_checkpoint
-from torchcog.tagging.transfer.hints import read_hints
+from torchcog.tagging.models.transfer.hints import read_hints
 
 
 def sentences(text):

@@ -6,8 +6,8 @@ import pytest
 import torchcog
 from torchcog import TAGS, Corpus, Transfer, UserError, read_corpus
 from torchcog.cli.main import main
-from torchcog.tagging.grounders.rules import apply_rules, possible_tags
-from torchcog.tagging.shapes import shape_of
+from torchcog.tagging.data.shapes import shape_of
+from torchcog.tagging.models.rules import apply_rules, possible_tags
 
 CASE = [["K'ak'", "ri", "ab'", "."], ["Nim", "ri", "ja", "."], ["Xk'is", "ri", "wa", "."]]
 

@@ -8,10 +8,10 @@ from scipy.sparse import csr_array
 
 import torchcog
 from torchcog import TAGS, CipherAvg, Corpus, Transfer, UserError, read_corpus
-from torchcog.tagging.transfer import features, lexicon, network, parents, ties
-from torchcog.tagging.transfer.hints import read_hints
-from torchcog.tagging.transfer.ties import Peers
-from torchcog.tagging.transfer.variants import variants_of
+from torchcog.tagging.models.transfer import features, lexicon, network, parents, ties
+from torchcog.tagging.models.transfer.hints import read_hints
+from torchcog.tagging.models.transfer.ties import Peers
+from torchcog.tagging.models.transfer.variants import variants_of
 
 QUICK = {"members": 1, "steps": 150}
 

@@ -6,14 +6,14 @@ from pathlib import Path
 from torchcog.cli.cognates.settings import check_common, describe, reading_of, stored_model
 from torchcog.cli.config import Settings
 from torchcog.cli.settings import use_threads
-from torchcog.cognates.datasets import read_wordlist
-from torchcog.cognates.sets import read_cognates
+from torchcog.cognates.data.cognate_sets import read_cognates
+from torchcog.cognates.io.datasets import read_wordlist
 from torchcog.core.errors import UserError
 from torchcog.core.progress import log
 from torchcog.core.text import unpacked_name
 from torchcog.report.export import OF_SETS_ALONE, export, format_of
-from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.datasets import read_corpus
+from torchcog.tagging.data.corpus import Corpus
+from torchcog.tagging.io.datasets import read_corpus
 
 OPTIONS = ("tree", "expert", "sources", "overwrite")
 GRAPH_OPTIONS = ("threshold", "by", "classification", "device")

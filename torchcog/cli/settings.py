@@ -43,7 +43,7 @@ def with_settings(model: Kind, settings: Settings) -> Kind:
     for key, value in own_settings(type(model), settings).items():
         is_given = key in settings[GIVEN] or value != defaults[key]  # on the command line, or in a config
         # A scoring setting is passed on even if it is the same, since a file that it names may have changed.
-        if is_given and (key in model.scoring_settings or value != stored[key]):
+        if is_given and (not model.needs_training(key) or value != stored[key]):
             changes[key] = value
     if model.learns:
         changes.pop("seed", None)  # it is the command's here, not the training's

@@ -5,7 +5,7 @@ from functools import wraps
 from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
-from torchcog.tagging.corpus import Corpus
+from torchcog.tagging.data.corpus import Corpus
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -3,8 +3,6 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from copy import deepcopy
-from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -15,16 +13,19 @@ from torch.nn.functional import one_hot
 
 from torchcog.core.checkpoint import load_checkpoint, part_of, prefixed, save_checkpoint
 from torchcog.core.device import choose_device
-from torchcog.core.errors import UserError, check_choice, check_integer, check_seed
+from torchcog.core.errors import UserError
 from torchcog.core.model import Model
+from torchcog.core.settings import seed_setting, setting
 from torchcog.core.threads import one_thread
 from torchcog.downstream.batches import batches_of
 from torchcog.downstream.embeddings.vectors import Vectors
 from torchcog.downstream.memory import once_per_corpus
 from torchcog.downstream.training import Schedule, map_on
-from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.models import CipherAvg, Tagger, Transfer, load_tagger
-from torchcog.tagging.tags import TAGS, UNTAGGED
+from torchcog.tagging.data.corpus import Corpus
+from torchcog.tagging.data.tags import TAGS, UNTAGGED
+from torchcog.tagging.models.cipher.model import CipherAvg
+from torchcog.tagging.models.tagger import Tagger, load_tagger
+from torchcog.tagging.models.transfer.model import Transfer
 
 TAG_SOURCES = ("transfer", "cipher_avg", "gold", "none")
 RESTARTS = {"small": 20, "paper": 70}  # of cipher_avg
@@ -48,27 +49,21 @@ def one_hot_tags(tags: Tensor) -> Tensor:
     return one_hot(tags.long() - UNTAGGED, len(TAGS) + 1)[..., 1:].float()
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
 class Downstream(Model):
     """Its network, `vectors` and `own_tagger` exist once it is fitted or loaded."""
 
+    task = "downstream"
     schedules: ClassVar[Mapping[str, Schedule]]  # by size
 
-    tags: str = "transfer"
-    tagger: Any = None  # a stored tagger, in place of one that learns from the text
-    size: str = "small"
-    steps: int | None = None
-    seed: int = 0
+    tags: str = setting("transfer", "Where the parts of speech come from", choices=TAG_SOURCES)
+    tagger: str | Path | None = setting(None, "A stored tagger, in place of one that learns from the text")
+    size: str = setting("small", "The size of the network and of its training", choices=("small", "paper"))
+    steps: int | None = setting(None, "The steps of training; by default those of the size", low=1)
+    seed: int = seed_setting()
 
     def __post_init__(self) -> None:
-        super().__post_init__()
         self.tags = "cipher_avg" if self.tags == "cipher" else self.tags  # the paper's name for it
-        self.tagger = str(self.tagger) if isinstance(self.tagger, PathLike) else self.tagger
-        check_choice("tags", self.tags, TAG_SOURCES)
-        check_choice("size", self.size, self.schedules)
-        if self.steps is not None:
-            check_integer("steps", self.steps, 1)
-        check_seed(self.seed)
+        super().__post_init__()
         self.network: Any
         self.vectors: Vectors
         self.own_tagger: Tagger | None = None
@@ -139,21 +134,14 @@ class Downstream(Model):
         self.check_trained()
         tagger, about_tagger = self.own_tagger.stored() if self.own_tagger else ({}, None)
         parts = {"network": self.network.state_dict(), "vectors": self.vectors.to_tensors(), "tagger": tagger}
-        about = {"task": "downstream", "model": self.name, "settings": self.settings, "tags": TAGS}
-        own = {"trained_on": self.trained_on, "facts": self.facts, "tagger": about_tagger}
-        save_checkpoint(path, prefixed(parts), about | own)
+        about = {"task": self.task, "tags": TAGS, "facts": self.facts, "tagger": about_tagger}
+        save_checkpoint(path, prefixed(parts), self.description() | about)
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
         tensors, about = load_checkpoint(path)
-        kinds = {kind.name: kind for kind in cls.__subclasses__() or [cls]}
-        if (kind := kinds.get(about.get("model", ""))) is None:
-            raise UserError(
-                f"{path}: holds {about.get('model', 'no model')}; "
-                f"give a run of train.py with model={' or '.join(kinds)}"
-            )
-        model = kind(**about["settings"])
-        model.facts, model.trained_on = about["facts"], about["trained_on"]
+        model = cls.from_description(about, path)
+        model.facts = about["facts"]
         model.vectors = Vectors.from_tensors(part_of(tensors, "vectors"))
         model.network = model.new_network()
         model.network.load_state_dict(part_of(tensors, "network"))

@@ -1,1 +1,1 @@
-"""Plots."""
+"""What a person reads: HTML reports, plots and tables."""

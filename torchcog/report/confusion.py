@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from torchcog.report.tables import Rows
+from torchcog.tagging.data.tags import TAGS
 from torchcog.tagging.metrics import TagScore, per_tag
-from torchcog.tagging.tags import TAGS
 
 
 def tag_rows(confusion: np.ndarray) -> Rows:

@@ -4,16 +4,17 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from torchcog.cognates.graph import cognate_graph
-from torchcog.cognates.phylogeny import nexus, phylip, trees
-from torchcog.cognates.phylogeny.characters import Characters
-from torchcog.cognates.sets import CognateSets
+from torchcog.cognates.analysis.trees import building as trees
+from torchcog.cognates.analysis.trees.characters import Characters
+from torchcog.cognates.clustering.cognate_graph import cognate_graph
+from torchcog.cognates.data.cognate_sets import CognateSets
+from torchcog.cognates.io import nexus, phylip
 from torchcog.core.errors import UserError, check_choice
 from torchcog.core.outputs import binary_output, check_output, text_output
 from torchcog.report.html.cognates import cognate_report
 from torchcog.report.html.text import text_report
-from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.tagged import TaggedText
+from torchcog.tagging.data.corpus import Corpus
+from torchcog.tagging.data.tagged_text import TaggedText
 
 # Each format's suffixes, and its flavours with the default first.
 FORMATS = {

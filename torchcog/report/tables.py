@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from torchcog.cognates.formats.output import write_delimited
-from torchcog.cognates.wordlist import Table
+from torchcog.cognates.data.wordlist import Table
+from torchcog.cognates.io.output import write_delimited
 
 Rows = list[list[str]]  # the titles, then the cells
 

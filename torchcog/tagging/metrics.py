@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from torchcog.tagging.tags import TAGS, UNTAGGED
+from torchcog.tagging.data.tags import TAGS, UNTAGGED
 
 
 class TagScore(NamedTuple):

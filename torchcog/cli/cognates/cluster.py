@@ -6,9 +6,9 @@ from dataclasses import asdict
 from torchcog.cli.cognates.settings import check_common, cluster_options, describe, reading_of, stored_model
 from torchcog.cli.config import Settings
 from torchcog.cli.settings import use_threads
-from torchcog.cognates.clustering import cluster
-from torchcog.cognates.datasets import read_wordlist
-from torchcog.cognates.sets import check_target, is_cldf_folder
+from torchcog.cognates.clustering.cluster import cluster
+from torchcog.cognates.data.cognate_sets import check_target, is_cldf_folder
+from torchcog.cognates.io.datasets import read_wordlist
 from torchcog.core.progress import log
 
 

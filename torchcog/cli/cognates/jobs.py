@@ -10,16 +10,16 @@ from torchcog.cli.journal import Scores
 from torchcog.cli.results import Result, store_results
 from torchcog.cli.run_folder import RunFolder
 from torchcog.cli.settings import names_in, use_threads
-from torchcog.cognates.clustering import cluster
-from torchcog.cognates.datasets import Data, as_wordlist, read_data
-from torchcog.cognates.formats.options import Reading
-from torchcog.cognates.models import CognateModel
-from torchcog.cognates.morpheme_list import morphemes_of
-from torchcog.cognates.wordlist import WordList
+from torchcog.cognates.clustering.cluster import cluster
+from torchcog.cognates.data.morpheme_list import morphemes_of
+from torchcog.cognates.data.wordlist import WordList
+from torchcog.cognates.io.datasets import Data, as_wordlist, read_data
+from torchcog.cognates.io.options import Reading
+from torchcog.cognates.models.base import CognateModel
 from torchcog.core.errors import UserError, check_choice
 from torchcog.core.progress import log, progress_bar, some_of
 from torchcog.core.threads import threaded_map
-from torchcog.report.cognate_paper import REPORTS, Scored
+from torchcog.report.papers.cognates import REPORTS, Scored
 
 
 class Job(NamedTuple):

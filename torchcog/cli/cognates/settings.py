@@ -4,20 +4,19 @@ from typing import Any
 
 from torchcog.cli.config import Settings
 from torchcog.cli.settings import check_hardware, own_settings, with_settings
-from torchcog.cognates.clustering import LOAN_TREATMENTS, check_keeping
-from torchcog.cognates.families import check_grouping
-from torchcog.cognates.formats.options import Reading
-from torchcog.cognates.models import MODELS, CognateModel, LexStat, PMILang, load_model
-from torchcog.cognates.selection import Selection
+from torchcog.cognates.clustering.settings import ClusterSettings
+from torchcog.cognates.data.selection import Selection
+from torchcog.cognates.io.options import Reading
+from torchcog.cognates.models.base import CognateModel, load_model
+from torchcog.cognates.models.lexstat.model import LexStat
+from torchcog.cognates.models.pmi_lang.model import PMILang
+from torchcog.core.catalogue import model_class, model_names
 from torchcog.core.errors import UserError, check_choice
 
 
 def check_common(settings: Settings) -> None:
     """Refuse bad settings before any work is done."""
-    CognateModel.partitioner(settings["partition"], settings["threshold"], settings["seed"])
-    check_grouping(settings["by"], settings["classification"])
-    check_choice("loans", settings["loans"], LOAN_TREATMENTS)
-    check_keeping(settings.get("keep", False), settings["partial"], settings["partition"])
+    ClusterSettings(**own_settings(ClusterSettings, settings))
     reading_of(settings)
     check_hardware(settings)
 
@@ -37,10 +36,8 @@ def selection_of(settings: Settings) -> Selection:
 
 def new_model(settings: Settings) -> CognateModel:
     """An untrained model, or the one that a published `matrix` gives."""
-    check_choice("model", settings.get("model"), MODELS)
-    kind = MODELS[settings["model"]]
-    if settings.get("matrix") is not None:
-        return PMILang.from_matrix(str(settings["matrix"]), **own_settings(kind, settings))
+    check_choice("model", settings.get("model"), model_names("cognates"))
+    kind = model_class(settings["model"])
     return kind(**own_settings(kind, settings))
 
 

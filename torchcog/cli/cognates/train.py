@@ -8,8 +8,8 @@ from torchcog.cli.cognates.settings import new_model, reading_of, selection_of
 from torchcog.cli.config import Plan
 from torchcog.cli.run_folder import RunFolder
 from torchcog.cli.settings import names_in, use_threads
-from torchcog.cognates.models.adaptive import Adaptive, CodedLists
-from torchcog.cognates.wordlist import WordList
+from torchcog.cognates.data.wordlist import WordList
+from torchcog.cognates.models.adaptive.model import Adaptive, CodedLists
 from torchcog.core.errors import check_flag
 from torchcog.core.progress import log
 

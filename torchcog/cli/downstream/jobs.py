@@ -15,7 +15,7 @@ from torchcog.core.errors import check_choice
 from torchcog.core.progress import log
 from torchcog.downstream.model import Downstream
 from torchcog.downstream.names.model import NameTagger
-from torchcog.report.downstream_paper import REPORTS
+from torchcog.report.papers.downstream import REPORTS
 
 
 def train(plan: Plan) -> None:

@@ -9,7 +9,7 @@ from torchcog.cli.tagging.texts import Loader, output_path, with_stored_letters
 from torchcog.core.progress import log
 from torchcog.downstream.names.model import NameTagger
 from torchcog.downstream.names.named_text import choose_names_output
-from torchcog.tagging.corpus import Corpus
+from torchcog.tagging.data.corpus import Corpus
 
 
 def run(text: str, name: str | None, settings: Settings) -> None:

@@ -9,8 +9,8 @@ from torchcog.cli.tagging.texts import Loader, output_path, with_stored_letters
 from torchcog.core.errors import check_flag
 from torchcog.core.progress import log
 from torchcog.downstream.parsing.model import Parser
-from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.formats.output import choose_output
+from torchcog.tagging.data.corpus import Corpus
+from torchcog.tagging.io.output import choose_output
 
 
 def run(text: str, name: str | None, settings: Settings) -> None:

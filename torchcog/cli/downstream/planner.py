@@ -14,8 +14,8 @@ from torchcog.downstream.model import Downstream
 from torchcog.downstream.names.model import NameTagger
 from torchcog.downstream.parsing.model import Parser
 from torchcog.downstream.parsing.treebank import has_trees, read_treebank
-from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.datasets import language_of
+from torchcog.tagging.data.corpus import Corpus
+from torchcog.tagging.io.datasets import language_of
 
 
 class Job(NamedTuple):

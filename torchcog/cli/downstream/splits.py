@@ -10,8 +10,8 @@ from torchcog.core.errors import UserError
 from torchcog.data.registry import members_of
 from torchcog.downstream.names.named_text import NamedText
 from torchcog.downstream.names.reading import with_names
-from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.grounders.parents import files_of_corpus
+from torchcog.tagging.data.corpus import Corpus
+from torchcog.tagging.models.parents import files_of_corpus
 
 ROLES = {"test": r"test[ab]?|eval", "dev": r"dev|devel|development|val|valid|validation"}
 MIN_SENTENCES = 10  # for tenths to be held out

@@ -14,10 +14,11 @@ from torchcog.cli.tagging.texts import Loader, Texts, warn_if_parent, with_store
 from torchcog.core.errors import check_choice
 from torchcog.core.progress import log
 from torchcog.report.confusion import draw_confusion, tag_rows
+from torchcog.report.papers.tagging import REPORTS, Job
 from torchcog.report.tables import aligned, write_rows
-from torchcog.report.tagging_paper import REPORTS, Job
-from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.models import Clusters, Tagger
+from torchcog.tagging.data.corpus import Corpus
+from torchcog.tagging.models.clusters import Clusters
+from torchcog.tagging.models.tagger import Tagger
 
 
 def train(plan: Plan) -> None:
@@ -51,7 +52,11 @@ def _run(plan: Plan, needs_tags: bool) -> None:
                 warn_if_parent(own.lang, model.parent_langs.values() if isinstance(model, Tagger) else ())
             else:  # jobs that differ only in how they decode share a model
                 # Hints may be changed later too, but only in training do they spread to other words.
-                keys = (key for key in model.scoring_settings if key not in ("hints", "encoding"))
+                keys = (
+                    key
+                    for key in model.settings
+                    if not model.needs_training(key) and key not in ("hints", "encoding")
+                )
                 decoding = {key: getattr(model, key) for key in keys}
                 key = str({key: value for key, value in settings.items() if key not in decoding})
                 if folder.journal.has(index):

@@ -4,10 +4,13 @@ from collections.abc import Callable
 
 from torchcog.cli.config import GIVEN, Settings
 from torchcog.cli.settings import check_hardware, own_settings, with_settings
+from torchcog.core.catalogue import model_class, model_names
 from torchcog.core.errors import UserError, check_choice
-from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.models import DEFAULT_MODEL, MODELS, Clusters, Transfer
-from torchcog.tagging.transfer.ensemble import Ensemble
+from torchcog.tagging.data.corpus import Corpus
+from torchcog.tagging.models.clusters import Clusters
+from torchcog.tagging.models.transfer.ensemble import Ensemble
+from torchcog.tagging.models.transfer.model import Transfer
+from torchcog.tagging.tag import DEFAULT_MODEL
 
 
 def model_of(settings: Settings, load: Callable[[str], Clusters] = Clusters.load) -> Clusters:
@@ -15,9 +18,9 @@ def model_of(settings: Settings, load: Callable[[str], Clusters] = Clusters.load
     check_hardware(settings)
     name, checkpoint = settings["model"], settings.get("checkpoint")
     if name is not None:
-        check_choice("model", name, MODELS)
+        check_choice("model", name, model_names("tagging"))
     if checkpoint is None:
-        kind = DEFAULT_MODEL if name is None else MODELS[name]
+        kind = model_class(name or DEFAULT_MODEL)
         model = kind(**own_settings(kind, settings))
         if isinstance(model, Transfer) and model.weights is not None:
             # The model cannot tell a default that was typed from one that was left out.

@@ -11,11 +11,12 @@ from torchcog.core.errors import UserError
 from torchcog.core.files import check_writable, real_path
 from torchcog.core.outputs import check_output
 from torchcog.core.progress import log
-from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.formats.output import choose_output
-from torchcog.tagging.models import as_tagger, load_tagger
-from torchcog.tagging.models.transfer import Transfer
-from torchcog.tagging.transfer.questions import file_in_use
+from torchcog.tagging.data.corpus import Corpus
+from torchcog.tagging.io.output import choose_output
+from torchcog.tagging.models.tagger import load_tagger
+from torchcog.tagging.models.transfer.model import Transfer
+from torchcog.tagging.models.transfer.questions import file_in_use
+from torchcog.tagging.tag import as_tagger
 
 
 def run(text: str, name: str | None, settings: Settings) -> None:

@@ -11,9 +11,9 @@ from torchcog.core.files import real_path
 from torchcog.core.outputs import check_output
 from torchcog.core.progress import log
 from torchcog.data.registry import members_of
-from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.datasets import language_of, public_languages, read_parts
-from torchcog.tagging.languages import iso_code
+from torchcog.tagging.data.corpus import Corpus
+from torchcog.tagging.data.languages import iso_code
+from torchcog.tagging.io.datasets import language_of, public_languages, read_parts
 
 BY_LANGUAGE = ("ud", "masakhaner1", "masakhaner2", "multiner")  # public data in which lang= picks the files
 

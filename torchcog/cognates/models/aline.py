@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import torch
 from torch import Tensor
 
+from torchcog.cognates.data.sounds.features import features
+from torchcog.cognates.data.sounds.phones import N_PHONES
 from torchcog.cognates.models.base import ListingModel
 from torchcog.cognates.models.distances import downey_measure
-from torchcog.cognates.sounds.features import features
-from torchcog.cognates.sounds.phones import N_PHONES
 from torchcog.core.errors import check_number
+from torchcog.core.settings import setting
 from torchcog.dp import LocalScoring, Words, local_scores
 
 # The salience of each feature that counts: between two vowels, and in any other pair.
@@ -20,22 +20,18 @@ VOWEL_SALIENCES = _ALWAYS | {"high": 5, "back": 5, "round": 5, "long": 1}
 CONSONANT_SALIENCES = _ALWAYS | {"manner": 50, "place": 40, "voice": 10, "lateral": 10, "aspirated": 5}
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
 class ALINE(ListingModel):
     name = "aline"
     learns, reads_phones = False, True
     cpu_pairs_per_second = math.inf  # there is no GPU loop to gain from
 
-    skip: float = -10.0
-    substitution: float = 35.0
-    expansion: float = 45.0
-    vowel_cost: float = 10.0
+    skip: float = setting(-10.0, "The score of leaving a sound out", low=-1000, high=0)
+    substitution: float = setting(35.0, "The most that matching two sounds scores", low=1, high=1000)
+    expansion: float = setting(45.0, "The most that matching one sound with two scores", low=-1000, high=1000)
+    vowel_cost: float = setting(10.0, "Taken off a match for each side that is a vowel", low=0)
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_number("skip", self.skip, -1000, 0)
-        check_number("substitution", self.substitution, 1, 1000)
-        check_number("expansion", self.expansion, -1000, 1000)
         check_number("vowel_cost", self.vowel_cost, 0, (self.substitution - 1) / 2)
 
     def scoring(self, phones: Tensor) -> LocalScoring:

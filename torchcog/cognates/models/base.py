@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -11,34 +10,31 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from torchcog.cognates.datasets import read_data
-from torchcog.cognates.nodes import CPU_PAIRS_PER_SECOND, Nodes
-from torchcog.cognates.pairs import WordPairs, training_pairs
-from torchcog.cognates.partition import Partitioner
-from torchcog.cognates.selection import Selection
-from torchcog.cognates.sounds.asjp import ALPHABET
-from torchcog.cognates.wordlist import WordList
+from torchcog.cognates.clustering.partitioner import Partitioner
+from torchcog.cognates.data.nodes import CPU_PAIRS_PER_SECOND, Nodes
+from torchcog.cognates.data.pairs import WordPairs, training_pairs
+from torchcog.cognates.data.selection import Selection
+from torchcog.cognates.data.sounds.asjp import ALPHABET
+from torchcog.cognates.data.wordlist import WordList
+from torchcog.cognates.io.datasets import read_data
+from torchcog.core.catalogue import model_class, model_names
 from torchcog.core.checkpoint import load_checkpoint, save_checkpoint
-from torchcog.core.errors import UserError
+from torchcog.core.errors import UserError, check_choice
 from torchcog.core.model import Model
 from torchcog.dp import Pairs, SimilarPairs, Words, close_pairs
 
 DOUBT = 0.15  # how far from the threshold a distance is still in doubt
 N_SAMPLED_PAIRS = 50_000
-MODELS: dict[str, type["CognateModel"]] = {}
+DEFAULT_MODEL = "adaptive"
 
 
-@dataclass(eq=False, repr=False)
 class CognateModel(Model, ABC):
     """Distances from 0 to 1 between words."""
 
+    task = "cognates"
     reads_phones: ClassVar[bool] = False  # or else ASJP classes
     default_partitioner: ClassVar[Partitioner] = Partitioner()
     cpu_pairs_per_second: ClassVar[float] = CPU_PAIRS_PER_SECOND  # per thread, for choosing a device
-
-    def __init_subclass__(cls) -> None:
-        if "name" in vars(cls):
-            MODELS[cls.name] = cls
 
     @abstractmethod
     def forward(self, a: Words, b: Words) -> Tensor:
@@ -113,26 +109,21 @@ class CognateModel(Model, ABC):
 
     def save(self, path: str | Path) -> None:
         """Write a .safetensors file, or `model.safetensors` in a folder."""
-        facts = {"model": self.name, "settings": self.settings, "trained_on": self.trained_on}
-        save_checkpoint(path, self.state_dict(), facts | {"alphabet": ALPHABET})
+        save_checkpoint(path, self.state_dict(), self.description() | {"alphabet": ALPHABET})
 
     @classmethod
     def load(cls, path: str | Path | None = None) -> Self:
         """Open what `save` wrote or, without a path, the weights that ship with torchcog."""
         if path is None and not cls.learns:
             return cls()
+        if path is None and cls.name not in model_names():
+            raise UserError(f"{cls.name}: has no shipped weights; train it, and give its checkpoint=")
         path = str(files("torchcog.data") / "weights" / f"{cls.name}.safetensors") if path is None else path
-        tensors, facts = load_checkpoint(path)
-        if "task" in facts:
-            raise UserError(f"{path}: holds {facts['model']}, a model of running text; give one of cognates")
-        stored = MODELS.get(facts["model"])
-        if stored is None or facts["alphabet"] != ALPHABET:
+        tensors, description = load_checkpoint(path)
+        model = cls.from_description(description, path)
+        if description["alphabet"] != ALPHABET:
             raise UserError(f"{path}: holds a model that this torchcog does not know; upgrade to open it")
-        if not issubclass(stored, cls):
-            raise UserError(f"{path}: holds the model {stored.name}, not {cls.name}; name that one or none")
-        model = stored(**facts["settings"])
         model.load_state_dict(tensors)
-        model.trained_on = facts["trained_on"]
         return model
 
 
@@ -151,3 +142,12 @@ class ListingModel(CognateModel):
 
     def close_pairs(self, nodes: Nodes, max_distance: float) -> Iterator[SimilarPairs]:
         return close_pairs(nodes.words, self.measure(nodes.words), nodes.groups, max_distance)
+
+
+def load_model(name: str | None = None, checkpoint: str | Path | None = None) -> CognateModel:
+    """The model in `checkpoint`, or else the named one with the weights that ship with torchcog."""
+    if name is None and checkpoint is not None:
+        return CognateModel.load(checkpoint)
+    name = DEFAULT_MODEL if name is None else name
+    check_choice("model", name, model_names(CognateModel.task))
+    return model_class(name).load(checkpoint)

@@ -5,7 +5,6 @@ Batch EM is the case of one minibatch with a step size of 1. A model supplies th
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, NamedTuple, Self
 
@@ -13,11 +12,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from torchcog.cognates.data.pairs import WordPairs
 from torchcog.cognates.models.base import CognateModel
-from torchcog.cognates.pairs import WordPairs
 from torchcog.core.device import choose_device
-from torchcog.core.errors import check_integer, check_number, check_seed
 from torchcog.core.progress import progress_bar
+from torchcog.core.settings import seed_setting, setting
 from torchcog.dp import Pairs
 from torchcog.dp.schedule import Schedule
 
@@ -65,37 +64,23 @@ class EMModel(CognateModel):
             model.trained_on = f"{examples.size} from {Path(examples.source).name}"
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
 class BatchEM(EMModel):
     """Goes through all pairs before each update, until their mean score settles."""
 
-    passes: int = 30
-    tolerance: float = 1e-4
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_integer("passes", self.passes, 1)
-        check_number("tolerance", self.tolerance, 0, 100)
+    passes: int = setting(30, "The most passes over the training pairs", low=1)
+    tolerance: float = setting(1e-4, "Stop once a pass moves the mean score by less", low=0, high=100)
 
     def plan(self, n_pairs: int) -> Plan:
         return Plan(batch_size=n_pairs, alpha=0, passes=self.passes, tolerance=self.tolerance)
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
 class OnlineEM(EMModel):
     """Updates after every `m` pairs, by steps that shrink faster the larger `alpha` is."""
 
-    m: int = 256
-    alpha: float = 0.7
-    passes: int = 5
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_integer("m", self.m, 1)
-        check_number("alpha", self.alpha, 0.5, 1)
-        check_integer("passes", self.passes, 1)
-        check_seed(self.seed)
+    m: int = setting(256, "Pairs per minibatch", low=1)
+    alpha: float = setting(0.7, "Step k has the size (k + 2) ** -alpha", low=0.5, high=1)
+    passes: int = setting(5, "Passes over the training pairs", low=1)
+    seed: int = seed_setting()
 
     def plan(self, n_pairs: int) -> Plan:
         return Plan(self.m, self.alpha, self.passes, self.seed)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from torch import Tensor
 
+from torchcog.cognates.data.nodes import Nodes
 from torchcog.cognates.models.base import CognateModel
-from torchcog.cognates.nodes import Nodes
 from torchcog.dp import SimilarPairs, Words, levenshtein
 
 

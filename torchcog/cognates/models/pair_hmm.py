@@ -2,24 +2,22 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Self
 
 import torch
 from torch import Tensor
 
+from torchcog.cognates.data.sounds.asjp import ALPHABET
 from torchcog.cognates.models.base import ListingModel
 from torchcog.cognates.models.distances import sigmoid_distance
 from torchcog.cognates.models.em import BatchEM, EMModel, OnlineEM, Training
-from torchcog.cognates.sounds.asjp import ALPHABET
-from torchcog.core.errors import check_flag, check_number
+from torchcog.core.settings import setting
 from torchcog.dp import PairHMM, Pairs, Words, pair_hmm
 from torchcog.dp.schedule import Schedule
 
 N_SOUNDS = len(ALPHABET)
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
 class PHMM(ListingModel, EMModel):
     """The distance is 1 - sigmoid(log odds of the best alignment against two unrelated words + logit(prior)).
 
@@ -27,17 +25,20 @@ class PHMM(ListingModel, EMModel):
     """
 
     cpu_training_rate = 5e6
-    scoring_settings = ("prior",)
 
-    separate_start: bool = False
-    prior: float = 0.13  # the share of probable cognates among the synonyms within ASJP 17's families
-    smoothing: float = 0.01
+    separate_start: bool = setting(False, "Whether the begin state has transitions of its own")
+    # The default is the share of probable cognates among the synonyms within ASJP 17's families.
+    prior: float = setting(
+        0.13,
+        "The share of synonyms taken to be cognate; the paper has 0.5",
+        low=1e-6,
+        high=1 - 1e-6,
+        needs_training=False,
+    )
+    smoothing: float = setting(0.01, "The share of imagined data in the emissions", low=1e-4, high=0.5)
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_flag("separate_start", self.separate_start)
-        check_number("prior", self.prior, 1e-6, 1 - 1e-6)
-        check_number("smoothing", self.smoothing, 1e-4, 0.5)
         untrained = (torch.nn.Buffer(x.fill_(torch.nan)) for x in PairHMM.uniform(N_SOUNDS))
         self.matches, self.gaps, self.transitions = untrained
         self.frequencies = torch.nn.Buffer(self.gaps.clone())
@@ -106,11 +107,9 @@ class PHMM(ListingModel, EMModel):
         self.transitions.copy_(hmm.transitions)
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
 class BatchPHMM(BatchEM, PHMM):
     name = "batch_phmm"
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
 class OnlinePHMM(OnlineEM, PHMM):
     name = "online_phmm"

@@ -1,18 +1,18 @@
 """Alignment weighted by pointwise mutual information (Rama, Wahle, Sofroniev and Jäger 2017, section 3.1)."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Self
 
 import torch
 from torch import Tensor
 
+from torchcog.cognates.data.nodes import Nodes
+from torchcog.cognates.data.sounds.asjp import ALPHABET
 from torchcog.cognates.models.base import CognateModel
 from torchcog.cognates.models.distances import sigmoid_distance
 from torchcog.cognates.models.em import BatchEM, EMModel, OnlineEM, Training
-from torchcog.cognates.nodes import Nodes
-from torchcog.cognates.sounds.asjp import ALPHABET
 from torchcog.core.errors import check_number
+from torchcog.core.settings import setting
 from torchcog.dp import Pairs, Scoring, SimilarPairs, Words, alignment_scores, similar_pairs
 from torchcog.dp.online import PMIRuns, pmi_pass
 from torchcog.dp.schedule import Schedule
@@ -32,19 +32,16 @@ def _with_distances(block: SimilarPairs) -> SimilarPairs:
     return block
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
 class PMI(CognateModel):
     """The distance is 1 - sigmoid(alignment score). The table's rows and columns follow `ALPHABET`."""
 
-    gap_open: float = -2.5
-    gap_extend: float = -1.75
-    pseudocount: float = 0.005
+    gap_open: float = setting(-2.5, "The score of a gap's first sound; at most gap_extend", low=-100, high=0)
+    gap_extend: float = setting(-1.75, "The score of each further sound of a gap", low=-100, high=0)
+    pseudocount: float = setting(0.005, "Added to the count of every pair of sounds", low=1e-9, high=100)
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_number("gap_extend", self.gap_extend, -100, 0)
         check_number("gap_open", self.gap_open, -100, self.gap_extend)
-        check_number("pseudocount", self.pseudocount, 1e-9, 100)
         self.table = torch.nn.Buffer(torch.full((len(ALPHABET), len(ALPHABET)), torch.nan))
 
     @property
@@ -84,11 +81,9 @@ class PairPMI(PMI, EMModel):
             model.table.copy_(table)
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
 class BatchPMI(BatchEM, PairPMI):
     name = "batch_pmi"
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
 class OnlinePMI(OnlineEM, PairPMI):
     name = "online_pmi"

@@ -1,31 +1,24 @@
 """SCA (List 2012): semi-global alignment of sound classes in their prosodic contexts."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from torch import Tensor
 
+from torchcog.cognates.clustering.partitioner import Partitioner
+from torchcog.cognates.data.sounds.sca import in_context, symbol_scores
 from torchcog.cognates.models.base import ListingModel
 from torchcog.cognates.models.distances import downey_measure
-from torchcog.cognates.partition import Partitioner
-from torchcog.cognates.sounds.sca import in_context, symbol_scores
-from torchcog.core.errors import check_number
+from torchcog.core.settings import setting
 from torchcog.dp import Words, overlap_scores
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
 class SCA(ListingModel):
     name = "sca"
     learns, reads_phones = False, True
     default_partitioner = Partitioner("average", 0.45)
 
-    gap: float = -2.0
-    context_bonus: float = 0.3
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_number("gap", self.gap, -100, 0)
-        check_number("context_bonus", self.context_bonus, 0, 10)
+    gap: float = setting(-2.0, "The score of a gap, before its prosodic weight", low=-100, high=0)
+    context_bonus: float = setting(0.3, "The share added to a match in like prosody", low=0, high=10)
 
     def symbol_scores(self) -> Tensor:
         """The table for words `in_context`."""

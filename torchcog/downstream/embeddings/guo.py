@@ -8,7 +8,7 @@ from torchcog.downstream.embeddings.parallel import Parallel
 from torchcog.downstream.embeddings.vectors import Vectors, keyed_bigrams
 from torchcog.downstream.embeddings.word_alignment import link_counts
 from torchcog.tagging.clusterers import cluster_words
-from torchcog.tagging.corpus import Corpus
+from torchcog.tagging.data.corpus import Corpus
 
 N_CLUSTERS = 256
 

@@ -12,10 +12,10 @@ from torchcog.core.threads import one_thread
 from torchcog.downstream.embeddings.guo import N_CLUSTERS
 from torchcog.downstream.embeddings.rotation import N_COMMON, find_rotation
 from torchcog.downstream.embeddings.vectors import Vectors, keyed_bigrams
-from torchcog.tagging.bigrams import Bigrams
 from torchcog.tagging.clusterers import cluster_words
-from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.fasttext import fasttext_vectors
+from torchcog.tagging.clusterers.fasttext import fasttext_vectors
+from torchcog.tagging.data.bigrams import Bigrams
+from torchcog.tagging.data.corpus import Corpus
 
 
 class Monolingual(NamedTuple):

@@ -7,10 +7,10 @@ from torchcog.core.errors import UserError
 from torchcog.core.text import SAVE_AS_UNICODE, stream_lines, unpacked_name
 from torchcog.data.registry import members_of
 from torchcog.downstream.embeddings.vectors import key_of
-from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.datasets import read_corpus
-from torchcog.tagging.formats.words import split_at_spaces, split_words
-from torchcog.tagging.languages import iso_code
+from torchcog.tagging.data.corpus import Corpus
+from torchcog.tagging.data.languages import iso_code
+from torchcog.tagging.io.datasets import read_corpus
+from torchcog.tagging.io.words import split_at_spaces, split_words
 
 
 class Parallel(NamedTuple):

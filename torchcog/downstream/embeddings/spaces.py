@@ -13,10 +13,10 @@ from torchcog.downstream.embeddings.parallel import read_parallel
 from torchcog.downstream.embeddings.vec_files import read_vec, vec_file
 from torchcog.downstream.embeddings.vectors import Vectors
 from torchcog.downstream.memory import once_per_corpus
-from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.datasets import public_corpus
-from torchcog.tagging.fasttext import check_fasttext
-from torchcog.tagging.languages import iso_code
+from torchcog.tagging.clusterers.fasttext import check_fasttext
+from torchcog.tagging.data.corpus import Corpus
+from torchcog.tagging.data.languages import iso_code
+from torchcog.tagging.io.datasets import public_corpus
 
 METHODS = ("auto", "guo", "muse", "none")
 ENGLISH = "ud/en"
@@ -26,7 +26,7 @@ Widths = tuple[int, int]  # of a word's own vector, and of its cluster's
 class Language(NamedTuple):
     code: str | None
     text: Corpus
-    parallel: tuple[str, str] | None  # the names of an English text and its translation
+    parallel: Sequence[str] | None  # the names of an English text and its translation
 
     @property
     def is_english(self) -> bool:

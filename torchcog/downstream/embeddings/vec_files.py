@@ -8,7 +8,7 @@ import numpy as np
 from torchcog.core.errors import UserError
 from torchcog.core.text import SAVE_AS_UNICODE, stream_lines, unpacked_name
 from torchcog.downstream.embeddings.vectors import Vectors, key_of
-from torchcog.tagging.languages import iso_code
+from torchcog.tagging.data.languages import iso_code
 
 MAX_WORDS = 200_000  # such files have the commonest first
 MAX_VALUE = 1e30

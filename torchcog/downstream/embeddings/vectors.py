@@ -13,8 +13,8 @@ from scipy.sparse import csr_array
 from torch import Tensor
 
 from torchcog.core.checkpoint import words_from_tensor, words_to_tensor
-from torchcog.tagging.bigrams import Bigrams, normalised
-from torchcog.tagging.corpus import Corpus
+from torchcog.tagging.data.bigrams import Bigrams, normalised
+from torchcog.tagging.data.corpus import Corpus
 
 MAX_MODELS, MAX_LETTERS = 30_000, 40  # of the known words that an unknown one is compared with
 DIGIT = re.compile(r"\d")

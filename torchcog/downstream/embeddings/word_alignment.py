@@ -7,7 +7,7 @@ both believe in are counted (Liang et al. 2006), which matters on little text.
 import numpy as np
 from scipy.sparse import csr_array
 
-from torchcog.tagging.corpus import Corpus
+from torchcog.tagging.data.corpus import Corpus
 
 N_ROUNDS, TENSION, UNALIGNED, SMOOTHING = 8, 4.0, 0.08, 0.01
 MAX_CELLS = 30_000_000  # pairs of tokens, at about 100 bytes each; later sentences are left out

@@ -3,7 +3,6 @@
 import zlib
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Self
 
@@ -23,8 +22,8 @@ from torchcog.downstream.names.network import WORD_WIDTH, NameNetwork, Shape, Wo
 from torchcog.downstream.names.reading import read_names
 from torchcog.downstream.names.spelling import N_RESERVED, Spellings, alphabet_of
 from torchcog.downstream.training import Schedule, train
-from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.datasets import Text, as_corpus
+from torchcog.tagging.data.corpus import Corpus
+from torchcog.tagging.io.datasets import Text, as_corpus
 
 SHAPES = {"small": Shape(100, 0.4), "paper": Shape(275, 0.68)}
 MIN_COUNT, MAX_KNOWN = 2, 20_000  # of the words that learn a vector of their own
@@ -32,7 +31,6 @@ N_REMEMBERED = 200
 Labelled = NamedText | str | Path
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
 class NameTagger(Downstream):
     name = "name_tagger"
     schedules: ClassVar[Mapping[str, Schedule]] = {

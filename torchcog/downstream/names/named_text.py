@@ -10,10 +10,10 @@ import numpy as np
 
 from torchcog.core.errors import UserError
 from torchcog.downstream.names.labels import Name, names_in
-from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.formats.columns import BIO_LABEL
-from torchcog.tagging.formats.output import as_target, choose_output, write_labelled
-from torchcog.tagging.labelled import LabelledText
+from torchcog.tagging.data.corpus import Corpus
+from torchcog.tagging.data.labelled import LabelledText
+from torchcog.tagging.io.columns import BIO_LABEL
+from torchcog.tagging.io.output import as_target, choose_output, write_labelled
 
 NOTE = "NER"  # in CoNLL-U's MISC
 

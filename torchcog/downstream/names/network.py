@@ -12,7 +12,7 @@ from torchcog.downstream.model import one_hot_tags
 from torchcog.downstream.names.labels import may_follow
 from torchcog.downstream.names.spelling import N_CASES, N_LETTER_KINDS, Spellings
 from torchcog.dp import HMM, Sequences, hmm
-from torchcog.tagging.tags import TAGS
+from torchcog.tagging.data.tags import TAGS
 
 WORD_WIDTH, LETTER_WIDTH, N_FILTERS, WINDOW = 50, 25, 53, 3
 INPUT_DROPOUT, WORD_DROPOUT = 0.2, 0.3

@@ -11,11 +11,11 @@ from torchcog.core.errors import UserError
 from torchcog.downstream.memory import once_per_corpus
 from torchcog.downstream.names.labels import OUTSIDE
 from torchcog.downstream.names.named_text import NOTE, NamedText
-from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.datasets import read_parts
-from torchcog.tagging.formats.columns import BIO_LABEL, most
-from torchcog.tagging.formats.conllu import MISC
-from torchcog.tagging.formats.document import Document
+from torchcog.tagging.data.corpus import Corpus
+from torchcog.tagging.io.columns import BIO_LABEL, most
+from torchcog.tagging.io.conllu import MISC
+from torchcog.tagging.io.datasets import read_parts
+from torchcog.tagging.io.document import Document
 
 CHUNKS = {"B-NP", "I-NP"}  # CoNLL 2003 has a BIO column of phrases before that of names
 

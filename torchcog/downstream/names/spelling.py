@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from torchcog.tagging.bigrams import normalised
+from torchcog.tagging.data.bigrams import normalised
 
 MAX_LETTERS = 16  # of a longer word, the middle is left out
 PADDING, UNKNOWN, N_RESERVED = 0, 1, 2

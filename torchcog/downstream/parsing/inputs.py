@@ -8,9 +8,9 @@ from torch import Tensor
 
 from torchcog.downstream.embeddings.vectors import Vectors
 from torchcog.downstream.model import Tags, one_hot_tags
-from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.shapes import PUNCTUATION, shape_of
-from torchcog.tagging.tags import TAG_NUMBERS, UNTAGGED
+from torchcog.tagging.data.corpus import Corpus
+from torchcog.tagging.data.shapes import PUNCTUATION, shape_of
+from torchcog.tagging.data.tags import TAG_NUMBERS, UNTAGGED
 
 
 def token_inputs(

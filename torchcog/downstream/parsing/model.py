@@ -1,17 +1,17 @@
 """`parser`: learns from the treebanks of other languages, and sees no tree of the text's own."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 import torch
 from torch import Generator, Tensor
 
 from torchcog.core.device import check_device
-from torchcog.core.errors import UserError, check_choice
+from torchcog.core.errors import UserError
 from torchcog.core.progress import log, some_of
+from torchcog.core.settings import as_list, setting
 from torchcog.core.threads import threaded_map
 from torchcog.downstream.embeddings.parallel import public_parallel
 from torchcog.downstream.embeddings.spaces import Language, chosen_method, common_space
@@ -24,9 +24,9 @@ from torchcog.downstream.parsing.pieces import joined, pieces_of, targets
 from torchcog.downstream.parsing.treebank import read_treebank
 from torchcog.downstream.training import Schedule, train
 from torchcog.dp import best_projective_trees, best_trees
-from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.datasets import Text, as_corpus
-from torchcog.tagging.tags import TAGS
+from torchcog.tagging.data.corpus import Corpus
+from torchcog.tagging.data.tags import TAGS
+from torchcog.tagging.io.datasets import Text, as_corpus
 
 SHAPES = {
     "small": Shape(50, 32, 64, 96, 2, 96, 24, dropout=0.1, block_dropout=0.2),
@@ -37,31 +37,34 @@ GUESSED_SHARE = 0.75  # with tags=transfer: of the parents' sentences, those tha
 UNSPECIFIED = "dep"
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
 class Parser(Downstream):
     name = "parser"
-    scoring_settings = ("decoder",)
     schedules: ClassVar[Mapping[str, Schedule]] = {
         "small": Schedule(steps=2000, shards=2, tokens=300, learning_rate=6e-3),
         "paper": Schedule(steps=50_000, shards=4, tokens=1250, learning_rate=2e-3),
     }
 
-    parents: Any = "default"  # a name, or a list of them
-    embeddings: Any = "auto"  # a method, or a folder
-    parallel: Any = None  # an English text and its translation
-    decoder: str = "mst"
+    parents: str | Path | Sequence[str | Path] = setting(
+        "default",
+        "The languages of ud, and the treebanks, to learn from; by default en, de, fr, es, it, pt and sv",
+    )
+    embeddings: str | Path = setting(
+        "auto", "guo, muse, none or a folder of aligned .vec files; auto is guo if there is parallel text"
+    )
+    parallel: Sequence[str | Path] | None = setting(None, "For guo: [ENGLISH,TRANSLATION], a sentence a line")
+    decoder: str = setting(
+        "mst",
+        "How the best tree is found; a projective one has no crossing arcs",
+        choices=DECODERS,
+        needs_training=False,
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_choice("decoder", self.decoder, DECODERS)
-        self.embeddings = str(self.embeddings)
-        self.parents = self.parents if isinstance(self.parents, str) else _texts(self.parents)
-        if not self.parents or not all(self.parents):
+        if not self.parents or not all(as_list(self.parents)):
             raise UserError("parents: is empty; give languages or treebanks, as in [default,my.conllu]")
-        if self.parallel is not None:
-            self.parallel = _texts(self.parallel)
-            if len(self.parallel) != 2 or self.embeddings not in ("auto", "guo"):
-                raise UserError("parallel: is for embeddings=guo, and takes two files: [ENGLISH,TRANSLATION]")
+        if self.parallel is not None and (len(self.parallel) != 2 or self.embeddings not in ("auto", "guo")):
+            raise UserError("parallel: is for embeddings=guo, and takes two files: [ENGLISH,TRANSLATION]")
 
     def new_network(self) -> BiaffineNetwork:
         widths = [*self.facts["widths"], len(TAGS)]
@@ -70,13 +73,13 @@ class Parser(Downstream):
     def plan(self, text: Corpus, lang: str | None) -> tuple[list[Language], str]:
         """The text's language and its parents, and the kind of embeddings. Raises what `fit` would."""
         self.check_tagger()
-        parents = read_parents(_texts(self.parents), text, lang)
+        parents = read_parents(as_list(self.parents), text, lang)
         for parent in parents:
             read_treebank(parent.text)
             if self.tags != "none":
                 parent.text.gold()
-        languages = [Language(lang, text, tuple(self.parallel or ()) or public_parallel(lang)), *parents]
-        return languages, chosen_method("guo" if self.parallel else self.embeddings, languages)
+        languages = [Language(lang, text, tuple(as_list(self.parallel)) or public_parallel(lang)), *parents]
+        return languages, chosen_method("guo" if self.parallel else str(self.embeddings), languages)
 
     def fit(
         self, text: Text, lang: str | None = None, device: str = "auto", snapshot: str | Path | None = None
@@ -166,7 +169,3 @@ class Parser(Downstream):
     def check_can_score(self, gold: ParsedText) -> None:
         if self.tags == "gold":
             gold.corpus.gold()
-
-
-def _texts(value: Any) -> list[str]:
-    return list(map(str, value if isinstance(value, list | tuple) else [value]))

@@ -7,10 +7,10 @@ from torchcog.core.errors import UserError
 from torchcog.data.registry import members_of
 from torchcog.downstream.embeddings.parallel import public_parallel
 from torchcog.downstream.embeddings.spaces import Language
-from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.datasets import only_language, public_corpus, public_languages, read_corpus
-from torchcog.tagging.grounders.parents import files_of_corpus
-from torchcog.tagging.languages import iso_code
+from torchcog.tagging.data.corpus import Corpus
+from torchcog.tagging.data.languages import iso_code
+from torchcog.tagging.io.datasets import only_language, public_corpus, public_languages, read_corpus
+from torchcog.tagging.models.parents import files_of_corpus
 
 DEFAULT = ("en", "de", "fr", "es", "it", "pt", "sv")  # as in Ammar et al. (2016)
 

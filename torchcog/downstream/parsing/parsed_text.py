@@ -7,11 +7,11 @@ from typing import NamedTuple, Self, TextIO
 
 import numpy as np
 
-from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.formats.output import as_target, choose_output, write_labelled
-from torchcog.tagging.formats.sentence import Labels
-from torchcog.tagging.labelled import LabelledText
-from torchcog.tagging.tagged import TAG_NAMES
+from torchcog.tagging.data.corpus import Corpus
+from torchcog.tagging.data.labelled import LabelledText
+from torchcog.tagging.data.tagged_text import TAG_NAMES
+from torchcog.tagging.io.output import as_target, choose_output, write_labelled
+from torchcog.tagging.io.sentence import Labels
 
 NO_HEAD, ROOT = -1, "root"
 

@@ -8,10 +8,10 @@ import numpy as np
 from torchcog.core.errors import UserError
 from torchcog.downstream.memory import once_per_corpus
 from torchcog.downstream.parsing.parsed_text import NO_HEAD, ParsedText
-from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.datasets import Text, as_corpus
-from torchcog.tagging.formats.conllu import DEPREL, HEAD, ID
-from torchcog.tagging.formats.document import Document
+from torchcog.tagging.data.corpus import Corpus
+from torchcog.tagging.io.conllu import DEPREL, HEAD, ID
+from torchcog.tagging.io.datasets import Text, as_corpus
+from torchcog.tagging.io.document import Document
 
 
 def read_treebank(text: Text) -> ParsedText:

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from torchcog.cognates.alignment import GAP_MARK, segment_classes
-from torchcog.cognates.coding import Coding
-from torchcog.cognates.formats.results import expert_coding
-from torchcog.cognates.metrics import b_cubed_against
-from torchcog.cognates.sets import CognateSets
+from torchcog.cognates.analysis.alignments import GAP_MARK, segment_classes
+from torchcog.cognates.analysis.metrics import b_cubed_against
+from torchcog.cognates.data.coding import Coding
+from torchcog.cognates.data.cognate_sets import CognateSets
+from torchcog.cognates.io.results import expert_coding
 from torchcog.report.html.page import page
 
 MAX_DOCULECTS_IN_TREE = 2000

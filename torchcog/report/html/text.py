@@ -3,8 +3,8 @@
 import numpy as np
 
 from torchcog.report.html.page import page
-from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.tags import TAGS, UNTAGGED
+from torchcog.tagging.data.corpus import Corpus
+from torchcog.tagging.data.tags import TAGS, UNTAGGED
 
 WORDS_PER_TAG, SAMPLE_SENTENCES, MAX_SAMPLE_LENGTH = 200, 2000, 300
 

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.sparse import eye_array
 
-from torchcog.tagging.bigrams import Bigrams
 from torchcog.tagging.clusterers import anchor_hmm, brown, exchange, kmeans
-from torchcog.tagging.word_clusters import WordClusters
+from torchcog.tagging.data.bigrams import Bigrams
+from torchcog.tagging.data.word_clusters import WordClusters
 
 CLUSTERERS = ("brown", "exchange", "anchor_hmm", "kmeans")
 MAX_CLUSTERS = 4000  # memory grows with their square

@@ -12,7 +12,7 @@ from torch.nn.functional import normalize
 
 from torchcog.core.jit import compiled
 from torchcog.core.threads import one_thread, threaded_map
-from torchcog.tagging.bigrams import Bigrams
+from torchcog.tagging.data.bigrams import Bigrams
 
 Array = np.ndarray
 CONTEXT_SMOOTHING = 10

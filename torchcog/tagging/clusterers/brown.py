@@ -12,8 +12,8 @@ import numpy as np
 
 from torchcog.core.jit import compiled, inlined
 from torchcog.core.progress import progress_bar
-from torchcog.tagging.bigrams import Bigrams
 from torchcog.tagging.clusterers.entropy import n_log_n, n_log_n_table
+from torchcog.tagging.data.bigrams import Bigrams
 
 Array = np.ndarray
 Slot = Any  # an integer of Python or of NumPy

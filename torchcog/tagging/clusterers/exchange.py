@@ -7,8 +7,8 @@ a word and those after it, side 1 about those before it.
 import numpy as np
 
 from torchcog.core.jit import compiled, inlined
-from torchcog.tagging.bigrams import Bigrams
 from torchcog.tagging.clusterers.entropy import n_log_n, n_log_n_table
+from torchcog.tagging.data.bigrams import Bigrams
 
 Array = np.ndarray
 MAX_PASSES = 30

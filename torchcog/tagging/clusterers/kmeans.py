@@ -6,8 +6,8 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from torchcog.core.threads import one_thread
-from torchcog.tagging.bigrams import Bigrams
-from torchcog.tagging.fasttext import check_fasttext, fasttext_vectors
+from torchcog.tagging.clusterers.fasttext import check_fasttext, fasttext_vectors
+from torchcog.tagging.data.bigrams import Bigrams
 
 DIMENSIONS = 100
 MAX_STEPS = 30

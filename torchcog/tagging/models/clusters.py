@@ -1,7 +1,6 @@
 """Word clusters as a model. The taggers are built on it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,43 +10,36 @@ from torch import Tensor
 
 from torchcog.core.checkpoint import load_checkpoint, save_checkpoint
 from torchcog.core.device import check_device
-from torchcog.core.errors import UserError, check_choice, check_integer, check_seed
 from torchcog.core.model import Model
 from torchcog.core.outputs import text_output
 from torchcog.core.progress import log
-from torchcog.tagging.bigrams import Bigrams
+from torchcog.core.settings import seed_setting, setting
 from torchcog.tagging.clusterers import CLUSTERERS, MAX_CLUSTERS, cluster_words
 from torchcog.tagging.clusterers.brown import bit_strings
-from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.datasets import Text, as_corpus
+from torchcog.tagging.data.bigrams import Bigrams
+from torchcog.tagging.data.corpus import Corpus
+from torchcog.tagging.data.word_clusters import WordClusters
+from torchcog.tagging.io.datasets import Text, as_corpus
 from torchcog.tagging.metrics import mutual_information, purity
-from torchcog.tagging.word_clusters import WordClusters
 
-MODELS: dict[str, type["Clusters"]] = {}
 State = tuple[dict[str, Tensor], dict[str, Any]]  # tensors, and facts that go into JSON
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
 class Clusters(Model):
     """The sizes of its weights depend on the text, so they exist only once it is fitted or loaded."""
 
     name = "clusters"
+    task = "tagging"
 
-    clusterer: str = "brown"
-    clusters: int = 500
-    rare: int = 0
-    seed: int = 0
-
-    def __init_subclass__(cls) -> None:
-        if "name" in vars(cls):
-            MODELS[cls.name] = cls
+    clusterer: str = setting("brown", "The method that finds word clusters", choices=CLUSTERERS)
+    clusters: int = setting(500, "The number of word clusters", low=2, high=MAX_CLUSTERS)
+    rare: int = setting(
+        0, "Words seen this often or less are merged by shape, unless they consist of letters"
+    )
+    seed: int = seed_setting()
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_choice("clusterer", self.clusterer, CLUSTERERS)
-        check_integer("clusters", self.clusters, 2, MAX_CLUSTERS)
-        check_integer("rare", self.rare, 0)
-        check_seed(self.seed)
         self.letters: str | None = None  # of the text that it learned from, with which it reads new text
 
     def fit(self, text: Text, lang: str | None = None, device: str = "auto") -> Self:
@@ -111,14 +103,7 @@ class Clusters(Model):
     def stored(self) -> State:
         self.check_trained()
         tensors, facts = self.state()
-        about = {
-            "task": "tagging",
-            "model": self.name,
-            "settings": self.settings,
-            "trained_on": self.trained_on,
-            "letters": self.letters,
-        }
-        return tensors, facts | about
+        return tensors, facts | self.description() | {"task": self.task, "letters": self.letters}
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
@@ -126,19 +111,7 @@ class Clusters(Model):
 
     @classmethod
     def from_stored(cls, tensors: dict[str, Tensor], facts: dict[str, Any], path: str | Path) -> Self:
-        if facts.get("task") != "tagging":
-            raise UserError(
-                f"{path}: holds no tagger; give a run of train.py with model=cipher_avg or the like"
-            )
-        if (stored := MODELS.get(facts["model"])) is None:
-            raise UserError(f"{path}: holds a model that this torchcog does not know; upgrade to open it")
-        if not issubclass(stored, cls):
-            raise UserError(f"{path}: holds the model {stored.name}, not {cls.name}; name that one or none")
-        model = stored(**facts["settings"])
+        model = cls.from_description(facts, path)
         model.restore(tensors, facts)
-        model.trained_on = facts["trained_on"]
         model.letters = facts.get("letters")
         return model
-
-
-MODELS[Clusters.name] = Clusters

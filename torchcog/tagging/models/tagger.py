@@ -1,9 +1,9 @@
 """What all taggers share."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
-from os import PathLike
-from typing import Any, Self
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
 
 import numpy as np
 import torch
@@ -11,32 +11,32 @@ from torch import Tensor
 
 from torchcog.core.errors import UserError
 from torchcog.core.progress import log
+from torchcog.core.settings import as_list, setting
 from torchcog.dp import HMM, hmm
-from torchcog.tagging.bigrams import renumbered
-from torchcog.tagging.corpus import Corpus
-from torchcog.tagging.datasets import Text, as_corpus
+from torchcog.tagging.data.bigrams import renumbered
+from torchcog.tagging.data.corpus import Corpus
+from torchcog.tagging.data.tagged_text import TaggedText
+from torchcog.tagging.io.datasets import Text, as_corpus
 from torchcog.tagging.models.clusters import Clusters
-from torchcog.tagging.tagged import TaggedText
 
 MIN_TOKENS = 750  # to learn from without a warning
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
 class Tagger(Clusters):
-    parents: Any = "default"  # a name, or a list of them
+    parents: str | Path | Sequence[str | Path] = setting(
+        "default", "The languages or tagged files to learn from, as in [default,my.conllu]"
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        names = self.parents_given()
-        if not names or not all(isinstance(name, str | PathLike) and name for name in names):
+        if not self.parents or not all(self.parents_given()):
             raise UserError(
                 f"parents={self.parents}: give languages or tagged files, as in [default,my.conllu]"
             )
-        self.parents = self.parents if isinstance(self.parents, str) else list(map(str, names))
         self.parent_langs: dict[str, str | None]
 
-    def parents_given(self) -> list[Any]:
-        return list(self.parents) if isinstance(self.parents, list | tuple) else [self.parents]
+    def parents_given(self) -> list[str]:
+        return as_list(self.parents)
 
     def fit(self, text: Text, lang: str | None = None, device: str = "auto") -> Self:
         corpus = as_corpus(text)
@@ -57,6 +57,11 @@ class Tagger(Clusters):
 
     def score(self, text: Text) -> dict[str, float]:
         return self.tag(text).score()
+
+
+def load_tagger(checkpoint: str | Path) -> Tagger:
+    """The tagger in a run's folder or a model file."""
+    return Tagger.load(checkpoint)
 
 
 def decode(model: HMM, corpus: Corpus, symbols: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

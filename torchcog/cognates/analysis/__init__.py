@@ -1,0 +1,1 @@
+"""What is computed from cognate sets: alignments, scores and trees."""

@@ -1,0 +1,1 @@
+"""From a model's distances to cognate sets and their confidences."""

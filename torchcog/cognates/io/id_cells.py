@@ -1,0 +1,68 @@
+"""The cognate ids that one cell holds."""
+
+import re
+from collections.abc import Collection
+
+from torchcog.cognates.io.cells import is_missing
+
+NOT_AVAILABLE = ("NA", "NaN", "nan", "None", "NULL")  # a blank, as R, pandas and databases write it
+ID_SEPARATOR = re.compile(r"\s*[,;/|&+]\s*|\s+(?:or|and)\s+")
+
+_SHORT_ID = r"[-−]?\d+(?:\.0|[a-z])?|[A-Za-z]{1,2}\d*"
+# A bracket may open before one id and close after the next.
+_SHORT_ID_IN_DOUBT = re.compile(rf"[(\[?\s]*({_SHORT_ID})[()\]?\s]*")
+_QUESTION_MARKS = re.compile(r"^\?+\s*|\s*(?:\(\?\)|\?+)$")
+_SPACE_BETWEEN_IDS = re.compile(r"\s+(?!\(?\?\)?(?:\s|$))")  # a question mark belongs to the id before it
+_WHOLE_NUMBER = re.compile(r"0*(\d+?)(?:\.0)?")  # a spreadsheet may have turned 7 into 7.0, or 07 into 7
+
+
+def split_ids(cell: str, whole_cells: Collection[str] = (), spaces_part: bool = False) -> list[str]:
+    """The ids in a cell, as in `3, 12`.
+
+    A label such as `lie, recline:A` stays whole, unless its pieces are short ids or are among the column's
+    `whole_cells`. With `spaces_part`, a space parts ids in any case.
+    """
+    if cell.isdecimal():
+        return [cell]
+    if is_missing(cell):
+        return []
+    pieces = list(filter(None, ID_SEPARATOR.split(cell)))
+    are_short = all(is_short_id(word) for piece in pieces for word in _SPACE_BETWEEN_IDS.split(piece))
+    if not (are_short or any(piece in whole_cells for piece in pieces)):
+        pieces = [cell]
+    ids = []
+    for piece in pieces:
+        words = _SPACE_BETWEEN_IDS.split(piece)
+        are_ids = all(is_short_id(word) or word in whole_cells for word in words)
+        ids += words if spaces_part or are_ids else [piece]
+    concept, colon, _ = ids[0].rpartition(":") if ids else ("", "", "")
+    return [id_ if ":" in id_ else concept + colon + id_ for id_ in ids]  # as in IELex's because:E/Z
+
+
+def is_short_id(text: str) -> bool:
+    """Whether it is a number or a letter or two, with or without a mark of doubt."""
+    return bool(_SHORT_ID_IN_DOUBT.fullmatch(text))
+
+
+def is_doubtful(id_: str) -> bool:
+    return not id_.isdecimal() and _without_doubt(id_) != id_
+
+
+def label_of(id_: str) -> str:
+    """The id without a mark of doubt; "" if it names no set."""
+    if id_.isdecimal():
+        return id_.lstrip("0")
+    label = _without_doubt(id_)
+    if number := _WHOLE_NUMBER.fullmatch(label.removeprefix("-")):
+        label = "-" * label.startswith("-") + number[1]
+    return "" if is_missing(label) or label in NOT_AVAILABLE else label
+
+
+def as_one_id(label: str) -> str:
+    """The label without the spaces and punctuation that would part it into several ids."""
+    return re.sub(r"[\s,;/|&+]+", "_", label.strip())
+
+
+def _without_doubt(id_: str) -> str:
+    short = _SHORT_ID_IN_DOUBT.fullmatch(id_)
+    return short[1] if short else _QUESTION_MARKS.sub("", id_)

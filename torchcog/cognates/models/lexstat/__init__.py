@@ -1,0 +1,1 @@
+"""LexStat, and the sound correspondences that it learns."""

@@ -1,0 +1,1 @@
+"""PMI-LANG, and the distances between doculects that it is trained on."""

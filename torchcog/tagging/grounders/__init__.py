@@ -1,1 +1,0 @@
-"""From word clusters to tags, with what other languages show."""

@@ -1,0 +1,1 @@
+"""The taggers that decipher word clusters, and their choice of parent languages."""

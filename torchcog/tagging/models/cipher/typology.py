@@ -1,0 +1,61 @@
+"""How alike two languages are in WALS (Dryer and Haspelmath), as in section 3.3 of Cardenas et al. (2019)."""
+
+import csv
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from torchcog.core.checkpoint import load_checkpoint
+from torchcog.core.errors import UserError
+from torchcog.core.numbering import number
+from torchcog.data.registry import HERE
+from torchcog.tagging.data.languages import iso_code
+
+SHIPPED = HERE / "weights" / "typology.safetensors"
+# The paper does not list its 102 features. These areas have as many.
+AREAS = ("Word Order", "Simple Clauses", "Nominal Syntax", "Morphology")
+DIMENSIONS = 50
+MIN_FEATURES = 5
+
+
+def fit_vectors(lines: Iterable[str]) -> tuple[list[str], Tensor]:
+    """ISO codes and their principal components, from a table of WALS values. A missing value is the mean."""
+    varieties: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    for row in csv.DictReader(lines, delimiter="\t"):
+        if row["area"] in AREAS and len(row["iso_code"]) == 3:
+            varieties[row["iso_code"], row["wals_code"]][row["feature"]] = row["value"]
+    by_size = sorted(varieties.items(), key=lambda item: len(item[1]))  # the best described variety wins
+    languages = {code: values for (code, _), values in by_size if len(values) >= MIN_FEATURES}
+
+    columns, _ = number([item for values in languages.values() for item in values.items()])
+    has = torch.tensor(
+        [[own.get(feature) == value for feature, value in columns] for own in languages.values()]
+    )
+    known = torch.tensor([[feature in own for feature, _ in columns] for own in languages.values()])
+    centred = ((has.double() - has.sum(0) / known.sum(0)) * known).double()
+    return list(languages), centred @ torch.linalg.svd(centred, full_matrices=False).Vh[:DIMENSIONS].T
+
+
+@cache
+def _vectors() -> dict[str, Tensor]:
+    tensors, facts = load_checkpoint(SHIPPED)
+    return dict(zip(facts["languages"], normalize(tensors["vectors"].float()), strict=True))
+
+
+def is_in_wals(lang: str | None) -> bool:
+    return lang is not None and iso_code(lang) in _vectors()
+
+
+def similarity(lang: str | None, other: str | None) -> float:
+    """The cosine of two languages' vectors."""
+    for code in (lang, other):
+        if not is_in_wals(code):
+            raise UserError(
+                f"lang={code or ''}: parent=wals needs a language that WALS describes; give its ISO "
+                "639-3 code"
+            )
+    return float(_vectors()[iso_code(str(lang))] @ _vectors()[iso_code(str(other))])
