@@ -102,3 +102,29 @@ def test_every_model_trains_and_scores_alike_on_the_gpu(real_data, model):
         cluster(wordlist, model_class(model)().fit(wordlist, x), device=x) for x in ("cuda", "cpu")
     )
     assert on_gpu.score().f == pytest.approx(on_cpu.score().f, abs=0.003)
+
+
+@pytest.mark.parametrize("slip", ["stone.", "Stone.", "stone . ", "stone．"])
+def test_a_full_stop_makes_no_other_concept(table, slip):
+    wordlist = table(HEADER, "A|stone|batu", f"B|{slip}|batu", "C|stone|watu")
+    assert wordlist.concept_names == ["stone"]
+    assert cluster(wordlist).ids.tolist() == [1, 1, 1]
+
+
+def test_a_full_stop_counts_where_most_doculects_have_both_concepts(table):
+    rows = "A|no|ŋa", "A|no.|ŋa", "B|no|ŋa", "B|no.|ŋa", "C|no.|ŋa", "C|.|ŋa"
+    assert table(HEADER, *rows).concept_ids.tolist() == [0, 1, 0, 1, 1, 2]
+
+
+def test_a_full_stop_is_passed_over_where_letter_case_counts(table):
+    rows = "A|May|ŋa", "A|may|ŋa", "B|May|ŋa", "B|may.|ŋa"
+    assert table(HEADER, *rows).concept_ids.tolist() == [0, 1, 0, 1]
+
+
+@pytest.mark.parametrize(
+    "setting", [{"threshold": 2}, {"partition": "x"}, {"seed": -1}, {"by": "x"}, {"loans": "x"}, {"keep": 1}]
+)
+def test_a_bad_setting_is_named_before_the_list_is_read(setting):
+    [(key, value)] = setting.items()
+    with pytest.raises(torchcog.UserError, match=f"^{key}={value}: "):
+        cluster("no such file.tsv", **setting)
