@@ -88,3 +88,8 @@ def test_an_unsettled_transcription_names_the_setting(forms, title):
     with pytest.raises(torchcog.UserError, match="transcription=ipa or transcription=asjp"):
         decide_transcription(forms.split(), "auto", "file", title)
     assert decide_transcription(forms.split(), "asjp", "file", title) == "asjp"
+
+
+def test_an_unknown_transcription_is_refused():
+    with pytest.raises(torchcog.UserError, match="transcription=sampa: choose one of auto, ipa, asjp"):
+        torchcog.encode_words(["ma"], "sampa")

@@ -9,40 +9,64 @@ from torchcog.cognates.data.codes import Codes
 
 
 class BCubed(NamedTuple):
+    """B-cubed scores from 0 to 1, each averaged over the concepts.
+
+    Attributes:
+        precision: The share of the words in a word's predicted set that are its cognates.
+        recall: The share of a word's cognates that are in its predicted set.
+        f: The harmonic mean of a concept's precision and recall.
+    """
+
     precision: float
     recall: float
     f: float
 
 
 def b_cubed(gold: ArrayLike, predicted: ArrayLike, concepts: ArrayLike) -> BCubed:
-    """Each argument has one label per word. Sets never reach across concepts."""
-    gold, predicted, concepts = (np.unique(x, return_inverse=True)[1] for x in (gold, predicted, concepts))
+    """Score predicted cognate sets against the right ones. Sets never reach across concepts.
+
+    Args:
+        gold: [word] The label of each word's right set. Labels are numbers or strings.
+        predicted: [word] The label of its predicted set.
+        concepts: [word] The label of its concept.
+
+    Returns:
+        The precision, recall and F, each computed for every concept and then averaged.
+
+    Raises:
+        ValueError: If there are no words, or the arguments differ in length.
+    """
+    gold, predicted, concepts = map(_ranks, (gold, predicted, concepts))
     if not len(gold) == len(predicted) == len(concepts) > 0:
         raise ValueError("B-cubed needs at least one word, and three labels for each")
     gold_sets, gold_sizes = _intersect(concepts, gold)
     _, predicted_sizes = _intersect(concepts, predicted)
-    _, shared = _intersect(gold_sets, predicted)
-    return _averaged(shared / predicted_sizes, shared / gold_sizes, concepts)
+    _, n_right = _intersect(gold_sets, predicted)
+    return _averaged(n_right / predicted_sizes, n_right / gold_sizes, concepts)
 
 
 def b_cubed_against(codes: Codes, predicted: np.ndarray, concepts: np.ndarray) -> BCubed:
-    """The same over the words that experts have coded. Two words are cognate if they share any set."""
+    """Like `b_cubed`, over the words that have experts' `codes`. Two words are cognate if they share any set.
+
+    `predicted` and `concepts` [word] cover the whole list.
+    """
     codes = codes.whole_words
-    coded, words = np.unique(codes.words, return_inverse=True)
+    coded, word_of_judgement = np.unique(codes.words, return_inverse=True)
     if not codes.overlap:
         return b_cubed(codes.sets, predicted[coded], concepts[coded])
     from scipy.sparse import csr_array  # slow to import
 
-    concepts = np.unique(concepts[coded], return_inverse=True)[1]
-    predicted, predicted_sizes = _intersect(concepts, np.unique(predicted[coded], return_inverse=True)[1])
-    sets = np.unique(concepts[words] * len(codes.labels) + codes.sets, return_inverse=True)[1]
-    membership = csr_array((np.ones(len(words), np.int32), (words, sets)))
+    concepts = _ranks(concepts[coded])
+    predicted, predicted_sizes = _intersect(concepts, _ranks(predicted[coded]))
+    gold_sets = _ranks(concepts[word_of_judgement] * len(codes.labels) + codes.sets)
+    membership = csr_array((np.ones(len(gold_sets), np.int32), (word_of_judgement, gold_sets)))  # [word, set]
     word, cognate = (membership @ membership.T).nonzero()
-    shared = np.bincount(word, predicted[word] == predicted[cognate])
-    return _averaged(shared / predicted_sizes, shared / np.bincount(word), concepts)
+    n_right = np.bincount(word, predicted[word] == predicted[cognate])
+    return _averaged(n_right / predicted_sizes, n_right / np.bincount(word), concepts)
 
 
 def _averaged(word_precisions: np.ndarray, word_recalls: np.ndarray, concepts: np.ndarray) -> BCubed:
+    """Average the words' scores within their `concepts` [word], numbered from 0, and then over concepts."""
     n_words = np.bincount(concepts)
     precision = np.bincount(concepts, word_precisions) / n_words
     recall = np.bincount(concepts, word_recalls) / n_words
@@ -50,7 +74,12 @@ def _averaged(word_precisions: np.ndarray, word_recalls: np.ndarray, concepts: n
     return BCubed(float(precision.mean()), float(recall.mean()), float(f.mean()))
 
 
+def _ranks(labels: ArrayLike) -> np.ndarray:
+    """Each label's place among the distinct ones, from 0."""
+    return np.unique(labels, return_inverse=True)[1]
+
+
 def _intersect(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Per word, the set of words that share both its labels, and that set's size."""
+    """For each word, the set of words that share both its labels, and its size. Labels are `_ranks`."""
     _, sets, sizes = np.unique(first * len(second) + second, return_inverse=True, return_counts=True)
     return sets, sizes[sets]

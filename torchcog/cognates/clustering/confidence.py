@@ -1,4 +1,4 @@
-"""How sure the place of each word is."""
+"""The confidence that each word is in the right cognate set."""
 
 import numpy as np
 from numpy import ndarray
@@ -7,30 +7,30 @@ from torchcog.cognates.clustering.graphs import Graphs
 from torchcog.core.jit import compiled
 
 
-def confidences(graphs: Graphs, labels: ndarray, chances: ndarray) -> ndarray:
-    """Each node's expected B-cubed F, given the chance that the two words of each link are cognate."""
+def confidences(graphs: Graphs, labels: ndarray, probabilities: ndarray) -> ndarray:
+    """[node] The B-cubed F that each node's words can expect, from 0 to 1.
+
+    `labels` [node] are the nodes' sets, and `probabilities` [link] say how likely it is that the two words of
+    a link are cognate. Words without a link are taken to be unrelated.
+    """
     inside, outside = np.zeros((2, len(labels)))
-    _sum_chances(graphs.rows, graphs.columns, chances, graphs.copies, labels, inside, outside)
-    inside += graphs.copies
-    return 2 * inside / (np.bincount(labels, graphs.copies)[labels] + inside + outside)
+    _add_expected_cognates(graphs, labels, probabilities, inside, outside)
+    inside += graphs.copies  # a word is cognate with itself and its copies
+    set_sizes = np.bincount(labels, graphs.copies)[labels]
+    return 2 * inside / (set_sizes + inside + outside)
 
 
 @compiled
-def _sum_chances(
-    rows: ndarray,
-    columns: ndarray,
-    chances: ndarray,
-    copies: ndarray,
-    labels: ndarray,
-    inside: ndarray,
-    outside: ndarray,
+def _add_expected_cognates(
+    graphs: Graphs, labels: ndarray, probabilities: ndarray, inside: ndarray, outside: ndarray
 ) -> None:
-    for link in range(len(rows)):
-        a, b = rows[link], columns[link]
-        chance = chances[link] * (a != b)
+    """Add to `inside` and `outside` [node] how many cognates other nodes hold, in its set and beyond it."""
+    for link in range(len(graphs.rows)):
+        a, b = graphs.rows[link], graphs.columns[link]
+        probability = probabilities[link] * (a != b)
         if labels[a] == labels[b]:
-            inside[a] += chance * copies[b]
-            inside[b] += chance * copies[a]
+            inside[a] += probability * graphs.copies[b]
+            inside[b] += probability * graphs.copies[a]
         else:
-            outside[a] += chance * copies[b]
-            outside[b] += chance * copies[a]
+            outside[a] += probability * graphs.copies[b]
+            outside[b] += probability * graphs.copies[a]

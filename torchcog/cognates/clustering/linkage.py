@@ -1,4 +1,9 @@
-"""The two alternatives to InfoMap: connected components and average linkage."""
+"""The two alternatives to InfoMap: connected components and average linkage.
+
+Average linkage is written here because SciPy's holds the GIL, and has no weighted leaves, so that it would
+need a leaf for each copy of a node. A *triangle* holds the distances of one graph: the lower triangle of
+their matrix with its diagonal, row by row.
+"""
 
 import numpy as np
 from numpy import ndarray
@@ -6,11 +11,12 @@ from numpy import ndarray
 from torchcog.cognates.clustering.graphs import Graphs
 from torchcog.core.jit import compiled, inlined
 
-# Distances that are below all others, and that no average can bring under a threshold.
-TOGETHER, APART = -1.0, 1e30
+TOGETHER = -1.0  # a distance below all others
+APART = 1e30  # a distance that no average can bring under a threshold
 
 
-def components(graphs: Graphs) -> ndarray:
+def connected_components(graphs: Graphs) -> ndarray:
+    """[node] A label that is shared by all nodes which a path of links connects."""
     from scipy.sparse import coo_array, csgraph  # slow to import
 
     links = np.ones(len(graphs.rows), bool), (graphs.rows, graphs.columns)
@@ -18,87 +24,96 @@ def components(graphs: Graphs) -> ndarray:
 
 
 def average_linkage(graphs: Graphs, threshold: float, codes: ndarray | None = None) -> ndarray:
-    """UPGMA over the words, cut at `threshold`. The graphs must be complete.
+    """[node] The labels of the clusters that UPGMA forms up to `threshold`. The graphs must be complete.
 
-    Nodes with the same code are joined, and those with different ones never; -1 is no code.
-
-    SciPy's has no weighted leaves, so it needs a leaf for each copy of a node, and it holds the GIL.
+    Nodes with the same of the `codes` [node] are always merged, and those with different ones never.
+    The code -1 leaves a node free.
     """
-    labels, codes = (
-        np.empty(len(graphs.nodes), np.int64),
-        np.full(len(graphs.nodes), -1) if codes is None else codes,
-    )
-    arrays = graphs.starts, graphs.link_starts(), graphs.distances.copy(), graphs.copies.copy()
-    _link_all(*arrays, codes, np.float32(threshold), labels)
-    return labels
+    codes = np.full(len(graphs.nodes), -1) if codes is None else codes
+    triangles = graphs.distances.copy()
+    sizes = graphs.copies.copy()
+    return _link_graphs(graphs.starts, graphs.link_starts(), triangles, sizes, codes, np.float32(threshold))
 
 
-def link_triangle(distances: ndarray, sizes: ndarray, codes: ndarray, threshold: float) -> ndarray:
-    """The same for one graph, given as a lower triangle with its diagonal, which is used up."""
-    labels, starts, link_starts = (
-        np.empty(len(sizes), np.int64),
-        np.array([0, len(sizes)]),
-        np.array([0, len(distances)]),
-    )
-    _link_all(starts, link_starts, distances, sizes.copy(), codes, np.float32(threshold), labels)
-    return labels
+def link_triangle(triangle: ndarray, sizes: ndarray, codes: ndarray, threshold: float) -> ndarray:
+    """Like `average_linkage`, for one graph whose nodes have `sizes` words. The triangle is overwritten."""
+    starts = np.array([0, len(sizes)])
+    link_starts = np.array([0, len(triangle)])
+    return _link_graphs(starts, link_starts, triangle, sizes.copy(), codes, np.float32(threshold))
 
 
 @compiled
-def _link_all(
+def _link_graphs(
     starts: ndarray,
     link_starts: ndarray,
-    distances: ndarray,
+    triangles: ndarray,
     sizes: ndarray,
     codes: ndarray,
     threshold: np.float32,
-    labels: ndarray,
-) -> None:
+) -> ndarray:
+    """[node] The last node of each node's cluster. `triangles` [link] and `sizes` [node] are overwritten.
+
+    `starts` and `link_starts` [graph + 1] give each graph's first node and the start of its triangle.
+    """
+    labels = np.empty(len(sizes), np.int64)
     for graph in range(len(starts) - 1):
         first, stop = starts[graph], starts[graph + 1]
-        triangle, coded = distances[link_starts[graph] :], np.flatnonzero(codes[first:stop] >= 0)
+        triangle = triangles[link_starts[graph] :]
+        coded = np.flatnonzero(codes[first:stop] >= 0)
         for a in coded:
             for b in coded:
                 triangle[_cell(int(a), int(b))] = TOGETHER if codes[first + a] == codes[first + b] else APART
-        parents = _link(triangle, sizes[first:stop], threshold)
+        parents = _merge_nearest(triangle, sizes[first:stop], threshold)
         for node in range(stop - first - 1, -1, -1):  # parents come after their children
             labels[first + node] = first + node if parents[node] == node else labels[first + parents[node]]
+    return labels
 
 
 @inlined
-def _link(triangle: ndarray, sizes: ndarray, threshold: np.float32) -> ndarray:
-    """Follow a chain of nearest neighbours to a mutual pair and merge it.
+def _merge_nearest(triangle: ndarray, sizes: ndarray, threshold: np.float32) -> ndarray:
+    """[node] The later node that each node was merged into, or itself.
 
-    A cluster that has been merged away, or has no neighbour within the threshold, gets the size 0.
+    A chain of nearest neighbours is followed until two clusters are nearest to each other, which then merge.
+    A cluster that has been merged into another, or has no neighbour within the threshold, gets the size 0.
     """
-    parents, chain, depth = np.arange(len(sizes)), np.empty(len(sizes), np.int64), 0
-    for root in range(len(sizes)):
-        while depth or sizes[root]:
-            if not depth:
-                chain[0], depth = root, 1
-            tip = chain[depth - 1]
-            nearest = previous = chain[depth - 2] if depth > 1 else -1
-            shortest = triangle[_cell(tip, previous)] if depth > 1 else np.float32(np.inf)
+    parents = np.arange(len(sizes))
+    chain = np.empty(len(sizes), np.int64)
+    chain_length = 0
+    for start in range(len(sizes)):
+        while chain_length or sizes[start]:
+            if not chain_length:
+                chain[0] = start
+                chain_length = 1
+            tip = chain[chain_length - 1]
+            previous = chain[chain_length - 2] if chain_length > 1 else -1
+            nearest = previous  # it wins a tie, so that the chain never runs in a circle
+            shortest = triangle[_cell(tip, previous)] if chain_length > 1 else np.float32(np.inf)
             for other in range(len(sizes)):
                 if sizes[other] and other != tip and triangle[_cell(tip, other)] < shortest:
-                    nearest, shortest = other, triangle[_cell(tip, other)]
+                    nearest = other
+                    shortest = triangle[_cell(tip, other)]
             if shortest > threshold:
-                sizes[tip], depth = 0, depth - 1
+                sizes[tip] = 0
+                chain_length -= 1
             elif nearest != previous:
-                chain[depth], depth = nearest, depth + 1
+                chain[chain_length] = nearest
+                chain_length += 1
             else:
                 low, high = min(tip, nearest), max(tip, nearest)
-                share = sizes[low] / (sizes[low] + sizes[high])
-                parents[low], sizes[low], sizes[high], depth = high, 0, sizes[low] + sizes[high], depth - 2
+                share_of_low = sizes[low] / (sizes[low] + sizes[high])
+                parents[low] = high
+                sizes[high] += sizes[low]
+                sizes[low] = 0
+                chain_length -= 2
                 for other in range(len(sizes)):
                     if sizes[other]:
+                        to_low = triangle[_cell(low, other)]
                         to_high = np.float64(triangle[_cell(high, other)])
-                        triangle[_cell(high, other)] = to_high + share * (
-                            triangle[_cell(low, other)] - to_high
-                        )
+                        triangle[_cell(high, other)] = to_high + share_of_low * (to_low - to_high)
     return parents
 
 
 @compiled
-def _cell(x: int, y: int) -> int:
-    return max(x, y) * (max(x, y) + 1) // 2 + min(x, y)
+def _cell(a: int, b: int) -> int:
+    """Where the distance of two nodes is in a triangle."""
+    return max(a, b) * (max(a, b) + 1) // 2 + min(a, b)

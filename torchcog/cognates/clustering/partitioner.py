@@ -6,32 +6,37 @@ import numpy as np
 
 from torchcog.cognates.clustering.graphs import Graphs
 from torchcog.cognates.clustering.infomap import infomap
-from torchcog.cognates.clustering.linkage import average_linkage, components
-from torchcog.core.errors import check_choice, check_number, check_seed
+from torchcog.cognates.clustering.linkage import average_linkage, connected_components
 
 METHODS = ("infomap", "average", "components")
 
 
 @dataclass(frozen=True)
 class Partitioner:
+    """A way to cut graphs of words into cognate sets.
+
+    Attributes:
+        method: One of `METHODS`.
+        threshold: The greatest distance of linked words or, for average linkage, of sets that are merged.
+        seed: The seed of InfoMap's random search.
+    """
+
     method: str = "infomap"
     threshold: float = 0.5
     seed: int = 0
 
-    def __post_init__(self) -> None:
-        check_choice("partition", self.method, METHODS)
-        check_number("threshold", self.threshold, 0, 1)
-        check_seed(self.seed)
-
     @property
     def max_distance(self) -> float:
-        """The longest link that the method needs."""
+        """The graphs must have all links up to this distance, and no longer ones."""
         return 1.0 if self.method == "average" else self.threshold
 
     def __call__(self, graphs: Graphs, codes: np.ndarray | None = None) -> np.ndarray:
-        """A label per node, below the number of nodes. Average linkage can keep to experts' `codes`."""
+        """[node] A label for each node's set, below the number of nodes.
+
+        Only average linkage uses `codes` [node], the experts' sets that the nodes must stay in, or -1.
+        """
         if self.method == "infomap":
             return infomap(graphs, self.seed)
-        return (
-            average_linkage(graphs, self.threshold, codes) if self.method == "average" else components(graphs)
-        )
+        if self.method == "average":
+            return average_linkage(graphs, self.threshold, codes)
+        return connected_components(graphs)

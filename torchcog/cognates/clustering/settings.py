@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 from torchcog.cognates.clustering.partitioner import METHODS
-from torchcog.cognates.data.families import GROUPINGS, classification_setting
+from torchcog.cognates.data.families import classification_setting
 from torchcog.core.errors import UserError
 from torchcog.core.settings import Settings, seed_setting, setting
+
+GROUPINGS = ("auto", "family", "world")
 
 
 @dataclass(frozen=True)

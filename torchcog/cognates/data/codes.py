@@ -14,24 +14,24 @@ from numpy import ndarray
 
 from torchcog.core.numbering import number
 
-WHOLE_NUMBER = re.compile(r"[1-9][0-9]{0,14}")
+WHOLE_NUMBER = re.compile(r"[1-9][0-9]{0,14}")  # a label that can serve as the number of its set
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Codes:
-    """A *judgement* puts one word, or one of its morphemes, into one set."""
+    """A list's cognate judgements. A *judgement* puts one word, or one of its morphemes, into one set."""
 
-    n_words: int
+    n_words: int  # in the list, coded or not
     labels: list[str]  # [set] its id as typed; sets of different concepts may have the same
-    words: ndarray  # [judgement] ascending
+    words: ndarray  # [judgement] the word's place in the list, ascending
     sets: ndarray  # [judgement] index into `labels`
-    is_doubtful: ndarray  # [judgement]
+    is_doubtful: ndarray  # [judgement] whether it was marked as uncertain
     morphemes: ndarray | None = None  # [judgement] which of the word's morphemes, if the ids are of those
     partly_coded: ndarray | None = None  # the words that have an id of 0 for one of their morphemes
 
     @classmethod
     def of_ids(cls, ids: ndarray) -> Self:
-        """From each word's one set, which is 0 if it has none."""
+        """The codes that put each word into the one set that `ids` [word] gives, or into none for 0."""
         words = np.flatnonzero(ids)
         numbers, sets = np.unique(ids[words], return_inverse=True)
         return cls(len(ids), list(map(str, numbers.tolist())), words, sets, np.zeros(len(words), bool))
@@ -41,26 +41,31 @@ class Codes:
         """Whether any word has several judgements."""
         return bool((np.diff(self.words) == 0).any())
 
-    def select(self, kept: ndarray) -> Self:
-        """Only the judgements for which `kept` is true."""
-        morphemes = None if self.morphemes is None else self.morphemes[kept]
+    def select(self, is_kept: ndarray) -> Self:
+        """Only the judgements for which `is_kept` [judgement] is true. The sets keep their indices."""
+        morphemes = None if self.morphemes is None else self.morphemes[is_kept]
         return replace(
             self,
-            words=self.words[kept],
-            sets=self.sets[kept],
-            is_doubtful=self.is_doubtful[kept],
+            words=self.words[is_kept],
+            sets=self.sets[is_kept],
+            is_doubtful=self.is_doubtful[is_kept],
             morphemes=morphemes,
         )
 
     def set_numbers(self) -> ndarray:
-        """[set] Its label, if that is a number which no earlier set has; the others get higher ones."""
+        """[set] A distinct number for each set, from 1.
+
+        A set whose label is a number keeps it, unless an earlier set has the same. The others get higher
+        numbers in the order of their first judgements, or 0 if they have none.
+        """
         set_of_number: dict[int, int] = {}
         for set_, label in enumerate(self.labels):
             if WHOLE_NUMBER.fullmatch(label):
                 set_of_number.setdefault(int(label), set_)
         numbers = np.zeros(len(self.labels), np.int64)
         numbers[list(set_of_number.values())] = list(set_of_number)
-        sets_in_order = self.sets[np.sort(np.unique(self.sets, return_index=True)[1])]
+        first_judgements = np.unique(self.sets, return_index=True)[1]
+        sets_in_order = self.sets[np.sort(first_judgements)]
         unnumbered = sets_in_order[numbers[sets_in_order] == 0]
         numbers[unnumbered] = numbers.max(initial=0) + 1 + np.arange(len(unnumbered))
         return numbers
@@ -74,7 +79,7 @@ class Codes:
 
     @cached_property
     def whole_words(self) -> "Codes":
-        """Codes of words. If the ids are of morphemes, words share a set when all their morphemes do.
+        """The codes of whole words. If the ids are of morphemes, words share a set if all morphemes do.
 
         A word with an uncoded morpheme is then not coded.
         """
@@ -85,16 +90,20 @@ class Codes:
         combinations, sets = number(list(map(tuple, by_word.values())))
         labels = [" ".join(self.labels[set_] for set_ in combination) for combination in combinations]
         words = np.array(list(by_word), np.int64)
-        return Codes(self.n_words, labels, words, sets, np.isin(words, self.words[self.is_doubtful]))
+        is_doubtful = np.isin(words, self.words[self.is_doubtful])
+        return Codes(self.n_words, labels, words, sets, is_doubtful)
 
     @cached_property
     def main_sets(self) -> ndarray:
-        """[word] The largest of its sure sets among `whole_words`, for where only one fits; -1 for none."""
+        """[word] One set of `whole_words` for each word, or -1 if it is not coded.
+
+        Of several sets, a sure one comes before a doubtful one, and then a larger before a smaller.
+        """
         codes = self.whole_words
         order = np.arange(len(codes.words))
         if codes.overlap:
             sizes = np.bincount(codes.sets)[codes.sets]
-            # Labels break ties, so that the order of the rows leaves no trace.
+            # Labels break ties, so that the result does not depend on the order of the rows.
             label_ranks = np.argsort(np.argsort(codes.labels))[codes.sets]
             order = np.lexsort((label_ranks, -sizes, codes.is_doubtful, codes.words))
         words, firsts = np.unique(codes.words[order], return_index=True)

@@ -1,4 +1,7 @@
-"""Words by doculect, for the models that compare two languages at a time."""
+"""Words by doculect, for the models that compare two languages at a time.
+
+Below, `doculect_pairs` [batch, 2] lists pairs of doculects. The word pairs of one of them are a *batch*.
+"""
 
 from typing import NamedTuple, Self
 
@@ -11,26 +14,27 @@ from torchcog.core.jit import compiled
 
 
 class Listed(NamedTuple):
-    """Word pairs of several doculect pairs."""
+    """The word pairs of several pairs of doculects."""
 
-    indices: Tensor  # [pair, 2]
-    batches: Tensor  # [pair] which doculect pair it is of, ascending
+    indices: Tensor  # [pair, 2] a word of the first doculect, and one of the second
+    batches: Tensor  # [pair] the pair of doculects that it belongs to, ascending
 
     def sizes(self, n_batches: int) -> Tensor:
+        """[batch] The number of word pairs."""
         bounds = torch.arange(n_batches + 1, dtype=self.batches.dtype, device=self.batches.device)
         return torch.searchsorted(self.batches, bounds).diff()
 
 
 class Lexicon(NamedTuple):
-    """The words of doculect d are `words[starts[d] : starts[d + 1]]`, ordered by concept."""
+    """Words in order of doculect, and within a doculect in order of concept."""
 
-    words: ndarray
-    concepts: ndarray  # of each of `words`
-    starts: ndarray
+    words: ndarray  # [entry] the word's index in the caller's arrays
+    concepts: ndarray  # [entry]
+    starts: ndarray  # [doculect + 1] each doculect's first entry, and then the number of entries
 
     @classmethod
     def of(cls, doculects: ndarray, concepts: ndarray) -> Self:
-        """Doculects are numbered anew, from 0, in their order."""
+        """Sort words by their `doculects` and `concepts` [word]. Doculects are renumbered from 0."""
         words = np.lexsort((concepts, doculects))
         starts = np.concatenate([[0], np.unique(doculects, return_counts=True)[1].cumsum()])
         return cls(words.astype(np.int32), concepts[words], starts)
@@ -40,74 +44,72 @@ class Lexicon(NamedTuple):
         return len(self.starts) - 1
 
     def synonyms(self, doculect_pairs: ndarray) -> Listed:
-        """Each word of the first doculect with each word of the second for the same concept, in order."""
-        n_pairs = _list_synonyms(*self, doculect_pairs, *_room(0))
-        room = _room(n_pairs)
-        _list_synonyms(*self, doculect_pairs, *room)
-        return Listed(*map(torch.from_numpy, room))
+        """Pair each word of the first doculect with each of the second for the same concept, in order."""
+        n_pairs = _list_synonyms(self, doculect_pairs, *_empty_pairs(0))
+        pairs, batches = _empty_pairs(n_pairs)
+        _list_synonyms(self, doculect_pairs, pairs, batches)
+        return Listed(torch.from_numpy(pairs), torch.from_numpy(batches))
 
-    def shuffled(self, doculect_pairs: ndarray, orders: ndarray, n_shuffles: int) -> Listed:
-        """Each word of the first doculect with that many of the second, or with all that it has.
+    def shuffled(self, doculect_pairs: ndarray, shuffled_words: ndarray, n_shuffles: int) -> Listed:
+        """Pair each word of the first doculect with `n_shuffles` of the second, or all if it has fewer.
 
-        `orders` is `words` with each doculect's in random order. Shuffle k turns the second's by k places.
+        `shuffled_words` [entry] is `words` with each doculect's in random order. In that order, the first
+        doculect's word i meets the second's words i + 1, i + 2 and so on, wrapping round at the end.
         """
         a_sizes, b_sizes = np.diff(self.starts)[doculect_pairs].T
-        room = _room(int((a_sizes * b_sizes.clip(max=n_shuffles)).sum()))
-        _list_shuffled(orders, self.starts, doculect_pairs, n_shuffles, *room)
-        return Listed(*map(torch.from_numpy, room))
+        pairs, batches = _empty_pairs(int((a_sizes * b_sizes.clip(max=n_shuffles)).sum()))
+        _list_shuffled(self._replace(words=shuffled_words), doculect_pairs, n_shuffles, pairs, batches)
+        return Listed(torch.from_numpy(pairs), torch.from_numpy(batches))
 
 
 def nth_pairs(numbers: ndarray) -> ndarray:
-    """The pairs with these numbers in the sequence (0, 0), (1, 0), (1, 1), (2, 0) and so on."""
+    """[pair, 2] The pairs at these places in the sequence (0, 0), (1, 0), (1, 1), (2, 0) and so on."""
     first = ((np.sqrt(8 * numbers + 1) - 1) // 2).astype(np.int64)
     return np.stack([first, numbers - first * (first + 1) // 2], 1)
 
 
-def _room(n_pairs: int) -> tuple[ndarray, ndarray]:
+def _empty_pairs(n_pairs: int) -> tuple[ndarray, ndarray]:
+    """Arrays for the two fields of `Listed`."""
     return np.empty((n_pairs, 2), np.int32), np.empty(n_pairs, np.int32)
 
 
 @compiled
-def _list_synonyms(
-    words: ndarray,
-    concepts: ndarray,
-    starts: ndarray,
-    doculect_pairs: ndarray,
-    pairs: ndarray,
-    batches: ndarray,
-) -> int:
-    """Write as many pairs as there is room for, and count them all."""
+def _list_synonyms(lexicon: Lexicon, doculect_pairs: ndarray, pairs: ndarray, batches: ndarray) -> int:
+    """Write as many pairs of synonyms as `pairs` and `batches` have room for, and return the full count."""
+    words, concepts, starts = lexicon
     n_pairs = 0
     for batch in range(len(doculect_pairs)):
         a, b = doculect_pairs[batch, 0], doculect_pairs[batch, 1]
-        first, stop = starts[b], starts[b + 1]
-        for i in range(starts[a], starts[a + 1]):
-            while first < stop and concepts[first] < concepts[i]:
-                first += 1
-            j = first
-            while j < stop and concepts[j] == concepts[i]:
+        b_start, b_stop = starts[b], starts[b + 1]
+        for a_entry in range(starts[a], starts[a + 1]):
+            while b_start < b_stop and concepts[b_start] < concepts[a_entry]:
+                b_start += 1
+            b_entry = b_start
+            while b_entry < b_stop and concepts[b_entry] == concepts[a_entry]:
                 if n_pairs < len(pairs):
-                    pairs[n_pairs, 0], pairs[n_pairs, 1], batches[n_pairs] = words[i], words[j], batch
-                n_pairs, j = n_pairs + 1, j + 1
+                    pairs[n_pairs, 0], pairs[n_pairs, 1] = words[a_entry], words[b_entry]
+                    batches[n_pairs] = batch
+                n_pairs += 1
+                b_entry += 1
     return n_pairs
 
 
 @compiled
 def _list_shuffled(
-    orders: ndarray,
-    starts: ndarray,
-    doculect_pairs: ndarray,
-    n_shuffles: int,
-    pairs: ndarray,
-    batches: ndarray,
+    lexicon: Lexicon, doculect_pairs: ndarray, n_shuffles: int, pairs: ndarray, batches: ndarray
 ) -> None:
+    """Fill `pairs` and `batches` for `Lexicon.shuffled`, from a lexicon whose words are shuffled already."""
+    words, _, starts = lexicon
     n_pairs = 0
     for batch in range(len(doculect_pairs)):
         a, b = doculect_pairs[batch, 0], doculect_pairs[batch, 1]
-        j = first = starts[b]
-        stop = starts[b + 1]
-        for i in range(starts[a], starts[a + 1]):
-            other = j = j + 1 if j + 1 < stop else first
-            for _ in range(min(n_shuffles, stop - first)):
-                pairs[n_pairs, 0], pairs[n_pairs, 1], batches[n_pairs] = orders[i], orders[other], batch
-                n_pairs, other = n_pairs + 1, other + 1 if other + 1 < stop else first
+        b_start, b_stop = starts[b], starts[b + 1]
+        first_partner = b_start
+        for a_entry in range(starts[a], starts[a + 1]):
+            first_partner = first_partner + 1 if first_partner + 1 < b_stop else b_start
+            b_entry = first_partner
+            for _shuffle in range(min(n_shuffles, b_stop - b_start)):
+                pairs[n_pairs, 0], pairs[n_pairs, 1] = words[a_entry], words[b_entry]
+                batches[n_pairs] = batch
+                n_pairs += 1
+                b_entry = b_entry + 1 if b_entry + 1 < b_stop else b_start

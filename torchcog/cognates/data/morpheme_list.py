@@ -1,4 +1,4 @@
-"""A word list's morphemes as a list of their own, whose cognate sets are the partial cognates."""
+"""A word list's morphemes as a word list in their turn, whose cognate sets are the partial cognates."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,6 +15,7 @@ MIN_SHARE_DIVIDED = 0.05  # a few hyphens do not mean that the words were analys
 
 
 def has_morphemes(wordlist: WordList) -> bool:
+    """Whether enough words have a boundary inside them for the list to count as divided into morphemes."""
     n_divided = sum(not BOUNDARIES.isdisjoint(segments[1:-1]) for segments in wordlist.segments)
     return n_divided >= MIN_SHARE_DIVIDED * len(wordlist)
 
@@ -22,51 +23,55 @@ def has_morphemes(wordlist: WordList) -> bool:
 def morphemes_of(
     wordlist: WordList, id_cells: Sequence[str] | None = None, alignments: Sequence[str] | None = None
 ) -> tuple[WordList, np.ndarray]:
-    """The morphemes, and each one's word.
+    """A list with a row for each morpheme, and [morpheme] the word that each comes from.
 
-    They get the ids in `id_cells`, by default the list's own partial cognates, and the pieces of
-    `alignments`. A word's cell counts only if it has one for each morpheme.
+    `id_cells` [word] hold the cognate ids of each word's morphemes, by default the list's partial cognates.
+    `alignments` [word] hold their alignments, with + between them. A cell that does not have an entry for
+    each morpheme is passed over. A word without segments gets one empty morpheme.
     """
-    parts = [
+    morphemes_by_word = [
         [word[span.start : span.stop] for span in morpheme_spans(word)] or [()] for word in wordlist.segments
     ]
-    n_parts = list(map(len, parts))
-    owners = np.arange(len(wordlist)).repeat(n_parts)
+    counts = list(map(len, morphemes_by_word))
+    word_of_morpheme = np.arange(len(wordlist)).repeat(counts)
 
-    def of_owners(cells: object) -> list:
-        return np.array(cells, object)[owners].tolist()
+    def repeated(values: Sequence) -> list:
+        """Each word's value, once for each of its morphemes."""
+        return np.array(values, object)[word_of_morpheme].tolist()
 
-    def shared_out(pieces_of_words: list[list[str]]) -> list[str]:
-        fitting = (x if len(x) == n else [""] * n for x, n in zip(pieces_of_words, n_parts, strict=True))
-        return [piece.strip() for pieces in fitting for piece in pieces]
+    def flattened(entries_by_word: list[list[str]]) -> list[str]:
+        """Each morpheme's entry, or a blank if its word has too few or too many."""
+        words = zip(entries_by_word, counts, strict=True)
+        fitting = (entries if len(entries) == count else [""] * count for entries, count in words)
+        return [entry.strip() for entries in fitting for entry in entries]
 
-    id_cells = _own_id_cells(wordlist) if id_cells is None else id_cells
-    doculects = of_owners(wordlist.doculects)
-    concepts = of_owners(wordlist.concepts)
-    rows = of_owners(wordlist.origin.rows)
+    id_cells = _partial_cognate_cells(wordlist) if id_cells is None else id_cells
+    rows = repeated(wordlist.origin.rows)
     columns = {
-        "DOCULECT": doculects,
-        "CONCEPT": concepts,
-        "COGID": shared_out([split_ids(cell.strip(), spaces_part=True) for cell in id_cells]),
-        "ALIGNMENT": shared_out([cell.split("+") for cell in alignments or [""] * len(wordlist)]),
+        "DOCULECT": repeated(wordlist.doculects),
+        "CONCEPT": repeated(wordlist.concepts),
+        "COGID": flattened([split_ids(cell.strip(), spaces_part=True) for cell in id_cells]),
+        "ALIGNMENT": flattened([cell.split("+") for cell in alignments or [""] * len(wordlist)]),
     }
-    segments = [part for word in parts for part in word]
+    segments = [morpheme for word in morphemes_by_word for morpheme in word]
     morphemes = WordList(
         wordlist.source,
         Table.of(columns.items()),
         Origin(rows, {"doculect": 0, "concept": 1, "cognates": 2}),
-        doculects,
-        concepts,
-        [""] * len(owners),
+        columns["DOCULECT"],
+        columns["CONCEPT"],
+        [""] * len(segments),  # a morpheme has no typed form
         wordlist.transcription,
         *encode(segments, wordlist.transcription, wordlist.source, rows, warn=False),
-        loans=wordlist.loans[owners],
-        families={key: of_owners(names) for key, names in wordlist.families.items()},
+        loans=wordlist.loans[word_of_morpheme],
+        families={classification: repeated(names) for classification, names in wordlist.families.items()},
     )
-    return replace(morphemes, codes=read_codes(morphemes, morphemes.origin.columns["cognates"])), owners
+    codes = read_codes(morphemes, morphemes.origin.columns["cognates"])
+    return replace(morphemes, codes=codes), word_of_morpheme
 
 
-def _own_id_cells(wordlist: WordList) -> Sequence[str]:
+def _partial_cognate_cells(wordlist: WordList) -> Sequence[str]:
+    """[word] The cells that hold the cognate ids of morphemes, or blanks if the list has none."""
     if wordlist.codes is not None and wordlist.codes.morphemes is not None:
         return wordlist.column("cognates")
     return wordlist.table.cells(*MORPHEME_TITLES, CLDF_TITLE)

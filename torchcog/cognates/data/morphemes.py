@@ -1,16 +1,12 @@
 """Where the morphemes of a word are."""
 
-from itertools import groupby
+from itertools import pairwise
 
 BOUNDARIES = frozenset("+_=#◦")
 
 
 def morpheme_spans(segments: tuple[str, ...]) -> list[range]:
-    """Where each morpheme is among the segments. A boundary at an edge, or a second one, makes none."""
-    runs = groupby(range(len(segments)), lambda place: segments[place] in BOUNDARIES)
-    return [
-        range(places[0], places[-1] + 1)
-        for is_boundary, run in runs
-        if not is_boundary
-        for places in [list(run)]
-    ]
+    """The places of each morpheme among a word's segments. No morpheme is empty or holds a boundary."""
+    boundaries = [place for place, segment in enumerate(segments) if segment in BOUNDARIES]
+    edges = pairwise([-1, *boundaries, len(segments)])
+    return [range(before + 1, after) for before, after in edges if before + 1 < after]

@@ -26,42 +26,47 @@ class Selection(Settings):
     max_pairs: int | None = setting(None, "Learn from a sample of this many word pairs", low=1)
 
     def groups(self, wordlist: WordList) -> np.ndarray:
-        """Each word's concept, within its family if the list names families; -1 if it is not selected."""
+        """[word] An id for its concept, within its family if the list names any; -1 if it is not selected."""
         groups = wordlist.groups(self.classification if wordlist.families else None)
         if self.families:
             groups[~self._in_families(wordlist, "families")] = -1
-        groups[self._in_families(wordlist, "leave_out")] = -1
+        if self.leave_out:
+            groups[self._in_families(wordlist, "leave_out")] = -1
         return groups
 
     def whole_lists(self, lists: Sequence[WordList]) -> list[WordList]:
-        """The lists that hold a family which is wanted, and none that is left out."""
+        """The lists that hold one of the `families`, if any are named, and no family of `leave_out`."""
         known = {key: name for wordlist in lists for key, name in wordlist.kin.items()}
         for key in ("families", "leave_out"):
-            if unknown := [name for name in getattr(self, key) if name_key(name) not in known]:
-                examples = some_of(known.values(), 5) or "that in the FAMILY column of a list"
-                raise UserError(
-                    f"{key}: no list is of the family '{unknown[0]}'; name one such as {examples}"
-                )
-        wanted, unwanted = (set(map(name_key, names)) for names in (self.families, self.leave_out))
-        return [x for x in lists if not unwanted & x.kin.keys() and (wanted & x.kin.keys() or not wanted)]
+            for name in getattr(self, key):
+                if name_key(name) not in known:
+                    examples = some_of(known.values(), 5) or "that in the FAMILY column of a list"
+                    raise UserError(f"{key}: no list is of the family '{name}'; name one such as {examples}")
+        wanted = set(map(name_key, self.families))
+        unwanted = set(map(name_key, self.leave_out))
+        allowed = [wordlist for wordlist in lists if unwanted.isdisjoint(wordlist.kin)]
+        return [wordlist for wordlist in allowed if not wanted or not wanted.isdisjoint(wordlist.kin)]
 
     def sample(self, n_pairs: int) -> Tensor | slice:
-        """The pairs to keep. They are the same for every seed, so that a sweep shares them."""
+        """An index that keeps at most `max_pairs` of `n_pairs` pairs, in order.
+
+        It is the same for every seed, so that the jobs of a sweep can share their pairs.
+        """
         if self.max_pairs is None or n_pairs <= self.max_pairs:
             return slice(None)
         return torch.from_numpy(np.sort(np.random.default_rng(0).permutation(n_pairs)[: self.max_pairs]))
 
     def _in_families(self, wordlist: WordList, key: str) -> np.ndarray:
-        """The words in a family that the setting `key` names, in any classification."""
-        wanted, found = {name_key(name): name for name in getattr(self, key)}, np.zeros(len(wordlist), bool)
-        if not wanted:
-            return found
+        """[word] Whether it is in a family that the setting `key` names, under any classification."""
+        wanted = {name_key(name): name for name in getattr(self, key)}
         examples = some_of(dict.fromkeys(filter(None, wordlist.family_names(self.classification))), 5)
         key_of = {name: name_key(name) for name in set().union(*wordlist.families.values()) if name}
         for family_key, name in wanted.items():
             if family_key not in key_of.values():
-                problem = f"{wordlist.source} has no family '{name}'"
-                raise UserError(f"{key}: {problem}; name one such as {examples}")
+                raise UserError(
+                    f"{key}: {wordlist.source} has no family '{name}'; name one such as {examples}"
+                )
+        is_member = np.zeros(len(wordlist), bool)
         for names in wordlist.families.values():
-            found |= np.fromiter((key_of.get(name) in wanted for name in names), bool)
-        return found
+            is_member |= np.fromiter((key_of.get(name) in wanted for name in names), bool)
+        return is_member

@@ -15,57 +15,61 @@ from torchcog.core.errors import UserError
 
 @dataclass(frozen=True, eq=False)
 class Characters:
-    """A character for each cognate set. Those of concept c are `starts[c]` to `starts[c + 1]`.
+    """A matrix with a character for each cognate set, which a doculect has if one of its words is in the set.
 
-    A set that spans concepts is filed under the one in which it has most words.
+    Characters are in order of concept. A set that spans concepts is filed under the one in which it has most
+    words. So the axis `concept` has only those under which a set is filed, and `list concept` has all.
     """
 
-    doculects: list[str]
-    concepts: list[str]  # those under which a set is filed
-    starts: ndarray
+    doculects: list[str]  # [doculect] its name
+    concepts: list[str]  # [concept] its name
+    starts: ndarray  # [concept + 1] each concept's first character, and then the number of characters
     labels: list[str]  # [character] the id of its set
-    members: ndarray  # [member, (doculect, character)] sorted
-    attested: ndarray  # [doculect, any concept of the list] whether it has a coded word
-    concept_ids: ndarray  # [concept] among those of the list
-    further_concepts: ndarray  # [entry, (character, concept of the list)] for the sets that span concepts
+    members: ndarray  # [entry, (doculect, character)] the characters that the doculects have, sorted
+    attested: ndarray  # [doculect, list concept] whether it has a coded word
+    concept_ids: ndarray  # [concept] its index as a list concept
+    further_concepts: ndarray  # [entry, (character, list concept)] where a set has words but is not filed
 
     @classmethod
     def of(cls, coding: Coding) -> Self:
+        """The characters of a list's cognate sets."""
         wordlist = coding.wordlist
         codes = codes_of_doculects(coding)
         doculects = wordlist.doculect_ids[codes.words]
         concepts = wordlist.concept_ids[codes.words]
         n_concepts = len(wordlist.concept_names)
+        concept_ranks = np.zeros(n_concepts, np.int64)
+        concept_ranks[concepts] = wordlist.concept_ranks[codes.words]
 
+        # A use is a set in one concept. A set's main use is its largest; the alphabet breaks ties.
         uses, n_words = np.unique(codes.sets * n_concepts + concepts, return_counts=True)
-        used_sets, used_concepts = np.divmod(uses, n_concepts)
-        by_size = np.lexsort(
-            (wordlist.concept_ranks[_first_words(coding)][used_concepts], -n_words, used_sets)
-        )
-        main_uses = by_size[np.unique(used_sets[by_size], return_index=True)[1]]
-        main_uses = main_uses[used_concepts[main_uses].argsort(kind="stable")]
+        set_of_use, concept_of_use = np.divmod(uses, n_concepts)
+        by_size = np.lexsort((concept_ranks[concept_of_use], -n_words, set_of_use))
+        main_uses = by_size[np.unique(set_of_use[by_size], return_index=True)[1]]
+        main_uses = main_uses[concept_of_use[main_uses].argsort(kind="stable")]  # [character]
         character_of_set = np.zeros(len(codes.labels), np.int64)
-        character_of_set[used_sets[main_uses]] = np.arange(len(main_uses))
-        concept_ids, starts = np.unique(used_concepts[main_uses], return_index=True)
-        further_uses = np.setdiff1d(np.arange(len(uses)), main_uses)
+        character_of_set[set_of_use[main_uses]] = np.arange(len(main_uses))
+        concept_ids, starts = np.unique(concept_of_use[main_uses], return_index=True)
+        all_uses = np.stack([character_of_set[set_of_use], concept_of_use], 1)
 
         members = np.unique(doculects * len(main_uses) + character_of_set[codes.sets])
         return cls(
-            wordlist.doculect_names,
-            [wordlist.concept_names[concept] for concept in concept_ids],
-            np.append(starts, len(main_uses)),
-            [codes.labels[set_] for set_ in used_sets[main_uses]],
-            np.stack(np.divmod(members, len(main_uses)), 1),
-            attested_concepts(coding, codes),
-            concept_ids,
-            np.stack([character_of_set[used_sets[further_uses]], used_concepts[further_uses]], 1),
+            doculects=wordlist.doculect_names,
+            concepts=[wordlist.concept_names[concept] for concept in concept_ids],
+            starts=np.append(starts, len(main_uses)),
+            labels=[codes.labels[set_] for set_ in set_of_use[main_uses]],
+            members=np.stack(np.divmod(members, len(main_uses)), 1),
+            attested=attested_concepts(coding, codes),
+            concept_ids=concept_ids,
+            further_concepts=np.delete(all_uses, main_uses, axis=0),
         )
 
     def concept_spans(self) -> list[range]:
+        """The characters of each concept."""
         return [range(*span) for span in pairwise(self.starts.tolist())]
 
     def rows(self) -> Iterator[ndarray]:
-        """For each doculect and character, b"1", b"0", or b"?" if it has no word for the set's concepts."""
+        """Yield each doculect's row [character] of b"1", b"0", or b"?" if it lacks all the set's concepts."""
         bounds = np.searchsorted(self.members[:, 0], np.arange(len(self.doculects) + 1))
         spanning, further_concepts = self.further_concepts.T
         for attested, (start, stop) in zip(self.attested, pairwise(bounds), strict=True):
@@ -76,7 +80,7 @@ class Characters:
 
 
 def codes_of_doculects(coding: Coding) -> Codes:
-    """The judgements on words that have a doculect."""
+    """The judgements on words that have a doculect. Raises a `UserError` if there are none."""
     codes = coding.codes.select(coding.wordlist.doculect_ids[coding.codes.words] >= 0)
     if not len(codes.words):
         raise UserError(f"{coding.wordlist.source}: no coded word has a doculect; fill in that column")
@@ -84,14 +88,8 @@ def codes_of_doculects(coding: Coding) -> Codes:
 
 
 def attested_concepts(coding: Coding, codes: Codes) -> ndarray:
-    """[doculect, concept] Whether it has a coded word."""
+    """[doculect, list concept] Whether one of its words for the concept has a judgement in `codes`."""
     wordlist = coding.wordlist
     attested = np.zeros((len(wordlist.doculect_names), len(wordlist.concept_names)), bool)
     attested[wordlist.doculect_ids[codes.words], wordlist.concept_ids[codes.words]] = True
     return attested
-
-
-def _first_words(coding: Coding) -> ndarray:
-    """[concept]"""
-    concepts, first_words = np.unique(coding.wordlist.concept_ids, return_index=True)
-    return first_words[concepts >= 0]

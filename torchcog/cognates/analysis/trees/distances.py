@@ -14,7 +14,11 @@ MAX_DOCULECTS = 20_000
 
 
 def doculect_distances(coding: Coding) -> ndarray:
-    """For two doculects, the share of the concepts that both attest in which their words share no set."""
+    """[doculect, doculect] The share of their common concepts in which two doculects share no cognate set.
+
+    A concept is common if both have a coded word for it. If they have none, the distance is estimated through
+    the other doculects, with a warning.
+    """
     wordlist = coding.wordlist
     names = wordlist.doculect_names
     if len(names) > MAX_DOCULECTS:
@@ -23,28 +27,28 @@ def doculect_distances(coding: Coding) -> ndarray:
         )
     codes = codes_of_doculects(coding)
     attested = attested_concepts(coding, codes).astype(np.float32)
-    compared = attested @ attested.T
+    n_common = attested @ attested.T
 
     concepts = wordlist.concept_ids[codes.words]
-    sets = concepts * len(codes.labels) + codes.sets  # apart in each concept, and ordered by concept
+    sets = concepts * len(codes.labels) + codes.sets  # split by concept, and in order of concept
     order = sets.argsort()
     doculects = wordlist.doculect_ids[codes.words]
-    shared = np.zeros(compared.shape, np.float32)
-    _count_shared(
-        sets[order], concepts[order] + 1, doculects[order], np.zeros(compared.shape, np.int32), shared
-    )
+    n_cognate = np.zeros(n_common.shape, np.float32)
+    last_counted = np.zeros(n_common.shape, np.int32)
+    _count_cognate_concepts(sets[order], concepts[order] + 1, doculects[order], last_counted, n_cognate)
+    del last_counted  # it is as large as the distances
 
-    np.fill_diagonal(compared, 1)
-    np.fill_diagonal(shared, 1)
-    unknown = np.argwhere(compared == 0)
-    unknown = unknown[unknown[:, 0] < unknown[:, 1]]
-    distances = 1 - shared / np.maximum(compared, 1, out=compared)
-    if len(unknown):
-        _estimate(distances, unknown)
-        affected = some_of(names[x] for x in sorted(np.unique(unknown), key=lambda x: attested[x].sum()))
+    np.fill_diagonal(n_common, 1)
+    np.fill_diagonal(n_cognate, 1)
+    unknown_pairs = np.argwhere(n_common == 0)
+    unknown_pairs = unknown_pairs[unknown_pairs[:, 0] < unknown_pairs[:, 1]]
+    distances = 1 - n_cognate / np.maximum(n_common, 1, out=n_common)
+    if len(unknown_pairs):
+        _estimate(distances, unknown_pairs)
+        sparsest_first = sorted(np.unique(unknown_pairs), key=lambda doculect: attested[doculect].sum())
         log.warning(
             "the distances of doculects with no coded concept in common are estimated through the others; "
-            f"that affects {affected}"
+            f"that affects {some_of(names[doculect] for doculect in sparsest_first)}"
         )
     return distances
 
@@ -62,6 +66,7 @@ def _estimate(distances: ndarray, pairs: ndarray) -> None:
 
 @compiled
 def _least_upper_bounds(distances: ndarray, pairs: ndarray) -> ndarray:
+    """[pair] The minimum, over all third doculects, of the greater of the pair's distances to the third."""
     bounds = np.empty(len(pairs), distances.dtype)
     for pair in range(len(pairs)):
         first = distances[pairs[pair, 0]]
@@ -74,10 +79,15 @@ def _least_upper_bounds(distances: ndarray, pairs: ndarray) -> ndarray:
 
 
 @compiled
-def _count_shared(
-    sets: ndarray, concepts: ndarray, doculects: ndarray, last_concepts: ndarray, shared: ndarray
+def _count_cognate_concepts(
+    sets: ndarray, concepts: ndarray, doculects: ndarray, last_counted: ndarray, counts: ndarray
 ) -> None:
-    """Two doculects may share several sets, but a concept, numbered from 1, counts once."""
+    """Add to `counts` [doculect, doculect] the number of concepts in which two doculects share a set.
+
+    The first three arrays are [judgement], sorted by concept and then by set. Concepts are numbered from 1,
+    and no set spans two. `last_counted` [doculect, doculect] starts as zeros, and notes the concept that was
+    counted last, so that none counts twice.
+    """
     start = 0
     while start < len(sets):
         stop = start
@@ -85,6 +95,6 @@ def _count_shared(
             stop += 1
         for a in doculects[start:stop]:
             for b in doculects[start:stop]:
-                shared[a, b] += last_concepts[a, b] != concepts[start]
-                last_concepts[a, b] = concepts[start]
+                counts[a, b] += last_counted[a, b] != concepts[start]
+                last_counted[a, b] = concepts[start]
         start = stop

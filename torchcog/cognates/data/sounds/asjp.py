@@ -8,22 +8,27 @@ import re
 import unicodedata
 
 VOWELS = "ieE3auo"
+# The 41 sound classes. In tensors, a class is its index here.
 ALPHABET = "pbfvmw8tdszcnrlSZCjT5ykgxNqXh7L4G!" + VOWELS
 MODIFIERS = '~$"*'
 LOAN_MARK = "%"
 BOUNDARIES = " +_-=#."
-UNKNOWN = "?"
+UNKNOWN = "?"  # stands for a symbol that has no class
 
 _SYMBOL = f'[{ALPHABET}]["*]*'
 _SEGMENT = re.compile(rf'(?:{_SYMBOL}{_SYMBOL}(?:~|{_SYMBOL}\$)|{_SYMBOL})["*]*|\S')
 
 
 def segment(form: str) -> list[str]:
+    """Split a form into its sounds, each with its modifiers. Any other symbol stands alone."""
     text = unicodedata.normalize("NFC", form).replace(LOAN_MARK, "").replace(" ", "")
-    return _SEGMENT.findall(text.lstrip("*"))  # there it marks a reconstruction
+    return _SEGMENT.findall(text.lstrip("*"))  # at the start, * marks a reconstruction
 
 
 def classes(segment: str) -> str:
-    """Each symbol of a joined segment counts as a sound, as in the cognate paper's training pairs."""
+    """The sound classes of a segment, a character each, with `UNKNOWN` for a foreign symbol.
+
+    Each symbol of a joined segment counts as a sound, as in the cognate paper's training pairs.
+    """
     silent = MODIFIERS + LOAN_MARK + BOUNDARIES
     return "".join(symbol if symbol in ALPHABET else UNKNOWN for symbol in segment if symbol not in silent)

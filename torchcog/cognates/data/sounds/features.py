@@ -18,6 +18,7 @@ _MANNERS = (
     (0.6, "ʍ | w ʋ ɹ l ɫ ł ɻ ɭ j ɥ ʎ ȴ ɰ ʟ"),  # approximant
 )
 _RETROFLEX = "ʈ ɖ ɳ tʂ ʈʂ dʐ ɖʐ ʂ ʐ ɽ ɻ ɭ"
+# Each place's value, and its letters.
 _PLACES = (
     (1.0, "p b ɓ m ɸ β ʙ w ʍ ʘ"),  # bilabial
     (0.95, "f v ɱ ʋ ⱱ"),  # labiodental
@@ -37,6 +38,7 @@ _VOWELS = (
     ("e ᴇ ɛ ε ø œ", "ə ǝ ɘ ɜ ɚ ɝ ɵ ɞ", "ɤ ʌ o ɔ"),
     ("æ ɶ", "a ᴀ ɐ", "ɑ α ɒ"),
 )
+# The letters for which a feature is 1 rather than 0.
 _BINARY = {
     "nasal": "m ɱ n̪ n ɳ ɲ ȵ ñ ŋ η ɴ",
     "lateral": "l ɫ ł ɭ ʎ ȴ ʟ ɬ ɮ ɺ ƛ ǁ",
@@ -47,26 +49,27 @@ _BINARY = {
 
 @cache
 def features() -> dict[str, Tensor]:
-    """Each feature's value, from 0 to 1, for every phone. Tones have none, which shows as a place of 0."""
+    """By the name of each feature, its values [phone] from 0 to 1. A tone is known by its place of 0."""
+    # Each is [marks, letter], which flattens to the order of the phones.
     values: dict[str, Tensor] = defaultdict(lambda: torch.zeros(N_PHONES // len(LETTERS), len(LETTERS)))
 
-    def give(letters: str, **given: float) -> None:
-        for name, value in given.items():
+    def assign(letters: str, **feature_values: float) -> None:
+        for name, value in feature_values.items():
             values[name][:, [LETTERS.index(letter) for letter in letters.split()]] = value
 
     for manner, letters in _MANNERS:
-        for voice, alike in enumerate(letters.split("|")):
-            give(alike, manner=manner, voice=voice)
+        voiceless, voiced = letters.split("|")
+        assign(voiceless, manner=manner)
+        assign(voiced, manner=manner, voice=1)
     for place, letters in _PLACES:
-        give(letters, place=place)
+        assign(letters, place=place)
     for high, row in zip((1, 0.5, 0), _VOWELS, strict=True):
-        for back, letters in zip((1, 0.5, 0), row, strict=True):
-            # Beside a consonant, a vowel counts as an open palatal or velar.
-            give(
-                letters, syllabic=1, voice=1, high=high, back=back, manner=0.4 * high, place=0.6 + 0.1 * back
-            )
+        for back, letters in zip((1, 0.5, 0), row, strict=True):  # on ALINE's scale, a front vowel has 1
+            assign(letters, syllabic=1, voice=1, high=high, back=back)
+            # Compared with a consonant, a vowel counts as an open palatal or velar.
+            assign(letters, manner=0.4 * high, place=0.6 + 0.1 * back)
     for name, letters in _BINARY.items():
-        give(letters, **{name: 1})
+        assign(letters, **{name: 1})
     for name, mark in (("aspirated", ASPIRATED), ("nasal", NASAL), ("long", LONG)):
-        values[name][torch.arange(len(values[name])) & mark > 0] = 1
+        values[name][(torch.arange(len(values[name])) & mark) > 0] = 1
     return {name: value.flatten() for name, value in values.items()}

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 from torchcog.cognates.data.sounds.asjp import UNKNOWN, VOWELS
 
-# The first spelling of a class is its typical sound.
+# Each ASJP class with its spellings in IPA. The first is its typical sound.
 SPELLINGS = {
     "p": "p ɸ",
     "b": "b β ɓ ʙ",
@@ -76,7 +76,7 @@ _COMPLEX_SPELLINGS = {
     "g": "gɣ ɡɣ",
     "q": "qχ",
 }
-_COMPLEX_SOUNDS = {
+_LETTER_OF_COMPLEX = {
     unicodedata.normalize("NFD", spelling): letter
     for letter, spellings in _COMPLEX_SPELLINGS.items()
     for spelling in spellings.split()
@@ -84,15 +84,18 @@ _COMPLEX_SOUNDS = {
 
 
 def _any_of(spellings: Iterable[str]) -> str:
+    """A pattern that matches the longest of these spellings."""
     return "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
 
 
-_TIES = "\u0361\u035c"
+# The pieces of the patterns below, which all apply to text in Unicode's decomposed form (NFD).
+_TIE_BARS = "\u0361\u035c"
 _STRESS = "ˈˌ"
 _PRENASALS = "ⁿᵐᵑᶮᶯᶬᶰ"
 _APOSTROPHES = "'’‘ʼʻʾ"
 _TONE = "[0-9⁰¹²³⁴-⁹⁻₀-₉˥-˩\ua700-\ua71f↑↓↗↘]"
-_MARK = f"(?![{_TIES}{_STRESS}]|{_TONE})[\u02b0-\u036f\u1d2c-\u1d6a\u1d9b-\u1dffⁿⁱ:'’]"
+# A diacritic or a modifier letter.
+_MARK = f"(?![{_TIE_BARS}{_STRESS}]|{_TONE})[\u02b0-\u036f\u1d2c-\u1d6a\u1d9b-\u1dffⁿⁱ:'’]"
 _VOWEL = "[" + "".join(SPELLINGS[vowel] for vowel in VOWELS).replace(" ", "") + "]"
 _SPELLING = _any_of(_CLASS_OF)
 _PRENASAL = rf"[{_PRENASALS}](?!{_VOWEL})(?={_SPELLING})"
@@ -100,20 +103,22 @@ _PRENASAL = rf"[{_PRENASALS}](?!{_VOWEL})(?={_SPELLING})"
 _STOP = "[tdʈɖ]"
 _STOP_MARKS = "[\u031f\u0320\u0325\u032a\u032c\u033a\u033b]+"
 _FRICATIVE = "[szʃʒɕʑʂʐɬɮθð]"
-_SOUND = f"{_STOP}{_STOP_MARKS}{_FRICATIVE}|{_any_of([*_CLASS_OF, *_COMPLEX_SOUNDS])}"
-_LETTER = f"(?:{_SOUND})(?:(?!{_PRENASAL}){_MARK})*"
+_SOUND = f"{_STOP}{_STOP_MARKS}{_FRICATIVE}|{_any_of([*_CLASS_OF, *_LETTER_OF_COMPLEX])}"
+_SOUND_WITH_MARKS = f"(?:{_SOUND})(?:(?!{_PRENASAL}){_MARK})*"
 
-_SEGMENT = re.compile(rf"[{_STRESS}]?(?:{_PRENASAL})?{_LETTER}(?:[{_TIES}]{_LETTER})*|{_TONE}+|\S")
+_JOINED_SOUNDS = f"{_SOUND_WITH_MARKS}(?:[{_TIE_BARS}]{_SOUND_WITH_MARKS})*"
+_SEGMENT = re.compile(rf"[{_STRESS}]?(?:{_PRENASAL})?{_JOINED_SOUNDS}|{_TONE}+|\S")
 # Tones, diacritics, boundaries and LingPy's placeholder for nasality have no class.
-_SOUND_OR_STRAY = re.compile(rf"({_SPELLING})|{_TONE}|{_MARK}|[{_STRESS}\s+_\-=#.|‿·◦∼*%]|(.)")
-_PART = re.compile(rf"({_SPELLING})((?:{_MARK})*)|({_TONE}+)")
-_COMPLEX_SOUND = re.compile(_any_of(_COMPLEX_SOUNDS))
+_SOUND_OR_UNKNOWN = re.compile(rf"({_SPELLING})|{_TONE}|{_MARK}|[{_STRESS}\s+_\-=#.|‿·◦∼*%]|(.)")
+_SOUND_OR_TONE = re.compile(rf"({_SPELLING})((?:{_MARK})*)|({_TONE}+)")
+_COMPLEX_SOUND = re.compile(_any_of(_LETTER_OF_COMPLEX))
 
 # Marks of a reconstructed or extinct form.
 _STATUS_MARKS = re.compile("[*†]")
 _APOSTROPHE_SEGMENTS = frozenset(_APOSTROPHES)
 _APOSTROPHE = re.compile(f"[{_APOSTROPHES}]")
-# After a consonant an apostrophe makes an ejective, and before one it may mark stress.
+# An apostrophe is a glottal stop between two vowels, or between a vowel and the edge of a word. After a
+# consonant it makes an ejective, and before one it may mark stress.
 _GLOTTAL_APOSTROPHE = re.compile(
     rf"((?:^|[\s+]|{_VOWEL}[\u0300-\u036fː:]*))[{_APOSTROPHES}](?={_VOWEL})"
     rf"|({_VOWEL}[\u0300-\u036fː:]*)[{_APOSTROPHES}](?=$|[\s+])"
@@ -129,7 +134,7 @@ ASCII_CLICK = re.compile(
 
 
 def segment(form: str) -> list[str]:
-    """Sounds with their diacritics, tones, and any other symbol on its own."""
+    """Split a form into its tones and its sounds with their diacritics. Any other symbol stands alone."""
     text = _STATUS_MARKS.sub("", unicodedata.normalize("NFD", form.lower()))
     if "|" in text or "/" in text:
         text = ASCII_CLICK.sub(_as_click, text)
@@ -139,42 +144,37 @@ def segment(form: str) -> list[str]:
 
 
 def with_glottal_stops(segments: tuple[str, ...]) -> tuple[str, ...]:
-    """A user's own segments, with ʔ for each lone apostrophe that would be one in the whole word."""
+    """The segments that a user typed, with ʔ for each lone apostrophe that would be one in the whole word."""
     if _APOSTROPHE_SEGMENTS.isdisjoint(segments):
         return segments
-    glottal = list(segments)
+    result = list(segments)
     for place, typed in enumerate(segments):
         if typed in _APOSTROPHE_SEGMENTS:
-            neighbours = "".join(segments[max(place - 1, 0) : place + 2])
-            glottal[place] = (
-                "ʔ" if _GLOTTAL_APOSTROPHE.search(unicodedata.normalize("NFD", neighbours)) else typed
-            )
-    return tuple(glottal)
+            with_neighbours = "".join(segments[max(place - 1, 0) : place + 2])
+            if _GLOTTAL_APOSTROPHE.search(unicodedata.normalize("NFD", with_neighbours)):
+                result[place] = "ʔ"
+    return tuple(result)
 
 
 def classes(segment: str) -> str:
-    """One class per letter or affricate."""
-    found = _SOUND_OR_STRAY.findall(_plain(segment))
-    return "".join(_CLASS_OF[sound] if sound else UNKNOWN for sound, stray in found if sound or stray)
+    """The ASJP classes of a segment: one for each letter or affricate, and `UNKNOWN` for a foreign symbol."""
+    matches = _SOUND_OR_UNKNOWN.findall(respelled(segment))
+    return "".join(_CLASS_OF[sound] if sound else UNKNOWN for sound, unknown in matches if sound or unknown)
 
 
-def parts(segment: str) -> list[tuple[str, str, str]]:
-    """Each letter or affricate as (spelling, diacritics, ""), and each tone as ("", "", tone), in NFD."""
-    return parts_as_spelled(_plain(segment))
+def respelled(segment: str) -> str:
+    """A segment in the letters of `SPELLINGS`, in NFD. Of EDICTOR's `typed/meant`, the second part counts."""
+    meant = unicodedata.normalize("NFD", segment.rpartition("/")[2].lower())
+    without_bars = re.sub(f"[{_TIE_BARS}]", "", meant)
+    marks_last = re.sub(f"({_STOP})({_STOP_MARKS})({_FRICATIVE})", r"\1\3\2", without_bars)
+    return _COMPLEX_SOUND.sub(lambda sound: _LETTER_OF_COMPLEX[sound[0]], marks_last)
 
 
-def parts_as_spelled(text: str) -> list[tuple[str, str, str]]:
-    """The same for text in NFD that has only the table's spellings."""
-    return _PART.findall(text)
+def sounds_and_tones(text: str) -> list[tuple[str, str, str]]:
+    """Split `respelled` text. A sound gives (spelling, diacritics, ""), and a tone ("", "", tone)."""
+    return _SOUND_OR_TONE.findall(text)
 
 
 def _as_click(typed: re.Match[str]) -> str:
+    """A match of `ASCII_CLICK`, with IPA's dental click for one bar and its lateral click for two."""
     return typed[0].removesuffix(typed["bars"]) + ("ǀ" if len(typed["bars"]) == 1 else "ǁ")
-
-
-def _plain(segment: str) -> str:
-    """The segment in the table's spellings. In EDICTOR's `typed/meant`, the second part counts."""
-    meant = unicodedata.normalize("NFD", segment.rpartition("/")[2].lower())
-    untied = re.sub(f"[{_TIES}]", "", meant)
-    marks_last = re.sub(f"({_STOP})({_STOP_MARKS})({_FRICATIVE})", r"\1\3\2", untied)
-    return _COMPLEX_SOUND.sub(lambda sound: _COMPLEX_SOUNDS[sound[0]], marks_last)

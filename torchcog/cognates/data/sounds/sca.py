@@ -1,4 +1,8 @@
-"""List's (2012) sound classes, their prosodic contexts, and how readily one class turns into another."""
+"""List's (2012) sound classes, their prosodic contexts, and how readily one class turns into another.
+
+These are the classes of SCA (sound-class-based alignment). A *symbol* is a class in a context, and has the
+number `class * len(CONTEXTS) + context`, where `class` is an index into `CLASSES`.
+"""
 
 from functools import cache
 
@@ -9,14 +13,18 @@ from torchcog.cognates.data.sounds import ipa
 from torchcog.cognates.data.sounds.phones import LETTERS, N_PHONES
 from torchcog.dp import GAP, Words
 
-VOWELS, TONES = "AEIOUY", "123456"
+VOWELS = "AEIOUY"
+TONES = "123456"
 # By rising sonority. Tones come last, so that they close a syllable.
 _BY_SONORITY = "PTK!", "C", "BDSGH", "MN", "LR", "WJ", VOWELS, TONES
 CLASSES = "".join(_BY_SONORITY)
-FIRST_VOWEL, FIRST_TONE = CLASSES.index(VOWELS), CLASSES.index(TONES)
+FIRST_VOWEL = CLASSES.index(VOWELS)
+FIRST_TONE = CLASSES.index(TONES)
 
+# A consonant is the word's first sound, in an onset, in a coda, or its last sound. A vowel is the word's
+# first vowel, a later one, or its last sound.
 CONTEXTS = INITIAL, ASCENDING, DESCENDING, FINAL, OPENING_VOWEL, VOWEL, FINAL_VOWEL, TONE = range(8)
-# How firmly a sound holds in each context: onsets are rarely lost, codas often.
+# [context] What the cost of a gap is multiplied by: onsets are rarely lost, codas often.
 GAP_WEIGHTS = 2.0, 1.75, 1.1, 0.8, 1.5, 1.3, 0.8, 1.0
 
 # Common changes, from one class to another, and what each takes off the score of a match.
@@ -26,16 +34,21 @@ _CHANGES = {
     **dict.fromkeys(["GJ", "CJ", "SR", "MN"], 8),
     "WJ": 9,
 }
-_GLIDES_OF_VOWELS = "IJ", "YW", "UW"
-_FULL_MATCH, _ANY_VOWELS, _ANY_TONES = 10.0, 4.0, 1.0
+_GLIDES_OF_VOWELS = "IJ", "YW", "UW"  # these pairs score 0
+_FULL_MATCH = 10.0
+_ANY_VOWELS = 4.0  # the score of two vowels; equal ones get 1 more
+_ANY_TONES = 1.0  # likewise
 
 
 def class_scores() -> Tensor:
-    """[class, class]. Two consonants score a full match less the cheapest chain of changes between them."""
+    """[class, class] The symmetric scores of aligning two classes.
+
+    Two consonants score a full match less the cheapest chain of changes between them, but at least 0.
+    """
     costs = torch.full((FIRST_VOWEL, FIRST_VOWEL), _FULL_MATCH).fill_diagonal_(0)
     for change, cost in _CHANGES.items():
         costs[*map(CLASSES.index, change)] = cost
-    for via in range(len(costs)):
+    for via in range(len(costs)):  # Floyd-Warshall
         costs = costs.minimum(costs[:, via, None] + costs[via])
     scores = torch.full((len(CLASSES), len(CLASSES)), -_FULL_MATCH)
     scores[:FIRST_VOWEL, :FIRST_VOWEL] = _FULL_MATCH - costs.minimum(costs.T)
@@ -47,7 +60,11 @@ def class_scores() -> Tensor:
 
 
 def symbol_scores(gap: float = -2.0, context_bonus: float = 0.3) -> Tensor:
-    """The table for words `in_context`, with a last row and column for the gap."""
+    """[symbol + 1, symbol + 1] The scores of aligning two symbols, with a last row and column for the gap.
+
+    The score of two classes grows by the share `context_bonus` if their contexts are the same. A gap scores
+    `gap` times the weight of the context.
+    """
     matches = torch.kron(class_scores(), 1 + context_bonus * torch.eye(len(CONTEXTS)))
     table = torch.nn.functional.pad(matches, (0, 1, 0, 1))
     table[GAP, :GAP] = table[:GAP, GAP] = gap * torch.tensor(GAP_WEIGHTS).repeat(len(CLASSES))
@@ -55,36 +72,44 @@ def symbol_scores(gap: float = -2.0, context_bonus: float = 0.3) -> Tensor:
 
 
 def classes_of(phones: Tensor) -> Tensor:
+    """The class of each phone, in a tensor of the same shape."""
     return _class_of_letter().to(phones.device)[(phones % len(LETTERS)).int()]
 
 
 def in_context(phones: Words) -> Words:
-    """Each phone as the symbol `class * len(CONTEXTS) + context`."""
+    """The same words with each phone replaced by its symbol. All tensors here are [word, position]."""
     phones = phones.checked(N_PHONES)
-    mask, classes = phones.mask(), classes_of(phones.sounds)
-    sonority = classes.new_tensor([level for level, alike in enumerate(_BY_SONORITY) for _ in alike])[classes]
-    is_tone = mask & (classes >= FIRST_TONE)
-    is_sound, is_vowel = mask & ~is_tone, mask & ~is_tone & (classes >= FIRST_VOWEL)
+    classes = classes_of(phones.sounds)
+    sonority = classes.new_tensor([level for level, names in enumerate(_BY_SONORITY) for _ in names])[classes]
+    is_phone = phones.mask()
+    is_tone = is_phone & (classes >= FIRST_TONE)
+    is_sound = is_phone & ~is_tone
+    is_vowel = is_sound & (classes >= FIRST_VOWEL)
     is_last = is_sound.cumsum(1, dtype=torch.int16) == is_sound.sum(1, keepdim=True)
-    n_vowels = is_vowel.cumsum(1, dtype=torch.int16)
-    rises = (sonority < sonority.roll(-1, 1)) & ~is_tone.roll(-1, 1)
-    ascends = rises | is_tone.roll(1, 1) | (n_vowels == 0)
+    n_vowels_so_far = is_vowel.cumsum(1, dtype=torch.int16)
+    sonority_rises = (sonority < sonority.roll(-1, 1)) & ~is_tone.roll(-1, 1)
+    is_onset = sonority_rises | is_tone.roll(1, 1) | (n_vowels_so_far == 0)
 
-    contexts = torch.full_like(phones.sounds, DESCENDING).masked_fill_(ascends, ASCENDING)
+    # Each rule overrides those before it.
+    contexts = torch.full_like(phones.sounds, DESCENDING)
+    contexts.masked_fill_(is_onset, ASCENDING)
     contexts.masked_fill_(is_last, FINAL)
     contexts[:, :1] = INITIAL
-    contexts.masked_fill_(is_vowel, VOWEL).masked_fill_(is_vowel & is_last, FINAL_VOWEL)
-    contexts.masked_fill_(is_vowel & (n_vowels == 1), OPENING_VOWEL)
-    return Words((classes * len(CONTEXTS) + contexts.masked_fill_(is_tone, TONE)).short(), phones.lengths)
+    contexts.masked_fill_(is_vowel, VOWEL)
+    contexts.masked_fill_(is_vowel & is_last, FINAL_VOWEL)
+    contexts.masked_fill_(is_vowel & (n_vowels_so_far == 1), OPENING_VOWEL)
+    contexts.masked_fill_(is_tone, TONE)
+    return Words((classes * len(CONTEXTS) + contexts).short(), phones.lengths)
 
 
 @cache
 def _class_of_letter() -> Tensor:
-    """linse has the classes. A letter that it lacks goes with the others of its ASJP class."""
+    """[letter] Its class in the linse package. A letter that linse lacks goes by its ASJP class."""
     from linse.models import MODELS  # slow to import
 
-    known, found = MODELS["sca"].converter, []
+    class_of = MODELS["sca"].converter
+    classes = []
     for letter in LETTERS:
         spellings = letter, *ipa.SPELLINGS.get(ipa.classes(letter), "").split(), letter[0]
-        found.append(CLASSES.index(next(known[spelling] for spelling in spellings if spelling in known)))
-    return torch.tensor(found, dtype=torch.int32)
+        classes.append(next(class_of[spelling] for spelling in spellings if spelling in class_of))
+    return torch.tensor([CLASSES.index(name) for name in classes], dtype=torch.int32)

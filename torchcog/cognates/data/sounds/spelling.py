@@ -11,9 +11,9 @@ from torchcog.cognates.data.sounds.asjp import UNKNOWN
 from torchcog.cognates.data.sounds.encoding import Form
 from torchcog.core.progress import some_of
 
-MIN_SHARE = 0.05  # of a doculect's words; fewer are slips
+MIN_SHARE = 0.05  # of a doculect's words that must look unlike IPA; fewer are slips
 N_EXAMPLES = 3
-# Most are valid IPA, but far more often mean something else.
+# Signs of a practical spelling. Most of them are valid IPA, but far more often mean something else.
 _OTHER_SPELLING = re.compile(
     r"y[aou]|(?:\b|[aou])y[ei]"  # y for IPA's j
     r"|[csz]h"
@@ -24,7 +24,7 @@ _TONE_NUMBER = re.compile("[0-9⁰¹²³⁴⁵]")
 
 
 def other_spellings(forms: Sequence[Form], doculects: Sequence[str]) -> dict[str, str]:
-    """The doculects that are not written in IPA, each with a form that shows it."""
+    """The doculects that are not written in IPA, each with a form that shows it. Arguments are by word."""
     odd_forms = {form for form in set(forms) if _is_not_ipa(form)}
     if not odd_forms:
         return {}
@@ -39,7 +39,7 @@ def other_spellings(forms: Sequence[Form], doculects: Sequence[str]) -> dict[str
 
 
 def describe_other_spellings(examples: dict[str, str]) -> str:
-    """The cause and the cure, from the result of `other_spellings`."""
+    """A message that says what is wrong and how to mend it, from the result of `other_spellings`."""
     forms = ", ".join(repr(form[:30]) for form in list(dict.fromkeys(examples.values()))[:N_EXAMPLES])
     return (
         f"the spelling of {len(examples):,} doculect(s) is not IPA, as in {forms}, so sounds may be "
@@ -48,16 +48,17 @@ def describe_other_spellings(examples: dict[str, str]) -> str:
 
 
 def _is_not_ipa(form: Form) -> bool:
-    """Whoever has divided a form into segments knows its sounds, so those need only be IPA's letters."""
+    """Whether a form shows signs of another spelling.
+
+    Whoever has divided a form into segments knows its sounds, so those need only be IPA's letters.
+    """
     if not isinstance(form, str):
         return any(map(_has_foreign_letter, form))
     text = unicodedata.normalize("NFD", form.lower())
-    if any(map(_has_foreign_letter, text)):
+    if any(map(_has_foreign_letter, text)) or ipa.ASCII_CLICK.search(text):
         return True
     # Sinologists, who number their tones, write y and h as IPA does.
-    return bool(
-        ipa.ASCII_CLICK.search(text) or (_OTHER_SPELLING.search(text) and not _TONE_NUMBER.search(text))
-    )
+    return bool(_OTHER_SPELLING.search(text)) and not _TONE_NUMBER.search(text)
 
 
 @cache

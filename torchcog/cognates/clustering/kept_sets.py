@@ -1,4 +1,4 @@
-"""Keeping a list's own cognate sets while its other words are placed."""
+"""Keeping the cognate sets that a list already has, while its other words are placed."""
 
 from dataclasses import replace
 
@@ -17,7 +17,11 @@ from torchcog.core.progress import log
 
 
 def codes_to_keep(wordlist: WordList) -> Codes:
-    """Those of the column that was named, or else of a corrected result, or else the list's own."""
+    """The sets that `keep=true` keeps. Raises a `UserError` if the list has none.
+
+    They are those of the column that the user named, or else of an earlier result that was corrected, or else
+    the experts' sets, or else of an uncorrected result.
+    """
     column = wordlist.origin.columns.get("cognates")
     codes = wordlist.codes
     latest = latest_sets(wordlist)
@@ -38,7 +42,7 @@ def codes_to_keep(wordlist: WordList) -> Codes:
 
 
 def count_corrections(wordlist: WordList) -> int | None:
-    """How many words were moved by hand in the list's latest result; None if it has no record of that."""
+    """How many words were moved by hand in the list's latest result, or None if it has no record of that."""
     column = latest_sets(wordlist)
     proposals = None if column is None else proposals_for(wordlist.table, column)
     if column is None or proposals is None:
@@ -48,33 +52,38 @@ def count_corrections(wordlist: WordList) -> int | None:
     return int(corrected_words(wordlist.table.columns[column], ids, proposals).sum())
 
 
-def with_kept_sets(found: CognateSets, codes: Codes) -> CognateSets:
-    """The sets that were `found` around the coded words, under the experts' numbers.
+def with_kept_sets(clustered: CognateSets, codes: Codes) -> CognateSets:
+    """Combine the experts' `codes` with the sets that were `clustered` around them.
 
-    A new set gets a higher number, as does one whose label is no number or is that of an earlier set.
+    A kept set has the experts' number. A new set gets a higher one, as does a set whose label is no number
+    or is that of an earlier set. A kept word has the confidence 1, or none if its set was doubted.
     """
     kept = codes.whole_words
     is_kept = codes.main_sets >= 0
-    n_kept_sets = len(kept.labels)
-    set_of_found = n_kept_sets + np.arange(found.ids.max() + 1)
-    set_of_found[found.ids[is_kept]] = codes.main_sets[is_kept]
-    set_of_found[0] = -1
-    main_sets = np.where(is_kept, codes.main_sets, set_of_found[found.ids])
+    # A cluster with a kept word is that word's set. The others are new sets, which follow the kept ones.
+    set_of_cluster = len(kept.labels) + np.arange(clustered.ids.max() + 1)
+    set_of_cluster[clustered.ids[is_kept]] = codes.main_sets[is_kept]
+    set_of_cluster[0] = -1
+    main_sets = np.where(is_kept, codes.main_sets, set_of_cluster[clustered.ids])
+
+    is_main = kept.sets == codes.main_sets[kept.words]  # [judgement]
+    is_in_doubt = np.zeros(len(main_sets), bool)  # [word]
+    is_in_doubt[kept.words[kept.is_doubtful & is_main]] = True
 
     # Each word's main set comes first, and then any others that the experts gave it.
     coded = np.flatnonzero(main_sets >= 0)
-    others = kept.select(kept.sets != codes.main_sets[kept.words])
+    others = kept.select(~is_main)
     words = np.concatenate([coded, others.words])
     order = words.argsort(kind="stable")
-    words = words[order]
     sets = np.concatenate([main_sets[coded], others.sets])[order]
-    is_in_doubt = np.zeros(len(main_sets), bool)
-    is_in_doubt[kept.words[kept.is_doubtful & (kept.sets == codes.main_sets[kept.words])]] = True
     is_doubtful = np.concatenate([is_in_doubt[coded], others.is_doubtful])[order]
+    all_codes = Codes(
+        len(main_sets), kept.labels + [""] * len(set_of_cluster), words[order], sets, is_doubtful
+    )
 
-    all_codes = Codes(len(main_sets), kept.labels + [""] * len(set_of_found), words, sets, is_doubtful)
     numbers = all_codes.set_numbers()
-    ids = np.where(main_sets >= 0, numbers[main_sets], 0)
     all_codes = replace(all_codes, labels=list(map(str, numbers.tolist())))
-    confidences = np.where(is_in_doubt, np.nan, np.where(is_kept, 1, found.confidences))
-    return CognateSets(found.wordlist, ids, confidences, given_codes=all_codes, by_hand=is_kept)
+    ids = np.where(main_sets >= 0, numbers[main_sets], 0)
+    confidences = np.where(is_kept, 1, clustered.confidences)
+    confidences[is_in_doubt] = np.nan
+    return CognateSets(clustered.wordlist, ids, confidences, given_codes=all_codes, by_hand=is_kept)
