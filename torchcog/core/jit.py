@@ -1,55 +1,104 @@
-"""How CPU loops are compiled."""
+"""Decorators that compile CPU loops with Numba, and keep its cache of compiled code sound."""
 
+import inspect
+import sys
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from threading import get_ident
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.caching import FunctionCache
+from numba.core.event import Event, Listener, register
+from numba.extending import is_jitted
 
 from torchcog.core.progress import log
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-class SharedCache(FunctionCache):
-    """Numba writes a function's index and its code one after the other, which two processes could mix up."""
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        if (found := super().load_overload(signature, context)) is None:
-            _announce()
-        return found
-
-    def save_overload(self, signature: Any, code: Any) -> None:
-        from filelock import FileLock  # only a first run needs it
-
-        # A full disk costs the cache, not the result.
-        with suppress(OSError), FileLock(Path(self.cache_path, "numba.lock"), timeout=30):
-            if not self._cache_file._load_index():  # a new index must not find the code of an old source
-                for stale in Path(self.cache_path).glob(f"{self._impl.filename_base}.*.nbc"):
-                    stale.unlink()
-            super().save_overload(signature, code)
-
-
 def compiled(function: Function) -> Function:
-    """Compile with Numba, once per installation.
+    """Compile a function at its first call with each signature, and cache the code for later runs.
 
-    Loops run under our own thread pools: Numba's `parallel=True` resets torch's thread count and aborts
-    forked children.
+    The code is cached beside the source, or else in the user's cache. If neither can be written, each run
+    compiles. The function releases the GIL, so that our own thread pools can run it: Numba's `parallel=True`
+    resets torch's thread count and aborts forked children.
     """
-    dispatcher = numba.njit(nogil=True, error_model="numpy")(function)
-    with suppress(RuntimeError):  # neither the package's folder nor the user's cache can be written
-        dispatcher._cache = SharedCache(function)
+    options = {"nogil": True, "error_model": "numpy"}
+    try:
+        dispatcher = numba.njit(cache=True, **options)(function)
+        if is_jitted(dispatcher):  # not with NUMBA_DISABLE_JIT
+            guard = CacheGuard(dispatcher)
+            dispatcher.compile = guard.compile
+            register("numba:compile", guard)
+    except (OSError, RuntimeError):  # there is no source file, or no folder for the cache
+        dispatcher = numba.njit(**options)(function)
     return cast(Function, dispatcher)
 
 
 def inlined(function: Function) -> Function:
-    """Compile into each calling loop, for steps so short that passing arrays would outweigh them."""
+    """Compile a function into each loop that calls it, for steps so short that a call would outweigh them."""
     return cast(Function, numba.njit(inline="always")(function))
 
 
+class CacheGuard(Listener):
+    """Protects one function's cache from a full disk and from other processes.
+
+    When no code in memory fits a call, Numba calls the dispatcher's `compile`. That looks in the cache, and
+    on a miss it compiles between the two "numba:compile" events, and then saves an index and a file of code,
+    in that order and without a lock. So the guard locks the folder at the second event, and unlocks it when
+    `compile` returns. Calls of code that is in memory never pass through it.
+    """
+
+    def __init__(self, dispatcher: Any) -> None:
+        self.dispatcher = dispatcher
+        self.load_or_compile = dispatcher.compile
+        self.source = Path(inspect.getfile(dispatcher.py_func))
+        status = self.source.stat()
+        self.version = f"{status.st_mtime_ns} {status.st_size} {numba.__version__}"
+        self.unlock_by_thread: dict[int, Callable[[], None]] = {}
+
+    def compile(self, signature: Any) -> Any:
+        """Load or compile the code for a signature and return it, even if it cannot be saved."""
+        try:
+            return self.load_or_compile(signature)
+        except OSError:
+            return self.load_or_compile(signature)  # the code is in memory now, so nothing is saved
+        finally:
+            if unlock := self.unlock_by_thread.pop(get_ident(), None):
+                unlock()
+
+    def on_start(self, event: Event) -> None:
+        if event.data["dispatcher"] is self.dispatcher:
+            _announce_once()
+
+    def on_end(self, event: Event) -> None:
+        """Prepare the cache for newly compiled code. An `OSError` from here keeps Numba from saving it."""
+        is_guarded = event.data["dispatcher"] is self.dispatcher
+        if is_guarded and tuple(event.data["args"]) in self.dispatcher.signatures:  # else compiling failed
+            from filelock import FileLock  # only a first run needs it
+
+            folder = Path(self.dispatcher.stats.cache_path)
+            lock = FileLock(folder / "numba.lock", timeout=30)
+            lock.acquire()
+            self.unlock_by_thread[get_ident()] = lock.release
+            self._remove_outdated_code(folder)
+
+    def _remove_outdated_code(self, folder: Path) -> None:
+        """Delete what was compiled from another version of the source, or by another version of Numba.
+
+        A new index reuses the old names of files, so it would point to the old code until that is replaced,
+        and for good if the disk fills up in between.
+        """
+        name = f"{self.source.stem}.{self.dispatcher.py_func.__qualname__}"
+        python = f"py{sys.version_info.major}{sys.version_info.minor}"
+        record = folder / f"{name}.{python}.version"
+        if not record.exists() or record.read_text() != self.version:
+            for code in folder.glob(f"{name}-*.{python}*.nbc"):
+                code.unlink()
+            record.write_text(self.version)
+
+
 @cache
-def _announce() -> None:
+def _announce_once() -> None:
     log.info("compiling, which later runs need not do")
