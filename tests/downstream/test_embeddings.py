@@ -6,12 +6,12 @@ from torch.nn.functional import normalize
 from toy_texts import LEXICON, toy_sentences
 
 from torchcog import Corpus, UserError
-from torchcog.downstream.embeddings.guo import english_vectors, projected
+from torchcog.downstream.embeddings.guo import english_vectors, projected_vectors
 from torchcog.downstream.embeddings.muse import Monolingual
 from torchcog.downstream.embeddings.parallel import read_parallel
-from torchcog.downstream.embeddings.rotation import adversarial, csls, find_rotation
+from torchcog.downstream.embeddings.rotation import adversarial_rotations, csls, find_rotation
 from torchcog.downstream.embeddings.vec_files import read_vec, vec_file
-from torchcog.downstream.embeddings.vectors import Vectors
+from torchcog.downstream.embeddings.vectors import WordVectors
 
 SENTENCES = [[word for word, _ in pairs] for pairs in toy_sentences(300, 0)]
 WORDS = [word for words in LEXICON.values() for word in words]
@@ -43,7 +43,7 @@ def test_a_known_rotation_is_recovered():
 def test_the_adversarial_game_alone_moves_toward_the_rotation():
     source, target, rotation, _ = rotated_clouds(angle=0.1)
     start = torch.eye(len(rotation))
-    assert (adversarial(source, target, start[None], 0)[0] - rotation).norm() < 0.6 * (
+    assert (adversarial_rotations(source, target, start[None], 0)[0] - rotation).norm() < 0.6 * (
         start - rotation
     ).norm()
 
@@ -59,7 +59,9 @@ def test_muse_gives_words_and_clusters_vectors():
     own = Monolingual.of(Corpus.from_sentences(SENTENCES), 8, 4)
     turn = torch.linalg.qr(torch.randn(8, 8, generator=torch.Generator().manual_seed(0)))[0]
     other = own._replace(of_words=own.of_words @ turn)
-    assert own.rotated_onto(other).table == pytest.approx(other.rotated_onto(other).table, abs=0.01)
+    assert own.rotated_onto(other).table.numpy() == pytest.approx(
+        other.rotated_onto(other).table.numpy(), abs=0.01
+    )
 
 
 def test_guo_gives_each_word_its_translations_vector(write):
@@ -69,12 +71,12 @@ def test_guo_gives_each_word_its_translations_vector(write):
     lines[5] = ""
     files = write("\n".join(map(" ".join, SENTENCES)), "en.txt"), write("\r\n".join(lines) + "\n\n", "xx.txt")
     english = english_vectors(Corpus.from_sentences(SENTENCES), 10, 4)
-    found, words = projected(english, 10, read_parallel(*map(str, files))), WORDS[2:-1]
-    assert found.of([f"{x[::-1]}q" for x in words]) == pytest.approx(english.of(words), abs=0.05)
+    found, words = projected_vectors(english, 10, read_parallel(*map(str, files))), WORDS[2:-1]
+    assert found.look_up([f"{x[::-1]}q" for x in words]) == pytest.approx(english.look_up(words), abs=0.05)
 
 
 def test_counted_vectors_group_words_by_their_grammar():
-    vectors = english_vectors(Corpus.from_sentences(SENTENCES), 10, 4).of(WORDS[:-1])[:, :10]
+    vectors = english_vectors(Corpus.from_sentences(SENTENCES), 10, 4).look_up(WORDS[:-1])[:, :10]
     nearest = (vectors @ vectors.T).fill_diagonal_(-1).argmax(1)
     tags = np.array([tag for tag, words in LEXICON.items() for _ in words][:-1])
     assert (tags[nearest] == tags).all()
@@ -88,17 +90,19 @@ def test_parallel_files_of_unequal_length_are_refused(write):
 def test_an_unknown_word_gets_the_mean_of_those_one_edit_away():
     random = np.random.default_rng(0)
     words = list(dict.fromkeys("".join(random.choice(list("abc"), n)) for n in random.integers(1, 7, 200)))
-    known = Vectors(words[:40], random.normal(size=(40, 3)))
-    for word, vector in zip(words, known.of([word.upper() for word in words]), strict=True):
-        near = [Levenshtein.distance(word, other) <= (word not in known.words) for other in known.words]
-        assert vector.numpy() == pytest.approx(known.table[near].sum(0) / (sum(near) or 1), abs=0.01)
+    known = WordVectors(words[:40], random.normal(size=(40, 3)))
+    for word, vector in zip(words, known.look_up([word.upper() for word in words]), strict=True):
+        near = [
+            Levenshtein.distance(word, other) <= (word not in known.vocabulary) for other in known.vocabulary
+        ]
+        assert vector.numpy() == pytest.approx(known.table.numpy()[near].sum(0) / (sum(near) or 1), abs=0.01)
 
 
 @pytest.mark.parametrize("start", ["", "3 2\n", "\ufeff3 2\r\n\n"])
 def test_vec_files(write, start):
     vectors = read_vec(write(start + "The 3 4 \nthe 1 0\n\u00a0 0 1\nNew York\t0\t-2\n", "en.vec"))
-    assert vectors.words == ["the", "\u00a0", "new york"]
-    assert vectors.table == pytest.approx(np.array([[0.6, 0.8], [0, 1], [0, -1]]), abs=0.001)
+    assert vectors.vocabulary == ["the", "\u00a0", "new york"]
+    assert vectors.table.numpy() == pytest.approx(np.array([[0.6, 0.8], [0, 1], [0, -1]]), abs=0.001)
 
 
 @pytest.mark.parametrize("line", ["b 1", "b 1 x", "b nan 1", "b 0,5 1", "b 1 2 3"])

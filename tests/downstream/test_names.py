@@ -7,8 +7,8 @@ import torch
 from toy_texts import as_columns, toy_labelled
 
 from torchcog import NamedText, NameTagger, UserError, read_names
-from torchcog.downstream.names.labels import all_labels, labels_for, may_follow, name_scores
-from torchcog.downstream.names.network import NameNetwork, Shape
+from torchcog.downstream.names.labels import bioes_labels, labels_for, may_follow, name_scores
+from torchcog.downstream.names.network import NameNetwork, NameShape
 
 CLEAN = "Ada B-PER\nByron I-PER\nsaw O\n\nin O\nKigali B-LOC\n. O\n"
 
@@ -33,9 +33,9 @@ def test_scores_match_seqeval_even_on_ill_formed_labels(prefixes):
 
 def test_the_chain_matches_enumeration():
     torch.manual_seed(0)
-    labels = all_labels(["PER", "LOC"])
+    labels = bioes_labels(["PER", "LOC"])
     network, scores, n = (
-        NameNetwork(Shape(4, 0), 3, 1, labels),
+        NameNetwork(NameShape(4, 0), 3, 1, labels),
         2 * torch.randn(6, 3, len(labels)),
         len(labels),
     )
@@ -152,7 +152,7 @@ def test_nothing_to_learn_is_refused():
 
 def test_more_text_adds_to_the_words_that_have_vectors():
     text = NamedText.from_sentences([[("Ada", "B-PER")]])
-    assert NameTagger(tags="none", steps=1).fit(text, corpus=[["more"]]).vectors.words == ["ada", "more"]
+    assert NameTagger(tags="none", steps=1).fit(text, corpus=[["more"]]).vectors.vocabulary == ["ada", "more"]
 
 
 def test_a_model_file_of_format_1_opens(cases):

@@ -8,7 +8,7 @@ import torch
 from toy_texts import LEXICON, toy_trees
 
 from torchcog import Parser, UserError, read_treebank
-from torchcog.downstream.parsing.pieces import MAX_LENGTH, pieces_of, targets
+from torchcog.downstream.parsing.pieces import MAX_LENGTH, arcs_in_pieces, piece_starts
 
 
 @pytest.fixture(scope="module")
@@ -109,7 +109,7 @@ def test_arcs_that_leave_a_piece_are_not_learned(write):
     chain = read_treebank(
         write("".join(f"{i + 1}\tw\t_\tX\t_\t_\t{i}\tdep\t_\t_\n" for i in range(n)), "a.conllu")
     )
-    heads, _ = targets(chain, pieces_of(chain.corpus.starts), ["dep"])
+    heads, _ = arcs_in_pieces(chain, piece_starts(chain.corpus.starts), ["dep"])
     assert heads.tolist() == [*range(MAX_LENGTH), -1, *range(1, MAX_LENGTH)]
 
 
@@ -130,10 +130,16 @@ def test_a_stored_parser_is_whole(parser, tmp_path):
     assert list(Parser.load(tmp_path).parse(sentences)) == list(parser.parse(sentences))
 
 
+def test_it_names_its_parents(parser):
+    assert parser.parent_langs == ["aa"]
+    with pytest.raises(UserError, match="untrained"):
+        _ = Parser().parent_langs
+
+
 def test_real_treebanks_with_projected_vectors(real_data):
     test = "ud/sv/sv_pud-ud-test"
     parser = Parser(parents="ud/de/de_pud-ud-test", tags="none", steps=150).fit(test, "sv")
-    assert parser.facts["embeddings"] == "guo"
+    assert parser.info.embeddings == "guo"
     assert parser.score(test)["las"] > 0.28
 
 

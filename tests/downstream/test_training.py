@@ -2,7 +2,7 @@ import numpy as np
 import torch
 
 from torchcog.downstream.batches import batches_of
-from torchcog.downstream.training import Schedule, train
+from torchcog.downstream.training import Schedule, train_network
 
 
 def test_batches_hold_each_sentence_once():
@@ -21,6 +21,8 @@ def test_the_best_checked_weights_are_kept():
         seen.append(network.weight.item())
         return -abs(len(seen) - 4)
 
-    train(network, lambda batch, _: network.weight.sum(), np.arange(5), Schedule(20, 2, 2, 0.1), 0, score)
+    train_network(
+        network, lambda batch, _: network.weight.sum(), np.arange(5), Schedule(20, 2, 2, 0.1), 0, score
+    )
     assert seen == sorted(set(seen), reverse=True)
     assert network.weight.item() == seen[3]

@@ -22,19 +22,21 @@ _compiler_lock = Lock()  # so that only one thread warns
 
 
 def check_device(setting: str) -> None:
+    """Refuse a value of `device=` that is unknown, or that names a GPU which is not there."""
     check_choice("device", setting, ("auto", "cpu", "cuda"))
     if setting == "cuda" and not torch.cuda.is_available():
         raise UserError("device=cuda: PyTorch finds no CUDA GPU here; use device=cpu or device=auto")
 
 
 def choose_device(setting: str, cpu_seconds: float) -> torch.device:
-    """The device for a job that would take about `cpu_seconds` on the CPU."""
+    """The device that `device=` names. For "auto", the faster one for work of `cpu_seconds` on the CPU."""
     check_device(setting)
-    if setting == "auto":
-        gpu_pays = cpu_seconds > GPU_START_SECONDS and torch.cuda.is_available()
-        # Where Triton is not installed, as on Windows, the networks still gain from a GPU.
-        setting = "cuda" if gpu_pays and (not find_spec("triton") or triton_can_start()) else "cpu"
-    return torch.device(setting)
+    if setting != "auto":
+        return torch.device(setting)
+    gpu_is_faster = cpu_seconds > GPU_START_SECONDS and torch.cuda.is_available()
+    # Where Triton is not installed, as on Windows, the networks still gain from a GPU.
+    uses_gpu = gpu_is_faster and (not find_spec("triton") or triton_can_start())
+    return torch.device("cuda" if uses_gpu else "cpu")
 
 
 def triton_can_start() -> bool:
@@ -53,9 +55,10 @@ def _triton_can_start() -> bool:
 
 
 def _compiler_problem() -> str | None:
-    """Build an empty extension module with the compiler and the headers that Triton would take.
+    """Why Triton could not compile its C stubs here, and the cure; or None if it could.
 
-    Starting Triton itself would tell as much, but with the compiler's errors all over the terminal.
+    This builds an empty extension module with the compiler and the headers that Triton would take. Starting
+    Triton itself would tell as much, but with the compiler's errors all over the terminal.
     """
     compiler = os.environ.get("CC", shutil.which("gcc") or shutil.which("clang"))
     if compiler is None:

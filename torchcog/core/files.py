@@ -1,4 +1,4 @@
-"""Files and folders that appear whole or not at all."""
+"""Atomic writing: a file or a folder is written as a hidden draft, which then takes its place."""
 
 import os
 import shutil
@@ -11,7 +11,7 @@ from torchcog.core.errors import UserError
 
 
 def check_writable(path: Path) -> None:
-    """To be called before the work whose result goes there."""
+    """Refuse a path that cannot be created. Call this before the work whose result goes there."""
     nearest = next(folder for folder in real_path(path).parents if folder.exists())
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
         raise UserError(f"{path}: {nearest} is not a folder that can be written; choose another place")
@@ -54,7 +54,10 @@ def files_in(folder: Path) -> list[Path]:
 
 @contextmanager
 def _draft_beside(path: Path) -> Iterator[Path]:
-    """An unused name for a hidden folder. Whatever is left there is removed at the end."""
+    """Yield an unused name for a hidden folder beside `path`. Whatever is left there is removed at the end.
+
+    An `OSError` within the block becomes a `UserError` about `path`.
+    """
     draft = path.parent / f".draft-{uuid4().hex[:12]}"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -67,6 +70,7 @@ def _draft_beside(path: Path) -> Iterator[Path]:
 
 
 def _replace(target: Path, draft: Path) -> None:
+    """Move the draft onto the target, which keeps its permissions."""
     if target.exists():
         shutil.copymode(target, draft)
     draft.replace(target)

@@ -1,4 +1,4 @@
-"""Values to integers."""
+"""Numbering the distinct values of a sequence, so that arrays can stand for it."""
 
 from collections.abc import Hashable, Sequence
 from typing import TypeVar
@@ -9,6 +9,9 @@ Value = TypeVar("Value", bound=Hashable)
 
 
 def number(values: Sequence[Value]) -> tuple[list[Value], np.ndarray]:
-    """The distinct values in order of first appearance, and each value's index among them."""
-    index = {value: i for i, value in enumerate(dict.fromkeys(values))}
-    return list(index), np.fromiter(map(index.__getitem__, values), np.int64, len(values))
+    """The distinct values in order of first appearance, and each value's index among them.
+
+    For ["b", "a", "b"], these are ["b", "a"] and the array [0, 1, 0].
+    """
+    index_of = {value: index for index, value in enumerate(dict.fromkeys(values))}
+    return list(index_of), np.fromiter(map(index_of.__getitem__, values), np.int64, len(values))

@@ -17,7 +17,7 @@ import platformdirs
 from torchcog.core.errors import UserError, check_flag
 from torchcog.core.files import check_writable, files_in, folder_written_whole, real_path, written_whole
 
-Inputs = Iterable[str | Path]
+Inputs = Iterable[str | Path]  # the files that a result was made from, which are never overwritten
 
 
 def check_output(path: Path, inputs: Inputs = (), overwrite: bool = False) -> None:
@@ -38,7 +38,10 @@ def check_output(path: Path, inputs: Inputs = (), overwrite: bool = False) -> No
 
 @contextmanager
 def binary_output(path: Path, inputs: Inputs = (), overwrite: bool = False) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` if the block succeeds and `check_output` allows it."""
+    """Yield an open file, which takes the place of `path` if the block succeeds and `check_output` allows it.
+
+    A stream, such as /dev/stdout or a pipe, is written into directly.
+    """
     check_output(path, inputs, overwrite)
     if _is_stream(path):
         descriptor = _descriptor_of(path)
@@ -50,7 +53,7 @@ def binary_output(path: Path, inputs: Inputs = (), overwrite: bool = False) -> I
             yield file
         checksum = _checksum(draft)
         check_output(path, (), overwrite)  # it may have been edited meanwhile
-    _record(path, checksum)
+    _remember_checksum(path, checksum)
 
 
 @contextmanager
@@ -64,7 +67,7 @@ def text_output(
 
 @contextmanager
 def folder_output(folder: Path, inputs: Inputs = (), overwrite: bool = False) -> Iterator[Path]:
-    """A folder to fill. Its files go to `folder` if `check_output` allows every one of them."""
+    """Yield a folder to fill. Its files go to `folder` if `check_output` allows every one of them."""
     inputs = list(inputs)
     with folder_written_whole(folder) as draft:
         yield draft
@@ -72,12 +75,13 @@ def folder_output(folder: Path, inputs: Inputs = (), overwrite: bool = False) ->
         for path in checksums:
             check_output(path, inputs, overwrite)
     for path, checksum in checksums.items():
-        _record(path, checksum)
+        _remember_checksum(path, checksum)
 
 
 def _check_untouched(path: Path) -> None:
+    """Refuse a file unless it has the checksum of what torchcog last wrote there."""
     try:
-        is_untouched = _record_of(path).read_text("ascii") == _checksum(real_path(path))
+        is_untouched = _checksum_file(path).read_text("ascii") == _checksum(real_path(path))
         problem = "was changed after torchcog wrote it"
     except OSError:
         is_untouched = False
@@ -86,14 +90,16 @@ def _check_untouched(path: Path) -> None:
         raise UserError(f"{path}: {problem}; choose another name, or add overwrite=true to replace it")
 
 
-def _record(path: Path, checksum: str) -> None:
-    record = _record_of(path)
+def _remember_checksum(path: Path, checksum: str) -> None:
+    """Note in the user's cache that torchcog wrote this output."""
+    record = _checksum_file(path)
     with suppress(OSError):  # without its record, the file is merely protected from a rerun too
         record.parent.mkdir(parents=True, exist_ok=True)
         record.write_text(checksum, "ascii")
 
 
-def _record_of(path: Path) -> Path:
+def _checksum_file(path: Path) -> Path:
+    """The file in the user's cache that holds the checksum of this output."""
     name = hashlib.sha256(os.fsencode(real_path(path))).hexdigest()
     return platformdirs.user_cache_path("torchcog") / "outputs" / name
 
@@ -109,7 +115,10 @@ def _is_stream(path: Path) -> bool:
 
 
 def _descriptor_of(path: Path) -> int | None:
-    """The open file that a name such as /dev/stdout stands for. Opening it anew would empty a log."""
+    """The file descriptor that a name such as /dev/stdout stands for, or None for any other path.
+
+    The descriptor is needed since opening the name anew would empty a log that the stream is redirected to.
+    """
     if not path.exists():
         return None
     while real_path(path.parent) != real_path(Path("/dev/fd")):

@@ -11,7 +11,7 @@ log = logging.getLogger("torchcog")
 
 
 def progress_bar(description: str, total: int, unit: str) -> tqdm:
-    """A bar that shows itself once the work has taken a noticeable time."""
+    """A bar for `total` units of work, which appears only once the work has taken half a second."""
     return tqdm(
         desc=description,
         total=total,
@@ -25,6 +25,6 @@ def progress_bar(description: str, total: int, unit: str) -> tqdm:
 
 
 def some_of(items: Iterable[object], limit: int = 10) -> str:
-    """The first few items, for a message."""
+    """The first `limit` items for a message, as in "en, de, fr and more"."""
     shown = [str(item) for item in islice(items, limit + 1)]
     return ", ".join(shown[:limit]) + (" and more" if len(shown) > limit else "")

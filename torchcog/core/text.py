@@ -1,4 +1,4 @@
-"""Files to lines of text."""
+"""Reading the lines of a text file, whatever its compression and encoding."""
 
 import bz2
 import codecs
@@ -25,6 +25,7 @@ BYTE_ORDER_MARKS = {
 DOCUMENT_SIGNATURES = (b"PK\x03\x04", b"%PDF-", b"\xd0\xcf\x11\xe0")  # of .docx, .pdf, .doc and their like
 # All of ASJP takes 7 MB. Running text is read in pieces, so there this limits only a line.
 MAX_UNPACKED_BYTES = 500_000_000
+# Two endings for the message about a line that cannot be decoded.
 NAME_THE_ENCODING = "save the file as UTF-8 text, or name the encoding of all of it, as in encoding=cp1252"
 SAVE_AS_UNICODE = "or save the file as UTF-8 text"
 
@@ -36,15 +37,16 @@ def read_lines(path: Path, encoding: str | None = None, cure: str = NAME_THE_ENC
     """The lines of a text file, which may be compressed or alone in a zip archive.
 
     It is UTF-8, unless a byte order mark or else `encoding` says otherwise. Old encodings cannot be told
-    apart, so none is guessed. `cure` ends the message about a line that does not fit.
+    apart, so none is guessed. `cure` ends the message about a line that cannot be decoded.
     """
     with _opened_as_text(path, encoding) as file:
         text = file.read(MAX_UNPACKED_BYTES + 1)
     check_unpacked_size(path, len(text))
-    if (place := text.find("\0")) >= 0:
-        if encoding is None and text.count("\0") < len(text) - len(text.encode("ascii", "ignore")):
+    if "\0" in text:
+        n_beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+        if encoding is None and text.count("\0") < n_beyond_ascii:
             cure = "since the rest is Unicode"  # and naming an old encoding would garble that
-        raise _bad_line(path, text.count("\n", 0, place) + 1, file.encoding, cure)
+        raise _bad_line(path, text.count("\n", 0, text.index("\0")) + 1, file.encoding, cure)
     if not text.strip("\ufeff").strip():
         raise UserError(f"{path}: the file is empty; give one that holds words")
     # Not splitlines(), which also breaks at characters that a cell may hold. Joined files have several marks.
@@ -52,7 +54,7 @@ def read_lines(path: Path, encoding: str | None = None, cure: str = NAME_THE_ENC
 
 
 def stream_lines(path: Path, encoding: str | None = None, cure: str = NAME_THE_ENCODING) -> Iterator[str]:
-    """The same, a line at a time, for running text of any size."""
+    """Like `read_lines`, but a line at a time, for running text of any size. An empty file is allowed."""
     with _opened_as_text(path, encoding) as file:
         for number, line in enumerate(iter(partial(file.readline, MAX_UNPACKED_BYTES + 1), ""), 1):
             if len(line) > MAX_UNPACKED_BYTES:
@@ -63,6 +65,7 @@ def stream_lines(path: Path, encoding: str | None = None, cure: str = NAME_THE_E
 
 
 def check_encoding(encoding: object) -> None:
+    """Refuse a value of `encoding=` that is neither None nor a text encoding that Python knows."""
     try:
         io.TextIOWrapper(io.BytesIO(), "utf-8" if encoding is None else str(encoding))
     except LookupError as error:
@@ -75,6 +78,7 @@ def unpacked_name(path: Path) -> Path:
 
 
 def check_unpacked_size(path: Path, n_bytes: int) -> None:
+    """Refuse a file whose content is too large to be held in memory."""
     if n_bytes > MAX_UNPACKED_BYTES:
         raise UserError(
             f"{path}: holds over {MAX_UNPACKED_BYTES // 10**6} MB when unpacked; split it into parts"
@@ -82,14 +86,19 @@ def check_unpacked_size(path: Path, n_bytes: int) -> None:
 
 
 def check_file(path: Path) -> None:
-    if not path.exists() or path.is_dir():
-        raise UserError(
-            f"{path}: {'a folder, not a file' if path.is_dir() else 'no such file'}; check the path"
-        )
+    """Refuse a path that is missing or is a folder. A pipe counts as a file."""
+    if path.is_dir():
+        raise UserError(f"{path}: a folder, not a file; check the path")
+    if not path.exists():
+        raise UserError(f"{path}: no such file; check the path")
 
 
 @contextmanager
 def _opened_as_text(path: Path, encoding: str | None) -> Iterator[io.TextIOWrapper]:
+    """Yield the file, unpacked and decoded, with a null in place of any bytes that cannot be decoded.
+
+    Errors in reading, also within the block, become a `UserError`.
+    """
     check_file(path)
     suffix = path.suffix.lower()
     try:
@@ -112,6 +121,7 @@ def _bad_line(path: Path, number: int, encoding: str, cure: str) -> UserError:
 
 
 def _only_member(path: Path) -> IO[bytes]:
+    """Open the one file in a zip archive."""
     with zipfile.ZipFile(path) as archive:
         names = [name for name in archive.namelist() if not _is_clutter(name)]
         if len(names) != 1:
@@ -120,5 +130,5 @@ def _only_member(path: Path) -> IO[bytes]:
 
 
 def _is_clutter(name: str) -> bool:
-    """Folders, and the hidden files that macOS adds to an archive."""
+    """Whether a member of an archive is a folder, or a hidden file such as macOS adds."""
     return name.endswith("/") or Path(name).name.startswith(".")

@@ -12,20 +12,22 @@ import torch
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# A share must outweigh the start of a thread: about a millisecond of dynamic programming.
+# A share is the part of a loop that a thread takes at once. Its work must outweigh the start of a thread, so
+# it has at least a millisecond's worth of cells of dynamic programming.
 MIN_CELLS_PER_SHARE = 500_000
 SHARES_PER_THREAD = 8
 
 
 def threaded_map(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Like `map`, on all threads. Items are drawn only a little ahead, which bounds memory."""
-    n_threads, items = torch.get_num_threads(), iter(items)
+    n_threads = torch.get_num_threads()
+    items = iter(items)
     first_two = list(islice(items, 2))
     items = chain(first_two, items)
     if n_threads == 1 or len(first_two) < 2:
         yield from map(function, items)
         return
-    pool = ThreadPoolExecutor(n_threads, initializer=_work_alone)
+    pool = ThreadPoolExecutor(n_threads, initializer=_limit_worker_to_one_thread)
     pending: deque[Future[Result]] = deque()
     try:
         for item in items:
@@ -41,7 +43,7 @@ def threaded_map(function: Callable[[Item], Result], items: Iterable[Item]) -> I
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """For linear algebra, whose rounding would depend on the number of threads."""
+    """Run the block on one PyTorch thread, so that its rounding does not depend on the number of threads."""
     n_threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
@@ -50,7 +52,7 @@ def one_thread() -> Iterator[None]:
         torch.set_num_threads(n_threads)
 
 
-def _work_alone() -> None:
+def _limit_worker_to_one_thread() -> None:
     """Keep a worker from starting threads of its own, ours or PyTorch's, since all cores are taken.
 
     The count belongs to the calling thread, but it is also what later threads start with, so the pool's owner
@@ -61,7 +63,11 @@ def _work_alone() -> None:
 
 
 def run_in_shares(loop: Callable[[slice], Result], n_items: int, n_cells: int) -> list[Result]:
-    """Call `loop` on slices that cover `n_items`, threaded if their `n_cells` of work repay it."""
+    """Call `loop` on consecutive slices that cover `n_items`, and return its results in their order.
+
+    `n_cells` is the work for all the items, in cells of dynamic programming. Little work is done in one call,
+    and more is shared among the threads.
+    """
     n_shares = min(n_items, n_cells // MIN_CELLS_PER_SHARE, SHARES_PER_THREAD * torch.get_num_threads())
     if n_shares <= 1:
         return [loop(slice(n_items))]

@@ -1,4 +1,8 @@
-"""Names for public data. sources.tsv pins each file to an upstream commit and a checksum, and credits it."""
+"""Names for public data, such as `asjp17` or `ud/fr`, and the files that they stand for.
+
+sources.tsv pins each file to an upstream commit and a checksum, and credits it. A file is taken from the
+folder $TORCHCOG_DATA if that is set, and is otherwise downloaded into the user's cache.
+"""
 
 import csv
 import hashlib
@@ -17,7 +21,9 @@ UPSTREAM_URL = "https://raw.githubusercontent.com/"
 
 
 class Source(NamedTuple):
-    name: str
+    """One public file: a row of sources.tsv."""
+
+    name: str  # such as table2/mayan; each part before a slash names a group of files
     path: str  # under $TORCHCOG_DATA or the cache
     upstream: str  # repository/commit/path, and !name within a zip; empty if it cannot be downloaded
     sha256: str  # of the upstream file; an .xz file under $TORCHCOG_DATA is a compressed copy of it
@@ -30,26 +36,34 @@ class Source(NamedTuple):
 
 @cache
 def sources() -> dict[str, Source]:
+    """Every public file, by its name."""
     lines = (HERE / "sources.tsv").read_text(encoding="utf-8").splitlines()
     return {row["name"]: Source(**row) for row in csv.DictReader(lines, delimiter="\t", restval="")}
 
 
 def members_of(name: str | Path) -> list[Source]:
-    """The public files that a name stands for. A file of that name comes first, and gives none."""
+    """The public files that a name stands for. There are none if the user has a file of that name."""
     if isinstance(name, Path) or Path(name).expanduser().is_file():
         return []
     return [source for key, source in sources().items() if f"{key}/".startswith(f"{name}/")]
 
 
 def encoding_of(name: str | Path, given: str | None) -> str | None:
-    """The encoding of the files behind a name. What the user has `given` holds only for the user's files."""
+    """The encoding in which to read the files behind a name, or None for Unicode.
+
+    The `given` encoding holds only for the user's files, since that of public data is known.
+    """
     if members := members_of(name):
         return members[0].encoding or None
     return None if name == "sample" and not Path(name).is_file() else given
 
 
 def locate(name: str | Path, sample: str = "sample.tsv") -> list[Path]:
-    """The files behind a path or a name: one (`asjp17`, `table2/mayan`) or several (`table2`, `ud/fr`)."""
+    """The files behind a path or a name: one (`asjp17`, `table2/mayan`) or several (`table2`, `ud/fr`).
+
+    The name "sample" stands for the file in this folder that `sample` names. A missing path is returned as it
+    is, for its reader to report, unless it looks like a mistyped name.
+    """
     path = Path(name).expanduser()
     if isinstance(name, Path) or path.is_file():
         return [path]
@@ -57,13 +71,14 @@ def locate(name: str | Path, sample: str = "sample.tsv") -> list[Path]:
         return [HERE / sample]
     members = members_of(name)
     if not members and not path.suffix and not path.exists():
-        public = (key.partition("/")[0] for key in sources() if not key.startswith("_"))
-        names = ", ".join(["sample", *dict.fromkeys(public)])
+        datasets = (key.partition("/")[0] for key in sources() if not key.startswith("_"))
+        names = ", ".join(["sample", *dict.fromkeys(datasets)])
         raise UserError(f"{name}: no such file or dataset; give a path or one of {names}")
     return [_fetch(source) for source in members] or [path]
 
 
 def _fetch(source: Source) -> Path:
+    """The local copy of a public file. It is downloaded if the cache lacks it or has it damaged."""
     if folder := os.environ.get("TORCHCOG_DATA"):
         path = Path(folder).expanduser() / source.path
         if not path.is_file():
@@ -94,13 +109,17 @@ def _fetch(source: Source) -> Path:
 
 
 def _unzipped(path: Path, member: str) -> bytes:
+    """The content of the archive's file with this name, in whatever folder it lies."""
     with zipfile.ZipFile(path) as archive:
         return b"".join(archive.read(name) for name in archive.namelist() if Path(name).name == member)
 
 
-def _keep_languages(table: bytes, chosen: Path) -> bytes:
-    """The paper uses the 100 languages that another file lists. Both headers start with `language`."""
-    languages = {line.partition(b"\t")[0] for line in chosen.read_bytes().splitlines()}
+def _keep_languages(table: bytes, language_list: Path) -> bytes:
+    """The rows of a table whose first cell is also a first cell in the file `language_list`.
+
+    This cuts ABVD down to the paper's 100 languages. The header stays, since both start with `language`.
+    """
+    languages = {line.partition(b"\t")[0] for line in language_list.read_bytes().splitlines()}
     return b"".join(line for line in table.splitlines(keepends=True) if line.partition(b"\t")[0] in languages)
 
 

@@ -1,59 +1,46 @@
-"""What the name tagger and the parser share: their settings, their tagger and their file."""
+"""What the name tagger and the parser share: their settings, their part-of-speech tagger and their state."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from copy import deepcopy
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import one_hot
 
-from torchcog.core.checkpoint import load_checkpoint, part_of, prefixed, save_checkpoint
+from torchcog.core.checkpoint import part_of, prefixed
 from torchcog.core.device import choose_device
 from torchcog.core.errors import UserError
-from torchcog.core.model import Model
 from torchcog.core.settings import seed_setting, setting
-from torchcog.core.threads import one_thread
-from torchcog.downstream.batches import batches_of
-from torchcog.downstream.embeddings.vectors import Vectors
-from torchcog.downstream.memory import once_per_corpus
-from torchcog.downstream.training import Schedule, map_on
+from torchcog.core.state import DataSizedModel
+from torchcog.downstream.embeddings.vectors import WordVectors
+from torchcog.downstream.pos_tags import TokenTags, fitted_tagger
+from torchcog.downstream.training import Schedule
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.tags import TAGS, UNTAGGED
-from torchcog.tagging.models.cipher.model import CipherAvg
 from torchcog.tagging.models.tagger import Tagger, load_tagger
-from torchcog.tagging.models.transfer.model import Transfer
 
 TAG_SOURCES = ("transfer", "cipher_avg", "gold", "none")
-RESTARTS = {"small": 20, "paper": 70}  # of cipher_avg
-TOKENS_PER_BATCH = {"cpu": 2000, "cuda": 20_000}  # when nothing is learned
+CIPHER_RESTARTS = {"small": 20, "paper": 70}  # by size
 CPU_WEIGHT_USES_PER_SECOND = 1e10  # per thread, for choosing a device
 
 
-class Tags(NamedTuple):
-    """Each token's place in TAGS, or UNTAGGED, and how sure that is."""
+class Downstream(DataSizedModel):
+    """A network whose inputs include part-of-speech tags. Its submodules exist once it is fitted or loaded.
 
-    tags: np.ndarray
-    confidences: np.ndarray
-
-    @classmethod
-    def sure(cls, tags: np.ndarray) -> Self:
-        return cls(tags, np.ones(len(tags), np.float32))
-
-
-def one_hot_tags(tags: Tensor) -> Tensor:
-    """All 0 for an untagged token."""
-    return one_hot(tags.long() - UNTAGGED, len(TAGS) + 1)[..., 1:].float()
-
-
-class Downstream(Model):
-    """Its network, `vectors` and `own_tagger` exist once it is fitted or loaded."""
+    Attributes:
+        schedules: How each `size` is trained.
+        network: The submodule that is trained.
+        vectors: A submodule with the vectors of the language's words.
+        own_tagger: The submodule that tags new text, or None if no tags are needed.
+        info: A named tuple of whatever else it has learned, from which the network's sizes follow.
+    """
 
     task = "downstream"
-    schedules: ClassVar[Mapping[str, Schedule]]  # by size
+    schedules: ClassVar[Mapping[str, Schedule]]
 
     tags: str = setting("transfer", "Where the parts of speech come from", choices=TAG_SOURCES)
     tagger: str | Path | None = setting(None, "A stored tagger, in place of one that learns from the text")
@@ -65,104 +52,123 @@ class Downstream(Model):
         self.tags = "cipher_avg" if self.tags == "cipher" else self.tags  # the paper's name for it
         super().__post_init__()
         self.network: Any
-        self.vectors: Vectors
+        self.vectors: WordVectors
         self.own_tagger: Tagger | None = None
-        self.facts: dict[str, Any] = {}  # what `new_network` needs to know of the data
+        self.info: Any = None
+
+    @abstractmethod
+    def _restore_info(self, fields: dict[str, Any]) -> None:
+        """Set `info` from its fields, as they come out of JSON."""
+
+    @abstractmethod
+    def _new_network(self) -> nn.Module:
+        """An untrained network with the sizes that `info` calls for."""
+
+    @abstractmethod
+    def score(self, text: Any, device: str = "auto") -> dict[str, float]:
+        """Measures, by name, of how well its output agrees with the labels of a text."""
 
     @property
     def letters(self) -> str | None:
-        """Those of the text that it was trained on, or else of its tagger. It reads text with them."""
+        """The characters that it reads as letters: those of its training text, or else of its tagger."""
         if not self.trained_on and self.tagger is not None:
-            self.check_tagger()
-            return load_tagger(str(self.tagger)).letters
-        letters = self.facts.get("letters")
-        return self.own_tagger.letters if letters is None and self.own_tagger else letters
+            self._check_tagger()
+            return load_tagger(self.tagger).letters
+        if self.info and self.info.letters is not None:
+            return self.info.letters
+        return self.own_tagger.letters if self.own_tagger else None
 
     @property
     def schedule(self) -> Schedule:
+        """How it is trained: as its `size` says, but for any `steps` that were given."""
         schedule = self.schedules[self.size]
         return schedule._replace(steps=self.steps or schedule.steps)
 
-    @abstractmethod
-    def new_network(self) -> nn.Module: ...
-
-    @abstractmethod
-    def score(self, text: Any, device: str = "auto") -> dict[str, float]: ...
-
-    def start_network(self, device: str) -> torch.device:
-        with torch.random.fork_rng([]):
-            torch.default_generator.manual_seed(self.seed)
-            self.network = self.new_network()
-        steps, shards, tokens, _ = self.schedule
-        return self.move(device, 3 * steps * shards * tokens)
-
-    def move(self, device: str, n_tokens: int) -> torch.device:
-        """Put the network where this many tokens pass through it soonest."""
-        n_uses = n_tokens * sum(weight.numel() for weight in self.network.parameters())
-        chosen = choose_device(device, n_uses / CPU_WEIGHT_USES_PER_SECOND / torch.get_num_threads())
-        self.network.to(chosen)
-        return chosen
-
-    def check_tagger(self) -> None:
+    def _check_tagger(self) -> None:
+        """Refuse a stored `tagger` that would not be used, or cannot be opened."""
         if self.tagger is not None:
             if self.tags == "none":
                 raise UserError("tagger: with tags=none it is not used; leave out one of the two")
-            load_tagger(str(self.tagger))
+            load_tagger(self.tagger)
 
-    def fit_tagger(self, text: Corpus, lang: str | None, device: str) -> None:
+    def _fit_tagger(self, text: Corpus, lang: str | None, device: str) -> None:
+        """Set `own_tagger` to the stored `tagger`, or else to one that has learned from the text's words."""
         if self.tagger is not None:
-            self.own_tagger = load_tagger(str(self.tagger))
+            self.own_tagger = load_tagger(self.tagger)
         else:
-            restarts = RESTARTS[self.size] if self.tags == "cipher_avg" else None
-            self.own_tagger = fitted_tagger(text, lang, restarts, device)
+            restarts = CIPHER_RESTARTS[self.size] if self.tags == "cipher_avg" else None
+            self.own_tagger = deepcopy(fitted_tagger(text, lang, restarts, device))  # other models share it
 
-    def tags_of(self, corpus: Corpus, keep_tags: bool) -> Tags:
-        """The tagger's, except with `keep_tags` where the text has its own."""
+    def _tags_of(self, corpus: Corpus, keep_tags: bool) -> TokenTags:
+        """The tagger's tags for a text. With `keep_tags`, a token that came with a tag keeps it."""
         given = corpus.gold() if keep_tags and corpus.has_tags else np.full_like(corpus.tags, UNTAGGED)
-        if self.own_tagger is None or (given != UNTAGGED).all():
-            return Tags.sure(given)
-        tagged, is_given = self.own_tagger.tag(corpus), given != UNTAGGED
-        return Tags(np.where(is_given, given, tagged.tags), np.where(is_given, 1, tagged.confidences))
+        is_given = given != UNTAGGED
+        if self.own_tagger is None or is_given.all():
+            return TokenTags.certain(given)
+        tagged = self.own_tagger.tag(corpus)
+        return TokenTags(np.where(is_given, given, tagged.tags), np.where(is_given, 1, tagged.confidences))
+
+    def _start_network(self) -> None:
+        """Set `network` to one with seeded random weights, and leave PyTorch's generator as it was."""
+        with torch.random.fork_rng([]):
+            torch.default_generator.manual_seed(self.seed)
+            self.network = self._new_network()
+
+    @contextmanager
+    def _training(self, device: str) -> Iterator[torch.device]:
+        """Start a network on the best device for training, and yield that. Then move it to the model's."""
+        self._start_network()
+        steps, batches_per_step, tokens_per_batch, _ = self.schedule
+        where = self._device_for(device, 3 * steps * batches_per_step * tokens_per_batch)  # 3 with gradients
+        self.network.to(where)
+        yield where
+        self.to(self._device_marker.device)
+
+    def _device_for(self, device: str, n_tokens: int) -> torch.device:
+        """Where to pass this many tokens through the network. A model on a GPU uses it, unless told "cpu"."""
+        if self._device_marker.is_cuda and device in ("auto", "cuda"):
+            return self._device_marker.device
+        n_uses = n_tokens * sum(weight.numel() for weight in self.network.parameters())
+        return choose_device(device, n_uses / CPU_WEIGHT_USES_PER_SECOND / torch.get_num_threads())
+
+    def _network_on(self, device: torch.device) -> Any:
+        """The network if it is on this device, or else a copy there, so that predicting moves no model."""
+        is_there = next(self.network.parameters()).device == device
+        return self.network if is_there else deepcopy(self.network).to(device)
 
     def take_weights(self, other: Self) -> None:
+        """Copy what `other` has learned, but keep all settings. The large table of vectors is shared."""
         if other.trained_on:
-            self.network, self.vectors = deepcopy(other.network), other.vectors
-            self.own_tagger, self.facts = other.own_tagger, other.facts
+            self.info = other.info
+            self.network = deepcopy(other.network)
+            self.vectors = other.vectors.shallow_copy()
+            self.own_tagger = deepcopy(other.own_tagger)
+            self.to(other._device_marker.device)
 
-    def save(self, path: str | Path) -> None:
-        """Write a .safetensors file, or `model.safetensors` in a folder. It includes the tagger."""
+    def metadata(self) -> dict[str, Any]:
+        """The entries that it adds to a model file's header. "facts" is the file's name for `info`."""
+        tagger_header = self.own_tagger.stored()[1] if self.own_tagger else None
+        return {"tags": TAGS, "facts": self.info._asdict(), "tagger": tagger_header}
+
+    def rebuild(self, metadata: dict[str, Any], tensors: dict[str, Tensor]) -> None:
+        """Make submodules that are ready for a state. The tagger sizes itself when its part is loaded."""
+        self._restore_info(metadata["facts"])
+        self._start_network()
+        self.vectors = WordVectors.empty()
+        self.own_tagger = metadata["tagger"] and Tagger.from_description(metadata["tagger"], "the state")
+
+    def stored(self) -> tuple[dict[str, Tensor], dict[str, Any]]:
+        """The tensors and the header of a model file. The tagger is in them as it would be stored alone."""
         self.check_trained()
-        tagger, about_tagger = self.own_tagger.stored() if self.own_tagger else ({}, None)
-        parts = {"network": self.network.state_dict(), "vectors": self.vectors.to_tensors(), "tagger": tagger}
-        about = {"task": self.task, "tags": TAGS, "facts": self.facts, "tagger": about_tagger}
-        save_checkpoint(path, prefixed(parts), self.description() | about)
+        tagger = self.own_tagger.stored()[0] if self.own_tagger else {}
+        parts = {"network": self.network.state_dict(), "vectors": self.vectors.state_dict(), "tagger": tagger}
+        return prefixed(parts), self._header()
 
     @classmethod
-    def load(cls, path: str | Path) -> Self:
-        tensors, about = load_checkpoint(path)
-        model = cls.from_description(about, path)
-        model.facts = about["facts"]
-        model.vectors = Vectors.from_tensors(part_of(tensors, "vectors"))
-        model.network = model.new_network()
-        model.network.load_state_dict(part_of(tensors, "network"))
-        if about["tagger"]:
-            model.own_tagger = Tagger.from_stored(part_of(tensors, "tagger"), about["tagger"], path)
+    def from_stored(cls, tensors: dict[str, Tensor], header: dict[str, Any], path: str | Path) -> Self:
+        """The inverse of `stored`. `path` is only named in messages."""
+        without_tagger = {name: tensor for name, tensor in tensors.items() if not name.startswith("tagger.")}
+        model = super().from_stored(without_tagger, header | {"tagger": None}, path)
+        if header["tagger"]:
+            model.own_tagger = Tagger.from_stored(part_of(tensors, "tagger"), header["tagger"], path)
         return model
-
-
-@once_per_corpus
-def fitted_tagger(text: Corpus, lang: str | None, restarts: int | None, device: str) -> Tagger:
-    """`cipher_avg` if it has restarts, else `transfer`."""
-    return (CipherAvg(restarts=restarts) if restarts else Transfer()).fit(text, lang, device)
-
-
-def predictions(
-    predict: Callable[[Tensor], Tensor], starts: np.ndarray, device: torch.device
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """For each batch, the places of its tokens [sentence, position], and what `predict` makes of them."""
-
-    def run(batch: Tensor) -> tuple[np.ndarray, np.ndarray]:
-        with one_thread(), torch.no_grad():
-            return batch.numpy(), predict(batch.to(device)).cpu().numpy()
-
-    return map_on(device)(run, batches_of(starts, TOKENS_PER_BATCH[device.type]))

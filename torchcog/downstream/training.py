@@ -12,105 +12,125 @@ from torch import Generator, Tensor, nn
 
 from torchcog.core.checkpoint import load_checkpoint, part_of, prefixed, save_checkpoint
 from torchcog.core.progress import log, progress_bar
-from torchcog.core.threads import one_thread, threaded_map
-from torchcog.downstream.batches import batches_of
+from torchcog.core.threads import one_thread
+from torchcog.downstream.batches import batches_of, map_on
 
-N_CHECKS, WARM_UP, MAX_NORM = 10, 0.03, 5.0
+N_DEV_CHECKS = 10
+WARM_UP = 0.03  # the share of the steps over which the learning rate rises
+MAX_GRADIENT_NORM = 5.0
 SECONDS_PER_SNAPSHOT = 30
 
 
 class Schedule(NamedTuple):
+    """How long a network is trained, and on how much at a time."""
+
     steps: int
-    shards: int  # batches in a step; each has a thread, so the result does not depend on how many there are
-    tokens: int  # in a batch
-    learning_rate: float
+    batches_per_step: int  # each is computed on one thread, so the number of threads changes no result
+    tokens_per_batch: int
+    learning_rate: float  # at its peak
 
 
-class Progress:
-    """All that changes in training."""
+class TrainingState:
+    """All that changes in training, and so all that a snapshot holds."""
 
-    def __init__(self, network: nn.Module, seeds: np.ndarray) -> None:
-        self.network, self.device = network, next(network.parameters()).device
+    def __init__(self, network: nn.Module, dropout_seeds: list[int]) -> None:
+        self.network = network
+        self.device = next(network.parameters()).device
         self.optimiser = torch.optim.Adam(network.parameters(), betas=(0.9, 0.98), fused=True)
-        self.generators = [Generator(self.device).manual_seed(seed) for seed in seeds.tolist()]
-        self.step, self.best_step, self.best_score, self.best = 0, 0, -np.inf, dict[str, Tensor]()
+        self.generators = [Generator(self.device).manual_seed(seed) for seed in dropout_seeds]
+        self.step = self.best_step = 0
+        self.best_score = -np.inf
+        self.best_weights: dict[str, Tensor] = {}
 
-    def check(self, score: float) -> None:
+    def keep_if_best(self, score: float) -> None:
+        """Remember the present weights unless earlier ones scored higher."""
         if score >= self.best_score:
-            self.best_step, self.best_score = self.step, score
-            self.best = {name: x.clone() for name, x in self.network.state_dict().items()}
+            self.best_step = self.step
+            self.best_score = score
+            self.best_weights = {name: weight.clone() for name, weight in self.network.state_dict().items()}
 
     def save(self, path: Path) -> None:
-        parts = {"network": self.network.state_dict(), "best": self.best}
-        parts["random"] = {str(index): x.get_state() for index, x in enumerate(self.generators)}
-        parts |= {f"adam{index}": own for index, own in self.optimiser.state_dict()["state"].items()}
+        """Write a snapshot."""
+        parts = {"network": self.network.state_dict(), "best": self.best_weights}
+        parts["random"] = {str(index): random.get_state() for index, random in enumerate(self.generators)}
+        parts |= {f"adam{index}": moments for index, moments in self.optimiser.state_dict()["state"].items()}
         counters = self.step, self.best_step, self.best_score
         save_checkpoint(path, prefixed(parts), {"device": self.device.type, "counters": counters})
 
     def restore(self, path: Path) -> None:
-        tensors, facts = load_checkpoint(path)
-        (self.step, self.best_step, self.best_score), self.best = facts["counters"], part_of(tensors, "best")
+        """Read a snapshot. The generators start afresh if it comes from another type of device."""
+        tensors, description = load_checkpoint(path)
+        self.step, self.best_step, self.best_score = description["counters"]
+        self.best_weights = part_of(tensors, "best")
         self.network.load_state_dict(part_of(tensors, "network"))
-        moments = {
-            index: part_of(tensors, f"adam{index}") for index, _ in enumerate(self.network.parameters())
-        }
+        n_weights = len(list(self.network.parameters()))
+        moments = {index: part_of(tensors, f"adam{index}") for index in range(n_weights)}
         self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": moments})
-        for index, generator in enumerate(self.generators if facts["device"] == self.device.type else ()):
-            generator.set_state(tensors[f"random.{index}"])
+        if description["device"] == self.device.type:
+            for index, generator in enumerate(self.generators):
+                generator.set_state(tensors[f"random.{index}"])
         log.info(f"going on after step {self.step:,}")
 
 
-def train(
+def train_network(
     network: nn.Module,
     loss: Callable[[Tensor, Generator], Tensor],
     starts: np.ndarray,
     schedule: Schedule,
     seed: int,
-    score: Callable[[], float] | None = None,
+    dev_score: Callable[[], float] | None = None,
     snapshot: str | Path | None = None,
 ) -> None:
-    """Adam on the `loss` that is summed over a batch's tokens, with a step size that falls to 0.
+    """Train a network with Adam, at a learning rate that rises briefly and then falls to 0.
 
-    With `score`, the network ends with the weights of its best check. An interrupted training goes on from
-    its `snapshot`, to the same result.
+    Args:
+        network: It is trained in place, on the device where it is.
+        loss: Takes a batch of token indices [sentence, position] and a generator for dropout, and returns the
+            sum of those tokens' losses.
+        starts: [sentence + 1] The index of each sentence's first token, and then the number of tokens.
+        schedule: The number and the size of the steps.
+        seed: The seed of the order of sentences, and of dropout.
+        dev_score: Scores the present weights on held-out text. The network ends with those that scored best.
+        snapshot: A file for the state of training, from which an interrupted one goes on to the same result.
     """
-    weights, random, saved_at = list(network.parameters()), np.random.default_rng(seed), monotonic()
-    state, file = Progress(network, random.integers(2**62, size=schedule.shards)), snapshot and Path(snapshot)
-    if file and file.exists():
-        state.restore(file)
-    epochs = (batches_of(starts, schedule.tokens, random) for _ in count())
-    batches = islice(chain.from_iterable(epochs), state.step * schedule.shards, None)
-    checks = {schedule.steps * (check + 1) // N_CHECKS for check in range(N_CHECKS)}
+    weights = list(network.parameters())
+    random = np.random.default_rng(seed)
+    state = TrainingState(network, random.integers(2**62, size=schedule.batches_per_step).tolist())
+    snapshot = Path(snapshot) if snapshot else None
+    if snapshot and snapshot.exists():
+        state.restore(snapshot)
+    saved_at = monotonic()
+    epochs = (batches_of(starts, schedule.tokens_per_batch, random) for _ in count())
+    batches = islice(chain.from_iterable(epochs), state.step * schedule.batches_per_step, None)
+    check_steps = {schedule.steps * (check + 1) // N_DEV_CHECKS for check in range(N_DEV_CHECKS)}
 
-    def gradients(shard: tuple[Generator, Tensor]) -> tuple[Tensor, ...]:
+    def gradients_of(task: tuple[Generator, Tensor]) -> tuple[Tensor, ...]:
+        generator, batch = task
+        tokens_per_step = schedule.batches_per_step * schedule.tokens_per_batch
         with one_thread(), torch.enable_grad():
-            share = loss(shard[1].to(state.device), shard[0]) / (schedule.shards * schedule.tokens)
-            return torch.autograd.grad(share, weights, materialize_grads=True)
+            mean_loss = loss(batch.to(state.device), generator) / tokens_per_step
+            return torch.autograd.grad(mean_loss, weights, materialize_grads=True)
 
     with progress_bar("training", schedule.steps - state.step, "steps") as bar:
-        for state.step in range(state.step + 1, schedule.steps + 1):  # noqa: B020
-            shards = list(map_on(state.device)(gradients, zip(state.generators, batches, strict=False)))
+        while state.step < schedule.steps:
+            state.step += 1
+            gradients = list(map_on(state.device)(gradients_of, zip(state.generators, batches, strict=False)))
             done = state.step / (schedule.steps + 1)
             state.optimiser.param_groups[0]["lr"] = schedule.learning_rate * min(done / WARM_UP, 1 - done)
             with one_thread():
-                for weight, first, *others in zip(weights, *shards, strict=True):
-                    weight.grad = sum(others, first).contiguous()
-                nn.utils.clip_grad_norm_(weights, MAX_NORM)
+                for weight, first_gradient, *other_gradients in zip(weights, *gradients, strict=True):
+                    weight.grad = sum(other_gradients, first_gradient).contiguous()
+                nn.utils.clip_grad_norm_(weights, MAX_GRADIENT_NORM)
                 state.optimiser.step()
-            if score and state.step in checks:
-                state.check(score())
-            if file and monotonic() - saved_at >= SECONDS_PER_SNAPSHOT:
-                state.save(file)
+            if dev_score and state.step in check_steps:
+                state.keep_if_best(dev_score())
+            if snapshot and monotonic() - saved_at >= SECONDS_PER_SNAPSHOT:
+                state.save(snapshot)
                 saved_at = monotonic()
             bar.update()
     state.optimiser.zero_grad()
-    if state.best:
-        network.load_state_dict(state.best)
+    if state.best_weights:
+        network.load_state_dict(state.best_weights)
         log.info(f"kept the weights of step {state.best_step:,}, which score {state.best_score:.4f} on dev")
-    if file:
-        file.unlink(missing_ok=True)
-
-
-def map_on(device: torch.device) -> Callable:
-    """Batches share the CPU's threads, but take turns on a GPU."""
-    return threaded_map if device.type == "cpu" else map
+    if snapshot:
+        snapshot.unlink(missing_ok=True)

@@ -1,11 +1,14 @@
-"""English vectors of words and clusters, projected through word alignments (Guo et al. 2015, 2016)."""
+"""`embeddings=guo`: English vectors, projected through word alignments (Guo et al. 2015, 2016).
+
+A word's row has `word_width` features for the word itself, and then those for its Brown cluster.
+"""
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from torchcog.downstream.embeddings.counted import counted_vectors
-from torchcog.downstream.embeddings.parallel import Parallel
-from torchcog.downstream.embeddings.vectors import Vectors, keyed_bigrams
+from torchcog.downstream.embeddings.parallel import ParallelText
+from torchcog.downstream.embeddings.ppmi import ppmi_vectors
+from torchcog.downstream.embeddings.vectors import WordVectors, keyed_bigrams
 from torchcog.downstream.embeddings.word_alignment import link_counts
 from torchcog.tagging.clusterers import cluster_words
 from torchcog.tagging.data.corpus import Corpus
@@ -13,21 +16,25 @@ from torchcog.tagging.data.corpus import Corpus
 N_CLUSTERS = 256
 
 
-def english_vectors(text: Corpus, word_width: int, cluster_width: int) -> Vectors:
-    """Each word's own vector, and then that of its Brown cluster."""
+def english_vectors(text: Corpus, word_width: int, cluster_width: int) -> WordVectors:
+    """The vectors of a text's words and of their clusters, each learned from its neighbours."""
     bigrams = keyed_bigrams(text)
-    found = cluster_words(bigrams, "brown", N_CLUSTERS, 0)
-    of_clusters = found.membership @ counted_vectors(csr_array(found.between), cluster_width)
-    return Vectors(bigrams.words, np.hstack([counted_vectors(bigrams.table, word_width), of_clusters]))
+    clusters = cluster_words(bigrams, "brown", N_CLUSTERS, 0)
+    cluster_vectors = clusters.membership @ ppmi_vectors(csr_array(clusters.between), cluster_width)
+    return WordVectors(bigrams.words, np.hstack([ppmi_vectors(bigrams.table, word_width), cluster_vectors]))
 
 
-def projected(english: Vectors, word_width: int, parallel: Parallel) -> Vectors:
-    """A word gets the mean vector of its translations, and the cluster that most of them are in."""
+def projected_vectors(english: WordVectors, word_width: int, parallel: ParallelText) -> WordVectors:
+    """The vectors of the other language's words that are aligned with English ones, the most linked first.
+
+    A word gets the mean vector of its translations, and the vector of the cluster that most of them are in.
+    """
     links = link_counts(parallel.other, parallel.english)
-    linked = np.argsort(-links.sum(1), kind="stable")[: np.count_nonzero(links.sum(1))]
-    links, translations = links[linked], english.of(parallel.english.words).numpy()
-    clusters, cluster_of = np.unique(translations[:, word_width:], axis=0, return_inverse=True)
+    linked_words = np.argsort(-links.sum(1), kind="stable")[: np.count_nonzero(links.sum(1))]
+    links = links[linked_words]
+    translations = english.look_up(parallel.english.words).numpy()
+    word_vectors = links @ translations[:, :word_width] / links.sum(1)[:, None]
+    cluster_vectors, cluster_of = np.unique(translations[:, word_width:], axis=0, return_inverse=True)
     votes = links @ csr_array((np.ones(len(cluster_of)), (np.arange(len(cluster_of)), cluster_of)))
-    of_words = links @ translations[:, :word_width] / links.sum(1)[:, None]
-    of_clusters = clusters[votes.toarray().argmax(1)]
-    return Vectors([parallel.other.words[word] for word in linked], np.hstack([of_words, of_clusters]))
+    table = np.hstack([word_vectors, cluster_vectors[votes.toarray().argmax(1)]])
+    return WordVectors([parallel.other.words[word] for word in linked_words], table)

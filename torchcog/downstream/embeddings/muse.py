@@ -1,4 +1,4 @@
-"""fastText vectors of a language's words and Brown clusters, rotated onto those of English."""
+"""`embeddings=muse`: fastText vectors of a language's words and Brown clusters, rotated onto English ones."""
 
 from dataclasses import replace
 from typing import NamedTuple, Self
@@ -11,7 +11,7 @@ from torch.nn.functional import normalize
 from torchcog.core.threads import one_thread
 from torchcog.downstream.embeddings.guo import N_CLUSTERS
 from torchcog.downstream.embeddings.rotation import N_COMMON, find_rotation
-from torchcog.downstream.embeddings.vectors import Vectors, keyed_bigrams
+from torchcog.downstream.embeddings.vectors import WordVectors, keyed_bigrams
 from torchcog.tagging.clusterers import cluster_words
 from torchcog.tagging.clusterers.fasttext import fasttext_vectors
 from torchcog.tagging.data.bigrams import Bigrams
@@ -19,32 +19,37 @@ from torchcog.tagging.data.corpus import Corpus
 
 
 class Monolingual(NamedTuple):
-    words: list[str]
-    of_words: Tensor
-    clusters: np.ndarray  # [word] its row in the next
-    of_clusters: Tensor
+    """The vectors of one language, in a space that no other language shares yet."""
+
+    words: list[str]  # the commonest first
+    of_words: Tensor  # [word, feature]
+    cluster_rows: np.ndarray  # [word] its cluster's row in `of_clusters`
+    of_clusters: Tensor  # [cluster, feature]
 
     @classmethod
     def of(cls, text: Corpus, word_width: int, cluster_width: int) -> Self:
-        words = keyed_bigrams(text)
-        cluster_of = cluster_words(words, "brown", N_CLUSTERS, 0).membership.indices
-        ids = Bigrams.of(replace(text, words=list(map(str, cluster_of[words.entries]))))
-        rows = np.argsort(list(map(int, ids.words)))[cluster_of]
-        of_words, of_ids = (
-            fasttext_vectors(words, word_width),
-            fasttext_vectors(ids, cluster_width, letters=False),
-        )
-        return cls(words.words, _centred(of_words), rows, _centred(of_ids))
+        """Train fastText on the text, and again with each word replaced by the number of its cluster."""
+        bigrams = keyed_bigrams(text)
+        cluster_of = cluster_words(bigrams, "brown", N_CLUSTERS, 0).membership.indices
+        cluster_bigrams = Bigrams.of(replace(text, words=list(map(str, cluster_of[bigrams.entries]))))
+        cluster_rows = np.argsort(list(map(int, cluster_bigrams.words)))[cluster_of]
+        word_vectors = fasttext_vectors(bigrams, word_width)
+        cluster_vectors = fasttext_vectors(cluster_bigrams, cluster_width, letters=False)
+        return cls(bigrams.words, _centred(word_vectors), cluster_rows, _centred(cluster_vectors))
 
-    def rotated_onto(self, other: Self) -> Vectors:
-        words, clusters = self.of_words, self.of_clusters
-        if other is not self:
+    def rotated_onto(self, target: Self) -> WordVectors:
+        """Each word's vector followed by its cluster's, in the space of `target`."""
+        word_vectors = self.of_words
+        cluster_vectors = self.of_clusters
+        if target is not self:
             with one_thread():
-                words = words @ find_rotation(words, other.of_words)
-                clusters = clusters @ find_rotation(clusters, other.of_clusters)
-        return Vectors(self.words, torch.cat([words, clusters[self.clusters]], 1).numpy())
+                word_vectors = word_vectors @ find_rotation(word_vectors, target.of_words)
+                cluster_vectors = cluster_vectors @ find_rotation(cluster_vectors, target.of_clusters)
+        table = torch.cat([word_vectors, cluster_vectors[self.cluster_rows]], 1)
+        return WordVectors(self.words, table.numpy())
 
 
 def _centred(vectors: Tensor) -> Tensor:
+    """The vectors [item, feature] at length 1, less the mean of the common items, and at length 1 again."""
     with one_thread():
         return normalize(normalize(vectors) - normalize(vectors[:N_COMMON]).mean(0))

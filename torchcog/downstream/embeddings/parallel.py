@@ -6,42 +6,45 @@ from typing import NamedTuple
 from torchcog.core.errors import UserError
 from torchcog.core.text import SAVE_AS_UNICODE, stream_lines, unpacked_name
 from torchcog.data.registry import members_of
-from torchcog.downstream.embeddings.vectors import key_of
+from torchcog.downstream.embeddings.vectors import vector_key
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.languages import iso_code
 from torchcog.tagging.io.datasets import read_corpus
 from torchcog.tagging.io.words import split_at_spaces, split_words
 
 
-class Parallel(NamedTuple):
-    """Their words are keys."""
+class ParallelText(NamedTuple):
+    """Two texts whose sentences translate each other in order. Each word is replaced by its `vector_key`."""
 
     english: Corpus
     other: Corpus
 
 
 def public_parallel(lang: str | None) -> tuple[str, str] | None:
-    """The names of the PUD treebanks of English and this language, if it has one."""
-    names = {iso_code(x.name.split("/")[1]): x.name for x in members_of("ud") if "_pud-" in x.name}
-    return (names["eng"], names[iso_code(lang)]) if lang and iso_code(lang) in names else None
+    """The registry names of the PUD treebanks of English and of this language, or None if it has none."""
+    names = [source.name for source in members_of("ud") if "_pud-" in source.name]
+    name_of = {iso_code(name.split("/")[1]): name for name in names}
+    return (name_of["eng"], name_of[iso_code(lang)]) if lang and iso_code(lang) in name_of else None
 
 
-def read_parallel(english: str, other: str) -> Parallel:
-    """Two files with a sentence a line, or in CoNLL-U. A pair with an empty line is left out."""
-    sides = _sentences(english), _sentences(other)
-    if len(sides[0]) != len(sides[1]):
+def read_parallel(english: str, other: str) -> ParallelText:
+    """Read two files with a sentence a line, or in CoNLL-U. A pair with an empty line is left out."""
+    english_sentences = _read_sentences(english)
+    other_sentences = _read_sentences(other)
+    if len(english_sentences) != len(other_sentences):
         raise UserError(
-            f"parallel: {english} has {len(sides[0]):,} sentences and {other} {len(sides[1]):,}; "
-            "give each sentence and its translation the same line"
+            f"parallel: {english} has {len(english_sentences):,} sentences and {other} "
+            f"{len(other_sentences):,}; give each sentence and its translation the same line"
         )
-    if not (pairs := [pair for pair in zip(*sides, strict=True) if all(pair)]):
+    pairs = [pair for pair in zip(english_sentences, other_sentences, strict=True) if all(pair)]
+    if not pairs:
         raise UserError(f"parallel: no line has words in both {english} and {other}; give a sentence a line")
-    return Parallel(
-        *(Corpus.from_sentences(list(map(key_of, x)) for x in side) for side in zip(*pairs, strict=True))
-    )
+    sides = ((list(map(vector_key, words)) for words in side) for side in zip(*pairs, strict=True))
+    return ParallelText(*map(Corpus.from_sentences, sides))
 
 
-def _sentences(name: str) -> list[list[str]]:
+def _read_sentences(name: str) -> list[list[str]]:
+    """The words of each sentence. An empty line gives an empty sentence, except at the end of the file."""
     if members_of(name) or unpacked_name(Path(name)).suffix.lower() == ".conllu":
         return list(read_corpus(name))
     lines = stream_lines(Path(name).expanduser(), cure=SAVE_AS_UNICODE)

@@ -7,7 +7,7 @@ import numpy as np
 
 from torchcog.core.errors import UserError
 from torchcog.core.text import SAVE_AS_UNICODE, stream_lines, unpacked_name
-from torchcog.downstream.embeddings.vectors import Vectors, key_of
+from torchcog.downstream.embeddings.vectors import WordVectors, vector_key
 from torchcog.tagging.data.languages import iso_code
 
 MAX_WORDS = 200_000  # such files have the commonest first
@@ -16,40 +16,48 @@ NUMBER = re.compile(r"[-+]?\d[\d.e-]*")
 
 
 def vec_file(folder: Path, lang: str) -> Path:
-    """The one whose name has the language's code, as sv.vec, wiki.multi.sv.vec and wiki.sv.align.vec do."""
-    names = {path: unpacked_name(path).name.lower() for path in sorted(folder.glob("[!.]*"))}
-    found = [
-        path
-        for path, name in names.items()
-        if name.endswith(".vec") and iso_code(lang) in map(iso_code, re.split("[._-]", name[:-4]))
-    ]
-    if len(found) != 1:
+    """The folder's one file with a code of the language in its name, such as sv.vec or wiki.multi.sv.vec."""
+    paths = []
+    for path in folder.glob("[!.]*"):
+        stem, _, suffix = unpacked_name(path).name.lower().rpartition(".")
+        if stem and suffix == "vec" and iso_code(lang) in map(iso_code, re.split("[._-]", stem)):
+            paths.append(path)
+    if len(paths) != 1:
         raise UserError(
-            f"embeddings={folder}: has {len(found)} files for {lang}; give one, such as {lang}.vec"
+            f"embeddings={folder}: has {len(paths)} files for {lang}; give one, such as {lang}.vec"
         )
-    return found[0]
+    return paths[0]
 
 
-def read_vec(path: Path) -> Vectors:
-    """Of words with one key, the first counts. Each vector gets the length 1."""
-    rows, width = dict[str, np.ndarray](), 0
+def read_vec(path: Path) -> WordVectors:
+    """Read a file's vectors, and scale each to length 1. Of words with one `vector_key`, the first counts."""
+    vectors: dict[str, np.ndarray] = {}
+    width = 0  # until the first vector sets it
     for number, line in enumerate(stream_lines(path, cure=SAVE_AS_UNICODE), 1):
         fields = list(filter(None, line.replace("\t", " ").split(" ")))  # a word may be another kind of space
-        if not fields or (not width and len(fields) == 2 and "".join(fields).isdecimal()):
+        is_header = not width and len(fields) == 2 and "".join(fields).isdecimal()  # the table's size
+        if is_header or not fields:
             continue
         width = width or len(fields) - 1
-        try:
-            row = np.array(fields[1:][-width:], float)
-        except ValueError:
-            row = np.empty(0)
-        has_more = len(fields) > width + 1 and NUMBER.fullmatch(fields[-width - 1])  # else a word with spaces
-        if has_more or not (width and len(row) == width and (abs(row) < MAX_VALUE).all()):
+        vector = _vector_in(fields, width)
+        if vector is None:
             raise UserError(f"{path}, line {number}: is not a word and {width or 'its'} numbers; mend it")
-        rows.setdefault(
-            key_of(" ".join(fields[:-width])), (row / (np.linalg.norm(row) or 1)).astype(np.float16)
-        )
-        if len(rows) == MAX_WORDS:
+        unit_vector = vector / (np.linalg.norm(vector) or 1)
+        vectors.setdefault(vector_key(" ".join(fields[:-width])), unit_vector.astype(np.float16))
+        if len(vectors) == MAX_WORDS:
             break
-    if not rows:
+    if not vectors:
         raise UserError(f"{path}: holds no vectors; give a word and its numbers on each line")
-    return Vectors(list(rows), np.array(list(rows.values())))
+    return WordVectors(list(vectors), np.array(list(vectors.values())))
+
+
+def _vector_in(fields: list[str], width: int) -> np.ndarray | None:
+    """The last `width` fields as numbers, or None unless they follow a word, which may have spaces."""
+    n_word_fields = len(fields) - width
+    if not width or n_word_fields < 1 or (n_word_fields > 1 and NUMBER.fullmatch(fields[n_word_fields - 1])):
+        return None
+    try:
+        vector = np.array(fields[n_word_fields:], float)
+    except ValueError:
+        return None
+    return vector if (abs(vector) < MAX_VALUE).all() else None

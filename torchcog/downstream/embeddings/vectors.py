@@ -1,85 +1,110 @@
-"""A table of word vectors, which also has an answer for words that it lacks."""
+"""A table of word vectors, which also estimates the vectors of words that it lacks."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 import torch
 from scipy.sparse import csr_array
-from torch import Tensor
+from torch import Tensor, nn
 
-from torchcog.core.checkpoint import words_from_tensor, words_to_tensor
+from torchcog.core.state import json_from_tensor, json_to_tensor
 from torchcog.tagging.data.bigrams import Bigrams, normalised
 from torchcog.tagging.data.corpus import Corpus
 
-MAX_MODELS, MAX_LETTERS = 30_000, 40  # of the known words that an unknown one is compared with
+# An unknown word is compared with only this many of the commonest words, and only if both are this short.
+MAX_COMPARED_WORDS = 30_000
+MAX_COMPARED_LETTERS = 40
 DIGIT = re.compile(r"\d")
 
 
-def key_of(word: str) -> str:
-    """Words that differ only in case, normal form, digits or the kind of apostrophe share a vector."""
+def vector_key(word: str) -> str:
+    """The key of a word's vector. It ignores case, normal form, digits' values and kinds of apostrophe."""
     return DIGIT.sub("0", normalised(word).lower().replace("’", "'"))
 
 
 def keyed_bigrams(corpus: Corpus) -> Bigrams:
-    return Bigrams.of(replace(corpus, words=list(map(key_of, corpus.words))))
+    """The vocabulary and the bigram counts of a text, with each word replaced by its `vector_key`."""
+    return Bigrams.of(replace(corpus, words=list(map(vector_key, corpus.words))))
 
 
-@dataclass(frozen=True, eq=False)
-class Vectors:
-    words: list[str]  # keys, the commonest first
-    table: np.ndarray  # [word, feature] in half precision, as it is stored
+class WordVectors(nn.Module):
+    """Vectors that training does not change.
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "table", np.asarray(self.table, np.float16))
+    Attributes:
+        words: A buffer with the JSON of `vocabulary`.
+        table: A buffer [word, feature], which starts in half precision.
+    """
+
+    words: Tensor
+    table: Tensor
+
+    def __init__(self, vocabulary: list[str], table: np.ndarray) -> None:
+        super().__init__()
+        self.register_buffer("words", json_to_tensor(vocabulary))
+        self.register_buffer("table", torch.from_numpy(np.asarray(table, np.float16)))
 
     @classmethod
-    def none(cls) -> Self:
+    def empty(cls) -> Self:
         return cls([], np.empty((0, 0)))
+
+    @property
+    def vocabulary(self) -> list[str]:
+        """The `vector_key` of each row's word, the commonest first."""
+        return json_from_tensor(self.words)
 
     @property
     def width(self) -> int:
         return self.table.shape[1]
 
-    def of(self, words: Sequence[str]) -> Tensor:
-        """[word, feature] An unknown word gets the mean of the known ones that are one edit away, or 0.
+    def shallow_copy(self) -> Self:
+        """A module that shares these tensors, but can be moved or converted without affecting this one."""
+        copy = self.empty()
+        copy.words = self.words
+        copy.table = self.table
+        return copy
 
+    def look_up(self, words: Sequence[str]) -> Tensor:
+        """The vectors [word, feature] of any words, in single precision and on the CPU.
+
+        An unknown word gets the mean of the known ones that are one edit away, or zeros if there are none.
         That is the robust projection of Guo et al. (2015).
         """
-        if not self.words:
+        row_of = {key: row for row, key in enumerate(self.vocabulary)}
+        if not row_of:
             return torch.zeros(len(words), self.width)
-        place = {word: index for index, word in enumerate(self.words)}
-        keys = list(map(key_of, words))
-        pairs = {(row, place[key]) for row, key in enumerate(keys) if key in place}
-        unknown = ((row, key) for row, key in enumerate(keys) if key not in place)
-        pairs |= {(row, x) for row, key in unknown for p in _patterns(key) for x in self._alike.get(p, ())}
-        rows, columns = np.array(sorted(pairs), int).reshape(-1, 2).T
-        used, columns = np.unique(columns, return_inverse=True)
-        shares = csr_array((1 / np.bincount(rows)[rows], (rows, columns)), (len(keys), len(used)), np.float32)
-        return torch.from_numpy(shares @ self.table[used].astype(np.float32))
+        pairs = []  # of an index in `words`, and a row that goes into that word's mean
+        for index, key in enumerate(map(vector_key, words)):
+            pairs += [(index, row) for row in ([row_of[key]] if key in row_of else self._rows_near(key))]
+        indices, rows = np.array(pairs, int).reshape(-1, 2).T
+        used_rows, columns = np.unique(rows, return_inverse=True)
+        weights = 1 / np.bincount(indices)[indices]
+        means = csr_array((weights, (indices, columns)), (len(words), len(used_rows)), np.float32)
+        return torch.from_numpy(means @ self.table[used_rows].float().cpu().numpy())
+
+    def _rows_near(self, key: str) -> list[int]:
+        """The rows of the words that are one edit away, in ascending order."""
+        return sorted({row for pattern in _edit_patterns(key) for row in self._pattern_rows.get(pattern, ())})
 
     @cached_property
-    def _alike(self) -> dict[str, list[int]]:
-        alike = defaultdict(list)
-        for index, word in enumerate(self.words[:MAX_MODELS]):
-            for pattern in _patterns(word):
-                alike[pattern].append(index)
-        return alike
-
-    def to_tensors(self) -> dict[str, Tensor]:
-        return {"words": words_to_tensor(self.words), "table": torch.from_numpy(self.table)}
-
-    @classmethod
-    def from_tensors(cls, tensors: dict[str, Tensor]) -> Self:
-        return cls(words_from_tensor(tensors["words"]), tensors["table"].numpy())
+    def _pattern_rows(self) -> dict[str, list[int]]:
+        """For each of the `_edit_patterns` of the commonest words, the rows of the words that have it."""
+        rows = defaultdict(list)
+        for row, key in enumerate(self.vocabulary[:MAX_COMPARED_WORDS]):
+            for pattern in _edit_patterns(key):
+                rows[pattern].append(row)
+        return rows
 
 
-def _patterns(word: str) -> Iterator[str]:
-    """Two words share one of these if and only if they are at most one edit apart."""
-    if len(word) <= MAX_LETTERS:
+def _edit_patterns(word: str) -> Iterator[str]:
+    """The word with a wildcard inserted at each position, and with one in place of each letter.
+
+    Two words share a pattern if and only if they are at most one edit apart.
+    """
+    if len(word) <= MAX_COMPARED_LETTERS:
         yield from (f"{word[:i]}\n{word[i:]}" for i in range(len(word) + 1))
         yield from (f"{word[:i]}\n{word[i + 1 :]}" for i in range(len(word)))

@@ -4,7 +4,7 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import torch
@@ -12,148 +12,209 @@ from torch import Generator, Tensor
 
 from torchcog.core.device import check_device
 from torchcog.core.errors import UserError
-from torchcog.downstream.embeddings.counted import counted_vectors
-from torchcog.downstream.embeddings.vectors import Vectors, key_of, keyed_bigrams
-from torchcog.downstream.memory import once_per_corpus
-from torchcog.downstream.model import Downstream, predictions
-from torchcog.downstream.names.labels import all_labels, labels_for, name_scores, names_in
+from torchcog.downstream.batches import predict_batches
+from torchcog.downstream.corpus_cache import once_per_corpus
+from torchcog.downstream.embeddings.ppmi import ppmi_vectors
+from torchcog.downstream.embeddings.vectors import WordVectors, keyed_bigrams, vector_key
+from torchcog.downstream.model import Downstream
+from torchcog.downstream.names.labels import bioes_labels, labels_for, name_scores, names_in
 from torchcog.downstream.names.named_text import NamedText
-from torchcog.downstream.names.network import WORD_WIDTH, NameNetwork, Shape, Words
+from torchcog.downstream.names.network import WORD_WIDTH, NameInputs, NameNetwork, NameShape
 from torchcog.downstream.names.reading import read_names
 from torchcog.downstream.names.spelling import N_RESERVED, Spellings, alphabet_of
-from torchcog.downstream.training import Schedule, train
+from torchcog.downstream.training import Schedule, train_network
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.io.datasets import Text, as_corpus
 
-SHAPES = {"small": Shape(100, 0.4), "paper": Shape(275, 0.68)}
-MIN_COUNT, MAX_KNOWN = 2, 20_000  # of the words that learn a vector of their own
-N_REMEMBERED = 200
-Labelled = NamedText | str | Path
+SHAPES = {"small": NameShape(n_hidden=100, dropout=0.4), "paper": NameShape(n_hidden=275, dropout=0.68)}
+# A word's vector is refined in training if it is this frequent, and among this many of the commonest.
+MIN_KNOWN_COUNT = 2
+MAX_KNOWN_WORDS = 20_000
+N_CHECKSUMS = 200
+NamesOrPath = NamedText | str | Path
+
+
+class NameTaggerInfo(NamedTuple):
+    """What a name tagger has learned apart from tensors. The fields are keys in its model file."""
+
+    shape: NameShape
+    kinds: list[str]  # of names, such as PER
+    alphabet: str  # the characters that have a vector
+    known: list[str]  # the `vector_key` of each word whose vector is refined in training
+    sentences: list[int]  # checksums of a sample of the labelled sentences
+    letters: str | None = None  # characters that are letters in the language, if any were named
 
 
 class NameTagger(Downstream):
+    """Finds names with a BiLSTM over word vectors, letters and part-of-speech tags (Chiu and Nichols 2016).
+
+    Its keyword arguments are the settings `tags`, `tagger`, `size`, `steps` and `seed`.
+
+    Attributes:
+        info: The kinds of names, the alphabet and the vocabulary, once it is fitted or loaded.
+    """
+
     name = "name_tagger"
     schedules: ClassVar[Mapping[str, Schedule]] = {
-        "small": Schedule(steps=1000, shards=2, tokens=250, learning_rate=5e-3),
-        "paper": Schedule(steps=15_000, shards=2, tokens=125, learning_rate=2e-3),
+        "small": Schedule(steps=1000, batches_per_step=2, tokens_per_batch=250, learning_rate=5e-3),
+        "paper": Schedule(steps=15_000, batches_per_step=2, tokens_per_batch=125, learning_rate=2e-3),
     }
 
-    def new_network(self) -> NameNetwork:
-        n_letters, labels = len(self.facts["alphabet"]) + N_RESERVED, all_labels(self.facts["kinds"])
-        return NameNetwork(Shape(*self.facts["shape"]), n_letters, len(self.facts["known"]), labels)
+    def _restore_info(self, fields: dict[str, Any]) -> None:
+        self.info: NameTaggerInfo = NameTaggerInfo(**fields)._replace(shape=NameShape(*fields["shape"]))
+
+    def _new_network(self) -> NameNetwork:
+        n_letters = len(self.info.alphabet) + N_RESERVED
+        return NameNetwork(self.info.shape, n_letters, len(self.info.known), bioes_labels(self.info.kinds))
 
     def check_can_learn(self, text: NamedText) -> None:
+        """Raise the `UserError` that `fit` would raise for this text, without its work."""
         if not text.names:
             raise UserError(f"{text.corpus.source}: every label to learn from is O; give a text with names")
         if self.tags == "gold":
             text.corpus.gold()
-        self.check_tagger()
+        self._check_tagger()
 
     def fit(
         self,
-        text: Labelled,
-        dev: Labelled | None = None,
+        text: NamesOrPath,
+        dev: NamesOrPath | None = None,
         corpus: Text | None = None,
         lang: str | None = None,
         device: str = "auto",
         snapshot: str | Path | None = None,
     ) -> Self:
-        """`dev` chooses among the weights. `corpus` is more text for the vectors and the tagger."""
+        """Learn to find names.
+
+        Args:
+            text: The labelled sentences to learn from, or a name that `read_names` takes.
+            dev: Held-out labelled sentences. Of ten checks during training, the best on these is kept.
+            corpus: More text without labels, for the word vectors and the part-of-speech tagger.
+            lang: The language's code, so that the part-of-speech tagger uses no tags of that language.
+            device: Where to train: "cpu", "cuda" or "auto".
+            snapshot: A file for the state of training, from which an interrupted `fit` goes on.
+
+        Returns:
+            The model itself.
+        """
         check_device(device)
-        named, held_out, self.trained_on = _as_named(text), None if dev is None else _as_named(dev), ""
-        self.check_can_learn(named)
-        raw = named.corpus if corpus is None else as_corpus(corpus, named.corpus.letters)
-        if not set(raw.words).issuperset(named.corpus.words):
-            raw = Corpus.join([named.corpus, raw])
+        labelled = _as_named_text(text)
+        held_out = None if dev is None else _as_named_text(dev)
+        self.trained_on = ""
+        self.check_can_learn(labelled)
+        all_text = labelled.corpus if corpus is None else as_corpus(corpus, labelled.corpus.letters)
+        if not set(all_text.words).issuperset(labelled.corpus.words):
+            all_text = Corpus.join([labelled.corpus, all_text])
         if self.tags != "none":
-            self.fit_tagger(raw, lang, device)
-        kinds = sorted({name.kind for name in named.names})
-        self.facts = {
-            "shape": SHAPES[self.size],
-            "kinds": kinds,
-            "letters": raw.letters,
-            "alphabet": alphabet_of(named.corpus.words),
-            "known": _known(named.corpus),
-            "sentences": sorted(_fingerprints(named.corpus))[:N_REMEMBERED],
-        }
-        self.vectors, chosen = _word_vectors(raw), self.start_network(device)
+            self._fit_tagger(all_text, lang, device)
+        self.vectors = _word_vectors(all_text).shallow_copy()
+        self.info = NameTaggerInfo(
+            shape=SHAPES[self.size],
+            kinds=sorted({name.kind for name in labelled.names}),
+            alphabet=alphabet_of(labelled.corpus.words),
+            known=_frequent_words(labelled.corpus),
+            sentences=sorted(_sentence_checksums(labelled.corpus))[:N_CHECKSUMS],
+            letters=all_text.letters,
+        )
+        with self._training(device) as where:
+            inputs = self._inputs(labelled.corpus, where)
+            labels = labels_for(labelled.names, len(labelled.labels), marks_ends=True)
+            gold = torch.tensor(list(map(bioes_labels(self.info.kinds).index, labels)), device=where)
 
-        scores, labels = self._scorer(named.corpus, chosen), labels_for(named.names, len(named.labels), True)
-        gold = torch.tensor(list(map(all_labels(kinds).index, labels)), device=chosen)
+            def loss(batch: Tensor, random: Generator) -> Tensor:
+                return self.network.loss(self.network(inputs, batch, random), gold[batch])
 
-        def loss(batch: Tensor, random: Generator) -> Tensor:
-            return self.network.loss(scores(batch, random), gold[batch])
-
-        check = self._checker(held_out, chosen) if held_out and held_out.names else None
-        train(self.network, loss, named.corpus.starts, self.schedule, self.seed, check, snapshot)
-        self.trained_on = f"{len(named.names):,} names in {len(named):,} sentences"
+            dev_score = self._scorer(held_out, where) if held_out and held_out.names else None
+            starts = labelled.corpus.starts
+            train_network(self.network, loss, starts, self.schedule, self.seed, dev_score, snapshot)
+        self.trained_on = f"{len(labelled.names):,} names in {len(labelled):,} sentences"
         return self
 
     def find(self, text: Text, device: str = "auto") -> NamedText:
+        """Label the names in a text.
+
+        Args:
+            text: A `Corpus`, a name that `read_corpus` takes, or sentences as lists of words.
+            device: Where to compute: "cpu", "cuda" or "auto". The model itself stays where it is.
+
+        Returns:
+            The text with a BIO label for each token.
+        """
         self.check_trained()
         corpus = as_corpus(text, self.letters)
-        return self._finder(corpus, self.move(device, len(corpus.tokens)))()
+        where = self._device_for(device, len(corpus.tokens))
+        return self._predict(self._network_on(where), corpus, self._inputs(corpus, where))
 
     def forward(self, text: Text) -> NamedText:
+        """The same as `find`."""
         return self.find(text)
 
-    def score(self, text: Labelled, device: str = "auto") -> dict[str, float]:
-        gold = _as_named(text)
+    def score(self, text: NamesOrPath, device: str = "auto") -> dict[str, float]:
+        """Compare the names that it finds with the text's labels. A name is right if its span and kind are.
+
+        Args:
+            text: Labelled sentences, or a name that `read_names` takes.
+            device: As for `find`.
+
+        Returns:
+            "precision", "recall" and "f", each from 0 to 1.
+        """
+        gold = _as_named_text(text)
         return name_scores(gold.names, self.find(gold.corpus, device).names)
 
     def has_learned_from(self, corpus: Corpus) -> bool:
-        """Whether the text has a good part of the labelled sentences, judged by a sample."""
-        return 10 * len(_fingerprints(corpus) & {*self.facts["sentences"]}) > len(self.facts["sentences"])
+        """Whether the text has over a tenth of the sentences that it was trained on, judged by a sample."""
+        sample = self.info.sentences
+        return 10 * len(_sentence_checksums(corpus).intersection(sample)) > len(sample)
 
-    def _scorer(self, corpus: Corpus, device: torch.device) -> Callable[[Tensor, Generator | None], Tensor]:
-        """From places of tokens to the scores of their labels."""
-        rows = {key: row for row, key in enumerate(self.facts["known"], 1)}
-        words = Words(
-            Spellings.of(corpus.words, self.facts["alphabet"], device),
-            torch.tensor([rows.get(key_of(word), 0) for word in corpus.words], device=device),
-            self.vectors.of(corpus.words).to(device),
+    def _inputs(self, corpus: Corpus, device: torch.device) -> NameInputs:
+        """Encode a text for the network. This includes tagging it."""
+        known_rows = {key: row for row, key in enumerate(self.info.known, 1)}
+        return NameInputs(
+            Spellings.of(corpus.words, self.info.alphabet, device),
+            torch.tensor([known_rows.get(vector_key(word), 0) for word in corpus.words], device=device),
+            self.vectors.look_up(corpus.words).to(device),
+            torch.tensor(corpus.tokens, device=device),
+            torch.tensor(self._tags_of(corpus, keep_tags=self.tags == "gold").tags, device=device),
         )
-        found = self.tags_of(corpus, keep_tags=self.tags == "gold").tags
-        tokens, tags = (torch.tensor(x, device=device) for x in (corpus.tokens, found))
-        return lambda batch, random: self.network(words, tokens[batch], tags[batch], random)
 
-    def _finder(self, corpus: Corpus, device: torch.device) -> Callable[[], NamedText]:
-        """Prepares the text once, for a network that may still change."""
-        scores, labels = self._scorer(corpus, device), np.array(all_labels(self.facts["kinds"]), object)
+    def _predict(self, network: NameNetwork, corpus: Corpus, inputs: NameInputs) -> NamedText:
+        """The names in a text, by a network that is on the same device as the text's `inputs`."""
 
-        def find() -> NamedText:
-            found = np.empty(len(corpus.tokens), object)
-            for tokens, own in predictions(
-                lambda x: self.network.decode(scores(x, None)), corpus.starts, device
-            ):
-                found[tokens] = labels[own]
-            return NamedText(corpus, labels_for(names_in(found, corpus.starts), len(found)))
+        def best_labels(batch: Tensor) -> Tensor:
+            return network.decode(network(inputs, batch))
 
-        return find
+        label_names = np.array(bioes_labels(self.info.kinds), object)
+        labels = np.empty(len(corpus.tokens), object)
+        for batch, indices in predict_batches(best_labels, corpus.starts, inputs.tokens.device):
+            labels[batch] = label_names[indices]
+        return NamedText(corpus, labels_for(names_in(labels, corpus.starts), len(labels)))
 
-    def _checker(self, gold: NamedText, device: torch.device) -> Callable[[], float]:
-        find = self._finder(gold.corpus, device)
-        return lambda: name_scores(gold.names, find().names)["f"]
+    def _scorer(self, gold: NamedText, device: torch.device) -> Callable[[], float]:
+        """A function that gives the F-score of the weights of the moment. The text is encoded only once."""
+        inputs = self._inputs(gold.corpus, device)
+        return lambda: name_scores(gold.names, self._predict(self.network, gold.corpus, inputs).names)["f"]
 
 
-def _as_named(text: Labelled) -> NamedText:
-    if not isinstance(text, Labelled):
+def _as_named_text(text: NamesOrPath) -> NamedText:
+    if not isinstance(text, NamesOrPath):
         raise UserError("text: give a file with BIO labels, read_names(...) or NamedText.from_sentences(...)")
     return text if isinstance(text, NamedText) else read_names(text)
 
 
-def _fingerprints(corpus: Corpus) -> set[int]:
+def _sentence_checksums(corpus: Corpus) -> set[int]:
     return {zlib.crc32(" ".join(words).encode()) for words in corpus}
 
 
-def _known(corpus: Corpus) -> list[str]:
+def _frequent_words(corpus: Corpus) -> list[str]:
+    """The `vector_key` of each word whose vector is to be refined in training, the commonest first."""
     counts = Counter[str]()
     for word, count in zip(corpus.words, corpus.word_counts().tolist(), strict=True):
-        counts[key_of(word)] += count
-    return [key for key, count in counts.most_common(MAX_KNOWN) if count >= MIN_COUNT]
+        counts[vector_key(word)] += count
+    return [key for key, count in counts.most_common(MAX_KNOWN_WORDS) if count >= MIN_KNOWN_COUNT]
 
 
 @once_per_corpus
-def _word_vectors(text: Corpus) -> Vectors:
+def _word_vectors(text: Corpus) -> WordVectors:
     bigrams = keyed_bigrams(text)
-    return Vectors(bigrams.words, counted_vectors(bigrams.table, WORD_WIDTH))
+    return WordVectors(bigrams.words, ppmi_vectors(bigrams.table, WORD_WIDTH))

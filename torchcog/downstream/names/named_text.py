@@ -9,61 +9,82 @@ from typing import Self, TextIO
 import numpy as np
 
 from torchcog.core.errors import UserError
-from torchcog.downstream.names.labels import Name, names_in
+from torchcog.downstream.names.labels import NameSpan, names_in
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.labelled import LabelledText
 from torchcog.tagging.io.columns import BIO_LABEL
 from torchcog.tagging.io.output import as_target, choose_output, write_labelled
 
-NOTE = "NER"  # in CoNLL-U's MISC
+MISC_KEY = "NER"  # CoNLL-U has a label in its MISC column, as NER=B-PER
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class NamedText(LabelledText):
-    """A sequence of sentences, each a list of (word, label)."""
+    """A text whose names are labelled. It is a sequence of sentences, each a list of (word, label).
 
-    labels: np.ndarray  # [token] strings such as B-PER
+    Attributes:
+        corpus: The words and sentences.
+        labels: [token] Strings such as O and B-PER.
+    """
+
+    labels: np.ndarray
 
     @classmethod
     def from_sentences(cls, sentences: Iterable[Sequence[tuple[str, str]]]) -> Self:
+        """Make a text from labelled words.
+
+        Args:
+            sentences: Each is a list of (word, label), with labels in BIO, IOB1, BIOES or BILOU.
+        """
         sentences = list(sentences)
         labels = [label for sentence in sentences for _, label in sentence]
-        if wrong := [x for x in labels if not (isinstance(x, str) and BIO_LABEL.fullmatch(x))]:
-            raise UserError(f"'{wrong[0]}' is not a BIO label; use O, B-PER, I-PER and the like")
-        return cls(
-            Corpus.from_sentences([word for word, _ in x] for x in sentences), np.array(labels, object)
-        )
+        for label in labels:
+            if not (isinstance(label, str) and BIO_LABEL.fullmatch(label)):
+                raise UserError(f"'{label}' is not a BIO label; use O, B-PER, I-PER and the like")
+        corpus = Corpus.from_sentences([word for word, _ in sentence] for sentence in sentences)
+        return cls(corpus, np.array(labels, object))
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
-        return cls(Corpus.join([x.corpus for x in parts]), np.concatenate([x.labels for x in parts]))
+        """One text with the sentences of all the `parts`, in their order."""
+        corpus = Corpus.join([part.corpus for part in parts])
+        return cls(corpus, np.concatenate([part.labels for part in parts]))
 
     def part(self, first: int, stop: int) -> Self:
+        """The sentences from `first` up to but not including `stop`, counted from 0."""
         starts = self.corpus.starts
         return type(self)(self.corpus.part(first, stop), self.labels[starts[first] : starts[stop]])
 
     @cached_property
-    def names(self) -> list[Name]:
-        """Each one's first token, the token after its last, and its kind."""
+    def names(self) -> list[NameSpan]:
+        """Each name's first token, the token after its last, and its kind. Tokens count through the text."""
         return names_in(self.labels, self.corpus.starts)
 
     def columns(self, tokens: slice) -> dict[str, np.ndarray]:
+        """The labels of these tokens, under the title "label"."""
         return {"label": self.labels[tokens]}
 
     def __repr__(self) -> str:
         return f"{len(self.names):,} names in {len(self):,} sentences"
 
     def write(self, target: str | Path | TextIO, output: str = "auto", *, overwrite: bool = False) -> None:
-        """Write `columns`, `conllu` or `slashed` (word/LABEL). `overwrite` is as for tagged text."""
+        """Write the words with their labels. The columns of the input, if it had any, are kept.
+
+        Args:
+            target: A path or an open text file.
+            output: "columns", "conllu" or "slashed" (word/LABEL). "auto" gives columns, unless the name of
+                the file, or for an open file the input, is CoNLL-U.
+            overwrite: Whether to replace a file that torchcog did not write, or that was changed since.
+        """
         target = as_target(target)
         output = choose_names_output(self.corpus, target, output)
         write_labelled(
-            self.corpus, lambda tokens: {NOTE: self.labels[tokens].tolist()}, target, output, overwrite
+            self.corpus, lambda tokens: {MISC_KEY: self.labels[tokens].tolist()}, target, output, overwrite
         )
 
 
 def choose_names_output(corpus: Corpus, target: Path | TextIO, output: str) -> str:
-    """Columns, unless the file's name or the input is CoNLL-U."""
+    """The format in which `NamedText.write` would write. Refuses one that does not fit the target."""
     choose_output(corpus, target, output)
     if output != "auto":
         return output

@@ -1,4 +1,4 @@
-"""The names that are labelled in a file: in a BIO column, or as NER= in CoNLL-U."""
+"""Reading the names that are labelled in a file: in a BIO column, or as NER= in CoNLL-U."""
 
 import sys
 from collections.abc import Sequence
@@ -8,56 +8,68 @@ from pathlib import Path
 import numpy as np
 
 from torchcog.core.errors import UserError
-from torchcog.downstream.memory import once_per_corpus
+from torchcog.downstream.corpus_cache import once_per_corpus
 from torchcog.downstream.names.labels import OUTSIDE
-from torchcog.downstream.names.named_text import NOTE, NamedText
+from torchcog.downstream.names.named_text import MISC_KEY, NamedText
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.io.columns import BIO_LABEL, most
 from torchcog.tagging.io.conllu import MISC
 from torchcog.tagging.io.datasets import read_parts
-from torchcog.tagging.io.document import Document
 
-CHUNKS = {"B-NP", "I-NP"}  # CoNLL 2003 has a BIO column of phrases before that of names
+PHRASE_LABELS = {"B-NP", "I-NP"}  # CoNLL 2003 has a BIO column of phrases before that of names
 
 
 def read_names(
     name: str | Path, format: str = "auto", encoding: str | None = None, letters: str | None = None
 ) -> NamedText:
-    """A file, every file in a folder, or a registry name."""
+    """Read a text whose names are labelled in BIO, IOB1, BIOES or BILOU.
+
+    Args:
+        name: A file, a folder of files, or the name of public data.
+        format: "columns" or "conllu"; "auto" tells them apart.
+        encoding: The encoding of files that are not Unicode, such as "cp1252".
+        letters: Characters that are letters in this language, such as an apostrophe.
+
+    Returns:
+        The sentences of all the files, with their labels as they were given.
+    """
     return NamedText.join(list(map(with_names, read_parts(name, format, encoding, letters))))
 
 
 def with_names(corpus: Corpus) -> NamedText:
-    """Of the corpus of one file."""
-    return NamedText(corpus, _labels(corpus))
+    """A corpus that was read from one file, together with the labels in that file."""
+    return NamedText(corpus, _read_labels(corpus))
 
 
 @once_per_corpus
-def _labels(corpus: Corpus) -> np.ndarray:
+def _read_labels(corpus: Corpus) -> np.ndarray:
+    """The labels [token] in the corpus's one file. Refuses a file without any, or with a bad one."""
     [document] = corpus.documents
     rows = [cells for sentence in document.sentences() for cells in sentence.cells]
-    labels = _noted_labels(rows) if document.format == "conllu" else _label_column(rows)
+    labels = _labels_in_misc(rows) if document.format == "conllu" else _label_column(rows)
     if not labels:
         raise UserError(
             f"{document.path}: has no labelled names; give a word and a label such as O or B-PER on each line"
         )
     if wrong := [label for label in dict.fromkeys(labels) if not BIO_LABEL.fullmatch(label)]:
         fault = f"'{wrong[0]}' is not a BIO label" if wrong[0] else "has no label"
-        line = _line_of(document, labels.index(wrong[0]))
+        lines = [sentence.line_number + row for sentence in document.sentences() for row in sentence.rows]
+        line = lines[labels.index(wrong[0])]
         raise UserError(f"{document.path}, line {line}: {fault}; use O, B-PER, I-PER and the like")
     return np.array(list(map(sys.intern, labels)), object)
 
 
 def _label_column(rows: list[Sequence[str]]) -> Sequence[str]:
+    """The first column that is mostly BIO labels, other than those of phrases. It is empty if none is."""
     columns = list(zip_longest(*rows, fillvalue=""))
-    columns = columns if columns[1:] else []  # one alone holds the words
-    return next((x for x in columns if most(map(BIO_LABEL.fullmatch, x)) and CHUNKS.isdisjoint(x)), ())
+    if len(columns) > 1:  # a single column holds the words
+        for column in columns:
+            if most(map(BIO_LABEL.fullmatch, column)) and PHRASE_LABELS.isdisjoint(column):
+                return column
+    return ()
 
 
-def _noted_labels(rows: list[Sequence[str]]) -> Sequence[str]:
-    labels = [f"|{row[MISC]}".partition(f"|{NOTE}=")[2].partition("|")[0] for row in rows]
+def _labels_in_misc(rows: list[Sequence[str]]) -> Sequence[str]:
+    """The value of NER= in each row of CoNLL-U, with O for a row without it. It is empty if no row has it."""
+    labels = [f"|{row[MISC]}".partition(f"|{MISC_KEY}=")[2].partition("|")[0] for row in rows]
     return [label or OUTSIDE for label in labels] if any(labels) else ()
-
-
-def _line_of(document: Document, token: int) -> int:
-    return [sentence.line_number + row for sentence in document.sentences() for row in sentence.rows][token]

@@ -1,8 +1,8 @@
-"""`parser`: learns from the treebanks of other languages, and sees no tree of the text's own."""
+"""`parser`: learns from the treebanks of other languages, its parents, and from no tree of the text."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import torch
@@ -13,35 +13,56 @@ from torchcog.core.errors import UserError
 from torchcog.core.progress import log, some_of
 from torchcog.core.settings import as_list, setting
 from torchcog.core.threads import threaded_map
+from torchcog.downstream.batches import predict_batches
+from torchcog.downstream.embeddings.multilingual import LanguageData, choose_embeddings, multilingual_vectors
 from torchcog.downstream.embeddings.parallel import public_parallel
-from torchcog.downstream.embeddings.spaces import Language, chosen_method, common_space
-from torchcog.downstream.model import Downstream, Tags, fitted_tagger, predictions
-from torchcog.downstream.parsing.inputs import punctuation_tags, token_inputs
-from torchcog.downstream.parsing.network import BiaffineNetwork, Shape
-from torchcog.downstream.parsing.parents import read_parents
-from torchcog.downstream.parsing.parsed_text import ROOT, ParsedText
-from torchcog.downstream.parsing.pieces import joined, pieces_of, targets
+from torchcog.downstream.model import Downstream
+from torchcog.downstream.parsing.inputs import ParserInputs, punctuation_tags
+from torchcog.downstream.parsing.network import BiaffineNetwork, ParserShape
+from torchcog.downstream.parsing.parents import read_parent_treebanks
+from torchcog.downstream.parsing.parsed_text import ROOT_RELATION, ParsedText
+from torchcog.downstream.parsing.pieces import arcs_in_pieces, join_pieces, piece_starts
 from torchcog.downstream.parsing.treebank import read_treebank
-from torchcog.downstream.training import Schedule, train
+from torchcog.downstream.pos_tags import TokenTags, fitted_tagger
+from torchcog.downstream.training import Schedule, train_network
 from torchcog.dp import best_projective_trees, best_trees
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.tags import TAGS
 from torchcog.tagging.io.datasets import Text, as_corpus
 
 SHAPES = {
-    "small": Shape(50, 32, 64, 96, 2, 96, 24, dropout=0.1, block_dropout=0.2),
-    "paper": Shape(100, 50, 200, 400, 3, 500, 100, dropout=0.33, block_dropout=0.33),
+    "small": ParserShape(50, 32, 64, 96, 2, 96, 24, dropout=0.1, block_dropout=0.2),
+    "paper": ParserShape(100, 50, 200, 400, 3, 500, 100, dropout=0.33, block_dropout=0.33),
 }
 DECODERS = {"mst": best_trees, "projective": best_projective_trees}
-GUESSED_SHARE = 0.75  # with tags=transfer: of the parents' sentences, those that have its tags and not gold
-UNSPECIFIED = "dep"
+PREDICTED_TAGS_SHARE = 0.75  # with tags=transfer, this share of the parents' sentences lose their gold tags
+UNSPECIFIED_RELATION = "dep"
+
+
+class ParserInfo(NamedTuple):
+    """What a parser has learned apart from tensors. The fields are keys in its model file."""
+
+    shape: ParserShape
+    widths: list[int]  # the numbers of features that the embeddings give a word and its cluster
+    relations: list[str]  # in the order of the network's outputs
+    parents: list[str]  # each one's language code, or else the name of its file
+    embeddings: str  # the method or folder that was used; never "auto"
+    letters: str | None = None  # characters that are letters in the language, if any were named
 
 
 class Parser(Downstream):
+    """A biaffine dependency parser (Dozat and Manning 2017) that learns from other languages' treebanks.
+
+    Its keyword arguments are the settings below, and `tags`, `tagger`, `size`, `steps` and `seed`.
+
+    Attributes:
+        info: The relations, the parents and the kind of embeddings, once it is fitted or loaded.
+    """
+
     name = "parser"
     schedules: ClassVar[Mapping[str, Schedule]] = {
-        "small": Schedule(steps=2000, shards=2, tokens=300, learning_rate=6e-3),
-        "paper": Schedule(steps=50_000, shards=4, tokens=1250, learning_rate=2e-3),
+        "small": Schedule(steps=2000, batches_per_step=2, tokens_per_batch=300, learning_rate=6e-3),
+        "paper": Schedule(steps=50_000, batches_per_step=4, tokens_per_batch=1250, learning_rate=2e-3),
     }
 
     parents: str | Path | Sequence[str | Path] = setting(
@@ -66,106 +87,162 @@ class Parser(Downstream):
         if self.parallel is not None and (len(self.parallel) != 2 or self.embeddings not in ("auto", "guo")):
             raise UserError("parallel: is for embeddings=guo, and takes two files: [ENGLISH,TRANSLATION]")
 
-    def new_network(self) -> BiaffineNetwork:
-        widths = [*self.facts["widths"], len(TAGS)]
-        return BiaffineNetwork(Shape(*self.facts["shape"]), widths, len(self.facts["relations"]))
+    def _restore_info(self, fields: dict[str, Any]) -> None:
+        self.info: ParserInfo = ParserInfo(**fields)._replace(shape=ParserShape(*fields["shape"]))
 
-    def plan(self, text: Corpus, lang: str | None) -> tuple[list[Language], str]:
-        """The text's language and its parents, and the kind of embeddings. Raises what `fit` would."""
-        self.check_tagger()
-        parents = read_parents(as_list(self.parents), text, lang)
+    def _new_network(self) -> BiaffineNetwork:
+        return BiaffineNetwork(self.info.shape, [*self.info.widths, len(TAGS)], len(self.info.relations))
+
+    @property
+    def parent_langs(self) -> list[str]:
+        """The languages whose trees it has learned from: each one's code, or else the name of its file."""
+        self.check_trained()
+        return self.info.parents
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        """`info` as a dictionary."""
+        return self.info._asdict()
+
+    @property
+    def parents_tags(self) -> str:
+        """The kind of tags that training sees. As in the paper, they are gold ones for a cipher."""
+        return "gold" if self.tags == "cipher_avg" else self.tags
+
+    def plan(self, text: Corpus, lang: str | None) -> tuple[list[LanguageData], str]:
+        """Read the parents, and raise any `UserError` that `fit` would raise for this text and language.
+
+        Returns:
+            The text's language followed by the parents, and the method for their embeddings.
+        """
+        self._check_tagger()
+        parents = read_parent_treebanks(as_list(self.parents), text, lang)
         for parent in parents:
             read_treebank(parent.text)
             if self.tags != "none":
                 parent.text.gold()
-        languages = [Language(lang, text, tuple(as_list(self.parallel)) or public_parallel(lang)), *parents]
-        return languages, chosen_method("guo" if self.parallel else str(self.embeddings), languages)
+        languages = [LanguageData(lang, text, as_list(self.parallel) or public_parallel(lang)), *parents]
+        return languages, choose_embeddings("guo" if self.parallel else str(self.embeddings), languages)
 
     def fit(
         self, text: Text, lang: str | None = None, device: str = "auto", snapshot: str | Path | None = None
     ) -> Self:
-        """Of `text`, only the words are used: for their vectors, and for the tagger."""
+        """Learn from the parents' trees to parse the language of a text.
+
+        Args:
+            text: A `Corpus`, a name that `read_corpus` takes, or sentences as lists of words. Only its words
+                are used, for their vectors and for the part-of-speech tagger.
+            lang: The language's code. It finds parallel text or vectors, and is left out of the parents.
+            device: Where to train: "cpu", "cuda" or "auto".
+            snapshot: A file for the state of training, from which an interrupted `fit` goes on.
+
+        Returns:
+            The model itself.
+        """
         check_device(device)
         self.trained_on = ""
         corpus = as_corpus(text, self.letters if self.tagger else None)
-        shape = SHAPES[self.size]
         languages, method = self.plan(corpus, lang)
-        parents, names = [x.text for x in languages[1:]], [x.code or x.text.source for x in languages[1:]]
+        parents = [language.text for language in languages[1:]]
+        names = [language.name for language in languages[1:]]
         log.info(f"model {self.name}, embeddings={method}, learning from the trees of {some_of(names, 30)}")
-        (self.vectors, *vectors), widths = common_space(
-            method, languages, (shape.word_width, shape.cluster_width)
-        )
-        self.fit_tagger(corpus, lang, device)
+        shape = SHAPES[self.size]
+        vectors, widths = multilingual_vectors(method, languages, (shape.word_width, shape.cluster_width))
+        self.vectors = vectors[0].shallow_copy()
+        self._fit_tagger(corpus, lang, device)
         trees = ParsedText.join(list(map(read_treebank, parents)))
-        relations = sorted({*trees.relations, UNSPECIFIED} - {ROOT, "_"})
-        self.facts = {"parents": names, "embeddings": method, "relations": relations}
-        self.facts |= {"shape": shape, "widths": widths, "letters": corpus.letters}
-        chosen = self.start_network(device)
+        relations = sorted({*trees.relations, UNSPECIFIED_RELATION} - {ROOT_RELATION, "_"})
+        self.info = ParserInfo(shape, list(widths), relations, names, method, corpus.letters)
+        with self._training(device) as where:
+            tags = list(threaded_map(lambda parent: self._training_tags(parent, lang, device), parents))
+            inputs = ParserInputs(parents, vectors[1:], tags, where)
+            pieces = piece_starts(trees.corpus.starts)
+            heads, labels = torch.tensor(np.stack(arcs_in_pieces(trees, pieces, relations)), device=where)
 
-        tags = list(threaded_map(lambda parent: self._parent_tags(parent, lang, device), parents))
-        inputs = token_inputs(parents, vectors, tags, chosen)
-        pieces = pieces_of(trees.corpus.starts)
-        heads, labels = (torch.tensor(x, device=chosen) for x in targets(trees, pieces, relations))
+            def loss(batch: Tensor, random: Generator) -> Tensor:
+                roles = self.network(inputs.features(batch), random)
+                return self.network.loss(roles, heads[batch], labels[batch])
 
-        def loss(batch: Tensor, random: Generator) -> Tensor:
-            return self.network.loss(self.network(inputs(batch), random), heads[batch], labels[batch])
-
-        train(self.network, loss, pieces, self.schedule, self.seed, snapshot=snapshot)
+            train_network(self.network, loss, pieces, self.schedule, self.seed, snapshot=snapshot)
         self.trained_on = f"{len(trees):,} trees of {some_of(names, 30)}"
         return self
 
     def fit_like(self, other: Self, text: Text, lang: str | None = None, device: str = "auto") -> Self:
-        """Take the network of a parser that was fitted alike and has the same `parents_tags`."""
+        """Like `fit`, but copy the network of `other` and fit only the part-of-speech tagger.
+
+        `other` must be fitted on the same text, with the same `parents_tags` and settings of the network.
+        """
         self.take_weights(other)
-        self.fit_tagger(as_corpus(text), lang, device)
+        self._fit_tagger(as_corpus(text), lang, device)
         self.trained_on = other.trained_on
-        return self
+        return self.to(self._device_marker.device)
 
-    @property
-    def parents_tags(self) -> str:
-        """As in the paper, the network for a cipher's tags learns from gold ones."""
-        return "gold" if self.tags == "cipher_avg" else self.tags
+    def _training_tags(self, parent: Corpus, lang: str | None, device: str) -> TokenTags:
+        """The tags that the network sees in a parent's sentences.
 
-    def _parent_tags(self, parent: Corpus, lang: str | None, device: str) -> Tags:
-        """With `transfer`, the network learns what its errors look like, and how far to trust it."""
+        With `tags=transfer`, most sentences get that tagger's predictions, from networks that have not seen
+        `lang`. The parser thus learns what its errors look like, and how far to trust its confidence.
+        """
+        if self.tags == "none":
+            return punctuation_tags(parent)
         if self.tags != "transfer":
-            return punctuation_tags(parent) if self.tags == "none" else Tags.sure(parent.gold())
-        guessed = fitted_tagger(parent, lang, None, device).tag(parent)  # by networks that have not seen lang
+            return TokenTags.certain(parent.gold())
+        predicted = fitted_tagger(parent, lang, None, device).tag(parent)
         draws = np.random.default_rng(self.seed).random(len(parent))
-        is_guessed = (draws < GUESSED_SHARE).repeat(np.diff(parent.starts))
-        return Tags(
-            np.where(is_guessed, guessed.tags, parent.gold()), np.where(is_guessed, guessed.confidences, 1)
-        )
+        is_predicted = (draws < PREDICTED_TAGS_SHARE).repeat(np.diff(parent.starts))
+        tags = np.where(is_predicted, predicted.tags, parent.gold())
+        return TokenTags(tags, np.where(is_predicted, predicted.confidences, 1))
 
     def parse(self, text: Text, keep_tags: bool = True, device: str = "auto") -> ParsedText:
-        """The text is tagged first. With `keep_tags`, any tags that it has are used instead."""
+        """Tag a text, and give each of its sentences a dependency tree.
+
+        Args:
+            text: A `Corpus`, a name that `read_corpus` takes, or sentences as lists of words.
+            keep_tags: Whether any part-of-speech tags that the text has are used instead of the tagger's.
+            device: Where to compute: "cpu", "cuda" or "auto". The model itself stays where it is.
+
+        Returns:
+            The text with a tag, a head and a relation for each token. Each sentence has one root.
+        """
         self.check_trained()
         corpus = as_corpus(text, self.letters)
-        tags, chosen = self.tags_of(corpus, keep_tags), self.move(device, len(corpus.tokens))
-        seen = punctuation_tags(corpus) if self.tags == "none" else tags
-        inputs = token_inputs([corpus], [self.vectors], [seen], chosen)
+        tags = self._tags_of(corpus, keep_tags)
+        where = self._device_for(device, len(corpus.tokens))
+        network = self._network_on(where)
+        input_tags = punctuation_tags(corpus) if self.tags == "none" else tags
+        inputs = ParserInputs([corpus], [self.vectors], [input_tags], where)
 
-        def predict(batch: Tensor) -> Tensor:
-            roles = self.network(inputs(batch))
-            heads = DECODERS[self.decoder](self.network.arc_scores(roles).log_softmax(2))
-            return torch.stack([heads, self.network.label_scores(roles, heads).argmax(2)])
+        def best_arcs(batch: Tensor) -> Tensor:
+            roles = network(inputs.features(batch))
+            heads = DECODERS[self.decoder](network.arc_scores(roles).log_softmax(2))
+            return torch.stack([heads, network.label_scores(roles, heads).argmax(2)])
 
-        pieces = pieces_of(corpus.starts)
+        pieces = piece_starts(corpus.starts)
         heads, labels = np.empty((2, len(corpus.tokens)), np.int32)
-        for tokens, found in predictions(predict, pieces, chosen):
-            heads[tokens], labels[tokens] = found
-        relations = np.array(self.facts["relations"], object)[labels]
-        return ParsedText(corpus, tags.tags, *joined(heads, relations, pieces, corpus.starts))
+        for batch, arcs in predict_batches(best_arcs, pieces, where):
+            heads[batch], labels[batch] = arcs
+        relations = np.array(self.info.relations, object)[labels]
+        return ParsedText(corpus, tags.tags, *join_pieces(heads, relations, pieces, corpus.starts))
 
     def forward(self, text: Text) -> ParsedText:
+        """The same as `parse`."""
         return self.parse(text)
 
     def score(self, text: Text, device: str = "auto") -> dict[str, float]:
-        """Against the text's own trees. Its tags are used only with tags=gold."""
+        """Parse a treebank, and compare with its trees. Its tags are used only with `tags="gold"`.
+
+        Args:
+            text: What `read_treebank` takes.
+            device: As for `parse`.
+
+        Returns:
+            "uas", the share of words with the right head, and "las", with the right relation as well.
+        """
         gold = read_treebank(text)
         self.check_can_score(gold)
         return self.parse(gold.corpus, self.tags == "gold", device).score(gold)
 
     def check_can_score(self, gold: ParsedText) -> None:
+        """Raise the `UserError` that `score` would raise if the treebank lacks tags that it needs."""
         if self.tags == "gold":
             gold.corpus.gold()

@@ -1,4 +1,7 @@
-"""The deep biaffine scorer of Dozat and Manning (2017). Heads are numbered as in CoNLL-U."""
+"""The parser's network: the deep biaffine scorer of Dozat and Manning (2017).
+
+Heads are numbered as in CoNLL-U: 0 is the root, and 1 the first word of the sentence.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,68 +12,77 @@ from torch.nn.functional import cross_entropy, leaky_relu, pad
 
 from torchcog.downstream.layers import BiLSTM, dropout, token_dropout
 
-IGNORED = -1
+IGNORED = -1  # in place of a head or a relation that is not to be learned
 
 
-class Shape(NamedTuple):
+class ParserShape(NamedTuple):
+    """The numbers of features in each part of the parser, and its rates of dropout."""
+
     word_width: int
     cluster_width: int
-    n_inputs: int
-    n_hidden: int
+    n_inputs: int  # of the LSTM
+    n_hidden: int  # of the LSTM, in each direction
     n_layers: int
     arc_width: int
     label_width: int
     dropout: float
-    block_dropout: float  # of all that a word's vector, or its cluster's, says about a token
+    block_dropout: float  # of a token's whole word vector, and of its whole cluster vector
 
 
-class Roles(NamedTuple):
-    """[sentence, position, feature] The heads have the root first."""
+class TokenRoles(NamedTuple):
+    """Each token's features as a dependent and as a head, for choosing arcs and for labelling them."""
 
-    arc_dependents: Tensor
+    arc_dependents: Tensor  # [sentence, position, feature]
     label_dependents: Tensor
-    arc_heads: Tensor
+    arc_heads: Tensor  # [sentence, 1 + position, feature] with the root first
     label_heads: Tensor
 
 
 class BiaffineNetwork(nn.Module):
-    def __init__(self, shape: Shape, widths: Sequence[int], n_relations: int) -> None:
-        """`widths` are those of the blocks of input: word, cluster and tag."""
+    """Scores arcs and their relations. `input_widths` are the numbers of word, cluster and tag features."""
+
+    def __init__(self, shape: ParserShape, input_widths: Sequence[int], n_relations: int) -> None:
         super().__init__()
-        self.shape, self.widths, n_roles = shape, list(widths), shape.arc_width + shape.label_width
-        self.embedding = nn.Linear(sum(widths), shape.n_inputs, bias=False)
-        nn.init.normal_(self.embedding.weight, std=0.5)  # each block has a length of about 1
+        self.shape = shape
+        self.input_widths = list(input_widths)
+        role_width = shape.arc_width + shape.label_width
+        self.embedding = nn.Linear(sum(input_widths), shape.n_inputs, bias=False)
+        nn.init.normal_(self.embedding.weight, std=0.5)  # each of the three inputs has a length of about 1
         self.lstm = BiLSTM(shape.n_inputs, shape.n_hidden, shape.n_layers, shape.dropout)
-        self.roles = nn.Linear(2 * shape.n_hidden, 2 * n_roles)
-        self.root = nn.Parameter(torch.randn(n_roles) / 10)
+        self.roles = nn.Linear(2 * shape.n_hidden, 2 * role_width)
+        self.root = nn.Parameter(torch.randn(role_width) / 10)
         self.arcs = nn.Linear(shape.arc_width, shape.arc_width)
         self.labels = nn.Linear((shape.label_width + 1) ** 2, n_relations, bias=False)
 
-    def forward(self, inputs: Tensor, random: Generator | None = None) -> Roles:
-        words, clusters, tags = inputs.split(self.widths, 2)
-        blocks = [token_dropout(x, self.shape.block_dropout, random) for x in (words, clusters)]
-        states = self.lstm(self.embedding(torch.cat([*blocks, tags], 2)), random)
-        dependents, heads = dropout(leaky_relu(self.roles(states), 0.1), self.shape.dropout, random).chunk(
-            2, 2
-        )
+    def forward(self, features: Tensor, random: Generator | None = None) -> TokenRoles:
+        """Encode the tokens' `features` [sentence, position, feature]. `random` turns dropout on."""
+        words, clusters, tags = features.to(self.root).split(self.input_widths, 2)
+        words = token_dropout(words, self.shape.block_dropout, random)
+        clusters = token_dropout(clusters, self.shape.block_dropout, random)
+        states = self.lstm(self.embedding(torch.cat([words, clusters, tags], 2)), random)
+        roles = dropout(leaky_relu(self.roles(states), 0.1), self.shape.dropout, random)
+        dependents, heads = roles.chunk(2, 2)
         heads = torch.cat([self.root.expand(len(heads), 1, -1), heads], 1)
         widths = [self.shape.arc_width, self.shape.label_width]
-        return Roles(*dependents.split(widths, 2), *heads.split(widths, 2))
+        return TokenRoles(*dependents.split(widths, 2), *heads.split(widths, 2))
 
-    def arc_scores(self, roles: Roles) -> Tensor:
-        """[sentence, dependent, head]"""
+    def arc_scores(self, roles: TokenRoles) -> Tensor:
+        """The logits [sentence, dependent, head] of each word's head."""
         return self.arcs(roles.arc_dependents) @ roles.arc_heads.mT
 
-    def label_scores(self, roles: Roles, heads: Tensor) -> Tensor:
-        """[sentence, dependent, relation] for these heads alone."""
-        chosen = roles.label_heads.take_along_dim(heads.clamp(min=0)[..., None], 1)
-        dependents, chosen = (pad(x, (0, 1), value=1) for x in (roles.label_dependents, chosen))
-        return self.labels((dependents[..., None] * chosen[..., None, :]).flatten(2))
+    def label_scores(self, roles: TokenRoles, heads: Tensor) -> Tensor:
+        """The logits [sentence, dependent, relation] of the arcs from these `heads` [sentence, dependent]."""
+        head_features = roles.label_heads.take_along_dim(heads.clamp(min=0)[..., None], 1)
+        dependent_features = pad(roles.label_dependents, (0, 1), value=1)  # a constant gives the bias terms
+        head_features = pad(head_features, (0, 1), value=1)
+        return self.labels((dependent_features[..., None] * head_features[..., None, :]).flatten(2))
 
-    def loss(self, roles: Roles, heads: Tensor, relations: Tensor) -> Tensor:
-        pairs = (self.arc_scores(roles), heads), (self.label_scores(roles, heads), relations)
-        arcs, labels = (
-            cross_entropy(scores.flatten(0, 1), gold.flatten(), ignore_index=IGNORED, reduction="sum")
-            for scores, gold in pairs
-        )
-        return arcs + labels
+    def loss(self, roles: TokenRoles, heads: Tensor, relations: Tensor) -> Tensor:
+        """The summed cross entropy of the gold `heads` and `relations`, both [sentence, dependent]."""
+        arc_scores = self.arc_scores(roles)
+        label_scores = self.label_scores(roles, heads)
+        return _summed_cross_entropy(arc_scores, heads) + _summed_cross_entropy(label_scores, relations)
+
+
+def _summed_cross_entropy(scores: Tensor, gold: Tensor) -> Tensor:
+    return cross_entropy(scores.flatten(0, 1), gold.flatten(), ignore_index=IGNORED, reduction="sum")

@@ -13,10 +13,13 @@ from torchcog.tagging.data.tagged_text import TAG_NAMES
 from torchcog.tagging.io.output import as_target, choose_output, write_labelled
 from torchcog.tagging.io.sentence import Labels
 
-NO_HEAD, ROOT = -1, "root"
+NO_HEAD = -1  # for a word whose HEAD is _
+ROOT_RELATION = "root"
 
 
-class Word(NamedTuple):
+class ParsedWord(NamedTuple):
+    """The FORM, UPOS, HEAD and DEPREL of a word, as CoNLL-U calls them."""
+
     form: str
     tag: str
     head: int
@@ -25,39 +28,57 @@ class Word(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ParsedText(LabelledText):
-    """A sequence of sentences, each a list of `Word`. The arrays have an item for each token."""
+    """A text with dependency trees: a sequence of sentences, each a list of (form, tag, head, relation).
 
-    tags: np.ndarray  # places in TAGS
-    heads: np.ndarray  # as in CoNLL-U: 0 is the root and 1 the sentence's first word; or NO_HEAD
-    relations: np.ndarray  # strings, without subtypes
+    Attributes:
+        corpus: The words and sentences.
+        tags: [token] Indices in `TAGS`, with -1 for no tag.
+        heads: [token] As in CoNLL-U, 0 is the root and 1 the sentence's first word. -1 stands for no head.
+        relations: [token] Strings such as "nsubj", without subtypes.
+    """
+
+    tags: np.ndarray
+    heads: np.ndarray
+    relations: np.ndarray
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
-        arrays = zip(*((x.tags, x.heads, x.relations) for x in parts), strict=True)
-        return cls(Corpus.join([x.corpus for x in parts]), *map(np.concatenate, arrays))
+        """One text with the sentences of all the `parts`, in their order."""
+        arrays = zip(*((part.tags, part.heads, part.relations) for part in parts), strict=True)
+        return cls(Corpus.join([part.corpus for part in parts]), *map(np.concatenate, arrays))
 
     def columns(self, tokens: slice) -> dict[str, np.ndarray]:
-        return {
-            "tag": TAG_NAMES[self.tags[tokens]],
-            "head": self.heads[tokens],
-            "relation": self.relations[tokens],
-        }
+        """The labels of these tokens, under the titles "tag", "head" and "relation"."""
+        tags = TAG_NAMES[self.tags[tokens]]
+        return {"tag": tags, "head": self.heads[tokens], "relation": self.relations[tokens]}
 
-    def __getitem__(self, sentence: int) -> list[Word]:
-        return list(map(Word._make, super().__getitem__(sentence)))
+    def __getitem__(self, sentence: int) -> list[ParsedWord]:
+        return list(map(ParsedWord._make, super().__getitem__(sentence)))
 
     def __repr__(self) -> str:
         return f"{len(self.heads):,} parsed tokens in {len(self):,} sentences"
 
     def score(self, gold: Self) -> dict[str, float]:
-        """As in the CoNLL 2018 shared task: punctuation counts, and subtypes of relations do not."""
+        """Compare with gold trees. As in the CoNLL 2018 shared task, punctuation counts and subtypes do not.
+
+        Args:
+            gold: The same tokens with the right trees. A word that has no head there is not scored.
+
+        Returns:
+            "uas", the share of words with the right head, and "las", with the right relation as well.
+        """
         has_head = gold.heads != NO_HEAD
         is_attached = (self.heads == gold.heads)[has_head]
         is_labelled = is_attached & (self.relations == gold.relations)[has_head]
         return {"uas": float(is_attached.mean()), "las": float(is_labelled.mean())}
 
     def write(self, target: str | Path | TextIO, *, overwrite: bool = False) -> None:
-        """CoNLL-U. Of input in CoNLL-U, only UPOS, HEAD and DEPREL change. `overwrite` is as for tags."""
+        """Write CoNLL-U. If the input was CoNLL-U, only its UPOS, HEAD and DEPREL change.
+
+        Args:
+            target: A path or an open text file.
+            overwrite: Whether to replace a file that torchcog did not write, or that was changed since.
+        """
 
         def labels(tokens: slice) -> Labels:
             return {

@@ -1,4 +1,4 @@
-"""The trees that came with a text in CoNLL-U."""
+"""Reading the trees that came with a text in CoNLL-U."""
 
 import sys
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from torchcog.core.errors import UserError
-from torchcog.downstream.memory import once_per_corpus
+from torchcog.downstream.corpus_cache import once_per_corpus
 from torchcog.downstream.parsing.parsed_text import NO_HEAD, ParsedText
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.io.conllu import DEPREL, HEAD, ID
@@ -15,30 +15,38 @@ from torchcog.tagging.io.document import Document
 
 
 def read_treebank(text: Text) -> ParsedText:
-    """Words whose HEAD is _ are neither learned from nor scored."""
+    """Read dependency trees from CoNLL-U.
+
+    Args:
+        text: A file, a folder of files, the name of public data, or a `Corpus` that was read from one.
+
+    Returns:
+        The words with their tags and trees. A word whose HEAD is _ is neither learned from nor scored.
+    """
     corpus = as_corpus(text)
     if not has_trees(corpus):
         raise UserError(f"{corpus.source}: has no trees; give CoNLL-U with HEAD and DEPREL")
-    return ParsedText(corpus, corpus.tags, *_trees(corpus))
+    return ParsedText(corpus, corpus.tags, *_read_trees(corpus))
 
 
 def has_trees(corpus: Corpus) -> bool:
+    """Whether all of the corpus was read from CoNLL-U, and any of its words has a head."""
     formats = {document.format for document in corpus.documents}
-    return formats == {"conllu"} and bool((_trees(corpus)[0] != NO_HEAD).any())
+    return formats == {"conllu"} and bool((_read_trees(corpus)[0] != NO_HEAD).any())
 
 
 @once_per_corpus
-def _trees(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
+def _read_trees(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
+    """The heads [token] and the relations [token] in the corpus's files."""
     heads, relations = zip(*(arc for document in corpus.documents for arc in _arcs(document)), strict=True)
     return np.array(heads, np.int32), np.array(relations, object)
 
 
 def _arcs(document: Document) -> Iterator[tuple[int, str]]:
+    """Each word's head, and its relation without the subtype. Refuses a head that is not in the sentence."""
     for sentence in document.sentences():
-        numbers = {fields[ID]: number for number, fields in enumerate(sentence.cells, 1)} | {
-            "0": 0,
-            "_": NO_HEAD,
-        }
+        numbers = {fields[ID]: number for number, fields in enumerate(sentence.cells, 1)}
+        numbers |= {"0": 0, "_": NO_HEAD}
         for row, fields in zip(sentence.rows, sentence.cells, strict=True):
             head = fields[HEAD].strip()
             if head not in numbers or head == fields[ID]:
