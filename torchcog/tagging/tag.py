@@ -1,4 +1,4 @@
-"""A text in, its parts of speech out."""
+"""`torchcog.tag`, which gives each word of a text its part of speech."""
 
 from torchcog.core.catalogue import model_class, model_names
 from torchcog.core.errors import UserError, check_choice
@@ -11,11 +11,12 @@ DEFAULT_MODEL = "transfer"
 
 
 def tagger_names() -> list[str]:
-    """The models of running text that give tags."""
+    """The names of the models that give tags, rather than only word clusters."""
     return [name for name in model_names(Tagger.task) if issubclass(model_class(name), Tagger)]
 
 
 def as_tagger(model: object) -> Tagger:
+    """Return the model if it gives tags, and else raise a `UserError`."""
     if not isinstance(model, Tagger):
         name = getattr(model, "name", model)
         raise UserError(f"model={name}: gives no tags; choose one of {', '.join(tagger_names())}")
@@ -32,9 +33,20 @@ def tag(
     encoding: str | None = None,
     device: str = "auto",
 ) -> TaggedText:
-    """Tag a corpus, a file or lists of words. An untrained model first learns from it, and from `corpus`.
+    """Give each word of a text a part-of-speech tag of Universal Dependencies.
 
-    `letters` are characters that are letters in this language. `encoding` is that of any files.
+    Args:
+        text: A `Corpus` or anything that `read_corpus` reads: a path, a registry name, an open file, a table
+            of tokens or lists of words.
+        model: A tagger or its name. If it is untrained, a copy of it first learns from the text.
+        corpus: More untagged text of the same language, for an untrained model to learn from.
+        lang: The language's code. A parent language with this code is not learned from.
+        letters: Characters that are letters in this language, such as an apostrophe; by default the model's.
+        encoding: The encoding of any files that are not Unicode, such as "cp1252".
+        device: Where the model learns: "auto", "cpu" or "cuda".
+
+    Returns:
+        The sentences of `text` with their tags.
     """
     if isinstance(model, str):
         check_choice("model", model, tagger_names())
@@ -42,7 +54,7 @@ def tag(
     text = as_corpus(text, tagger.letters if letters is None else letters, encoding)
     if not tagger.trained_on:
         texts = [text] if corpus is None else [text, as_corpus(corpus, text.letters, encoding)]
-        tagger = tagger.changed().fit(Corpus.join(texts), lang, device)  # a copy of the caller's
+        tagger = tagger.changed().fit(Corpus.join(texts), lang, device)  # changed() makes a copy
     elif corpus is not None:
         raise UserError("corpus: a trained tagger learns no more; leave out the corpus, or the checkpoint")
     return tagger.tag(text)

@@ -1,4 +1,4 @@
-"""The report on cognate sets."""
+"""The data for the report on cognate sets, which cognates.js draws."""
 
 from pathlib import Path
 from typing import Any
@@ -10,12 +10,19 @@ from torchcog.cognates.analysis.metrics import b_cubed_against
 from torchcog.cognates.data.coding import Coding
 from torchcog.cognates.data.cognate_sets import CognateSets
 from torchcog.cognates.io.results import expert_coding
-from torchcog.report.html.page import page
+from torchcog.report.html.page import report_page
 
 MAX_DOCULECTS_IN_TREE = 2000
 
 
 def cognate_report(sets: CognateSets, tree: str = "nj", expert: str | None = None) -> str:
+    """An HTML page with the sets and their alignments, the sound correspondences and a tree.
+
+    Args:
+        sets: The cognate sets to show.
+        tree: The method that builds the tree, "nj" or "upgma".
+        expert: The column of experts' codes to compare with; by default the word list's own codes.
+    """
     wordlist = sets.wordlist
     segments = sorted(set(" ".join(sets.alignments).split()) - {GAP_MARK})
     doculects = wordlist.doculect_names
@@ -40,10 +47,11 @@ def cognate_report(sets: CognateSets, tree: str = "nj", expert: str | None = Non
         "tree": _tree(sets, tree) if 1 < len(doculects) <= MAX_DOCULECTS_IN_TREE else None,
     }
     summary = f"{sets} (column {sets.title}); {len(doculects):,} doculects, {len(concepts):,} concepts."
-    return page(f"Cognate sets of {Path(wordlist.source).name}", summary, "cognates.js", data)
+    return report_page(f"Cognate sets of {Path(wordlist.source).name}", summary, "cognates.js", data)
 
 
 def _comparison(sets: CognateSets, expert: Coding | None) -> dict[str, Any] | None:
+    """The experts' set for each word and the B-cubed scores against those, if some word has both codes."""
     if expert is None or not ((sets.ids > 0) & (expert.ids > 0)).any():
         return None
     codes = expert.codes.select(sets.ids[expert.codes.words] > 0)
@@ -52,6 +60,7 @@ def _comparison(sets: CognateSets, expert: Coding | None) -> dict[str, Any] | No
 
 
 def _tree(sets: CognateSets, method: str) -> dict[str, Any]:
+    """The tree of the doculects, as each node's children and branch length. The leaves come first."""
     tree = sets.tree(method)
     lengths = tree.lengths.round(5).tolist()
     return {"method": method, "names": tree.names, "children": tree.children(), "lengths": lengths}

@@ -26,18 +26,23 @@ _PAGE = """<!DOCTYPE html>
 """
 
 
-def page(title: str, summary: str, script_name: str, data: dict[str, Any]) -> str:
-    """Users' text reaches the page only as data, and only the page's own script may run."""
-    style, *scripts = (
-        (files(__package__) / x).read_text("utf-8") for x in ("page.css", "page.js", script_name)
-    )
-    script = "\n".join(scripts)
+def report_page(title: str, summary: str, script_name: str, data: dict[str, Any]) -> str:
+    """The HTML of a report. Users' text reaches it only as data, and only its own script may run.
+
+    Args:
+        title: The page's heading.
+        summary: A line below the heading.
+        script_name: The file in this folder that draws the report. It runs after page.js.
+        data: What that script finds in its variable `data`.
+    """
+    folder = files(__package__)
+    script = "\n".join((folder / name).read_text("utf-8") for name in ("page.js", script_name))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return _PAGE.format(
         policy=f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'",
         title=html.escape(title),
         summary=html.escape(summary),
-        style=style,
+        style=(folder / "page.css").read_text("utf-8"),
         script=script,
         data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
     )

@@ -1,14 +1,16 @@
+// The report on tagged text. text.py gathers `data`, and page.js has the helpers.
 const WORDS_SHOWN = 30;
 const HUES = { NOUN: 210, PROPN: 232, PRON: 188, VERB: 0, AUX: 335, ADJ: 120, ADV: 75, DET: 160, NUM: 258 };
 Object.assign(HUES, { ADP: 40, CCONJ: 285, SCONJ: 308, PART: 55, INTJ: 20 });
 
 const styleOf = (name) => (name in HUES ? tint(HUES[name]) : "background: #e6e9ed");
 
+// A card for each tag with its commonest words.
 function tagsView() {
-  return controlled([searchBox("Search the commonest words")], (typed) => {
+  return withControls([searchBox("Search the commonest words")], (typed) => {
     const used = data.tags.filter((tag) => tag.nTokens).sort((a, b) => b.nTokens - a.nTokens);
-    const found = used.map((tag) => ({ ...tag, words: tag.words.filter(([x]) => plain(x).includes(plain(typed))) }));
-    return cards(found.filter((tag) => tag.words.length), (tag) => {
+    const matching = used.map((tag) => ({ ...tag, words: tag.words.filter(([word]) => searchable(word).includes(searchable(typed))) }));
+    return cards(matching.filter((tag) => tag.words.length), (tag) => {
       const share = ((100 * tag.nTokens) / data.nTokens).toFixed(1);
       const name = html("span", { class: "tag", style: styleOf(tag.name) }, tag.name);
       const sizes = html("small", {}, ` ${share}% of the text: ${counted(tag.nTokens, "token")} of ${counted(tag.nWords, "word")}`);
@@ -18,15 +20,16 @@ function tagsView() {
   });
 }
 
+// The sample's sentences, with each word's tag below it.
 function sampleView() {
-  return controlled([searchBox("Search the sample")], (typed) => {
-    const found = data.sample.filter((sentence) => plain(sentence.words.join(" ")).includes(plain(typed)));
+  return withControls([searchBox("Search the sample")], (typed) => {
+    const sentences = data.sample.filter((sentence) => searchable(sentence.words.join(" ")).includes(searchable(typed)));
     const draw = ({ number, words, tags }) => {
       const names = tags.map((tag) => data.tags[tag]?.name ?? "_");
       const tokens = words.map((word, i) => html("span", { class: "tag", style: styleOf(names[i]) }, word, html("small", {}, names[i])));
       return html("div", { class: "card sentence", dir: "auto", title: `sentence ${number}` }, tokens);
     };
-    return [html("p", {}, `${counted(found.length, "sentence")}, from all over the text.`), cards(found, draw, { budget: 40 })];
+    return [html("p", {}, `${counted(sentences.length, "sentence")}, from all over the text.`), cards(sentences, draw, { budget: 40 })];
   });
 }
 

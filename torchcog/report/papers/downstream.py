@@ -1,4 +1,7 @@
-"""The name tagging result and tables 4 and 5 of Cardenas et al. (2019), for any runs."""
+"""The name tagging result and tables 4 and 5 of Cardenas et al. (2019), for any runs.
+
+Each report takes the finished jobs and an unused path for a figure. It returns a table and a note on it.
+"""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -6,40 +9,41 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
-from torchcog.report.tables import Rows, pivot
+from torchcog.report.tables import Cells, Rows, pivot
 
-Job = tuple[Mapping[str, Any], Mapping[str, Mapping[str, float]]]  # its settings, and its scores by file
-Figures = dict[tuple[str, ...], dict[str, list[float]]]  # by row and language: one for each job
-
-
-def names(jobs: list[Job], _: Path) -> tuple[Rows, str]:
-    rows = {
-        row: {
-            f"{lang}{suffix}": value
-            for lang, found in own.items()
-            for suffix, value in (("", fmean(found)), ("_sd", stdev(found) if found[1:] else 0))
-        }
-        for row, own in _figures(jobs, ["tags"], "f").items()
-    }
-    return pivot(["tags"], rows), "F in percent: the mean of the seeds, and their standard deviation."
+# A job's settings, and for each file that it scored the value of each measure.
+SettingsAndScores = tuple[Mapping[str, Any], Mapping[str, Mapping[str, float]]]
 
 
-def trees(jobs: list[Job], _: Path) -> tuple[Rows, str]:
-    keys, rows = ["embeddings", "tags"], {}
+def name_scores_table(jobs: list[SettingsAndScores], _figure: Path) -> tuple[Rows, str]:
+    """The name tagger's F in each language, with a row for each source of tags."""
+    cells: Cells = defaultdict(dict)
+    for row, by_language in _percentages(jobs, ["tags"], "f").items():
+        for lang, scores in by_language.items():
+            cells[row] |= {f"{lang}": fmean(scores), f"{lang}_sd": stdev(scores) if len(scores) > 1 else 0}
+    return pivot(["tags"], cells), "F in percent: the mean of the seeds, and their standard deviation."
+
+
+def attachment_table(jobs: list[SettingsAndScores], _figure: Path) -> tuple[Rows, str]:
+    """Tables 4 and 5: the parser's UAS and LAS in each language, by its embeddings and source of tags."""
+    keys = ["embeddings", "tags"]
+    cells: Cells = {}
     for measure in ("uas", "las"):
-        for row, own in _figures(jobs, keys, measure).items():
-            means = {lang: fmean(found) for lang, found in own.items()}
-            rows[measure, *row] = means | {"mean": fmean(means.values())}
-    return pivot(["measure", *keys], rows), "In percent."
+        for row, by_language in _percentages(jobs, keys, measure).items():
+            means = {lang: fmean(scores) for lang, scores in by_language.items()}
+            cells[measure, *row] = means | {"mean": fmean(means.values())}
+    return pivot(["measure", *keys], cells), "In percent."
 
 
-REPORTS = {report.__name__: report for report in (names, trees)}
+REPORTS = {"names": name_scores_table, "trees": attachment_table}
 
 
-def _figures(jobs: list[Job], keys: list[str], measure: str) -> Figures:
-    figures: Figures = defaultdict(lambda: defaultdict(list))
-    for settings, scores in jobs:
-        if found := [100 * own[measure] for own in scores.values() if measure in own]:
+def _percentages(jobs: list[SettingsAndScores], keys: list[str], measure: str) -> Cells:
+    """Lists of each job's mean score over its files, by its values of the settings `keys` and by language."""
+    cells: Cells = defaultdict(lambda: defaultdict(list))
+    for settings, scores_by_file in jobs:
+        percentages = [100 * scores[measure] for scores in scores_by_file.values() if measure in scores]
+        if percentages:
             row = tuple(str(settings[key]) for key in keys)
-            figures[row][settings["lang"] or next(iter(scores))].append(fmean(found))
-    return figures
+            cells[row][settings["lang"] or next(iter(scores_by_file))].append(fmean(percentages))
+    return cells

@@ -1,4 +1,7 @@
-"""Tables 1 to 3 and the correlations of Cardenas et al. (2019), for any runs and data."""
+"""Tables 1 to 3 and the correlations of Cardenas et al. (2019), for any runs and data.
+
+Each report takes the finished jobs and an unused path for a figure. It returns a table and a note on it.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from torchcog.report.papers.udpipe import udpipe_tags
-from torchcog.report.tables import Rows, pivot
+from torchcog.report.tables import Cells, Rows, pivot
 from torchcog.tagging import metrics
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.tagged_text import TaggedText
@@ -20,13 +23,16 @@ from torchcog.tagging.models.tagger import Tagger
 
 
 class Job(NamedTuple):
+    """A trained model and its texts."""
+
     model: Clusters
-    lang: str | None
-    parts: list[Corpus]  # the files of its data
-    scored: dict[str, Corpus]
+    lang: str | None  # the code of the language, if it is known
+    parts: list[Corpus]  # a corpus for each file of its data
+    scored: dict[str, Corpus]  # the tagged files to score it on, by their names
 
     @property
     def language(self) -> str:
+        """What tables call its language: the code, or else the name of the first scored file."""
         return self.lang or next(iter(self.scored))
 
     @property
@@ -34,103 +40,116 @@ class Job(NamedTuple):
         return Corpus.join(list(self.scored.values()))
 
 
-def purity(jobs: list[Job], _: Path) -> tuple[Rows, str]:
-    """Table 1, and the effect of the number of clusters."""
-    cells: dict[str, dict[tuple[str, ...], dict[str, float]]] = defaultdict(lambda: defaultdict(dict))
-    for job, label in _labelled(jobs):
+def purity_table(jobs: list[Job], _figure: Path) -> tuple[Rows, str]:
+    """Table 1: how well the word clusters match the gold tags, for each language and choice of settings."""
+    cells: Cells = defaultdict(dict)
+    for job, label in _with_differing_settings(jobs):
         text = Corpus.join([part for part in job.parts if part.has_tags] or [job.scored_text])
-        found = {key: 100 * x for key, x in metrics.purity(text.gold(), job.model.assign(text)).items()}
-        for measure, value in (
-            found | {"mi_bits": metrics.mutual_information(job.model.word_clusters.between)}
-        ).items():
-            cells[measure][measure, label][job.language] = value
-    rows = {row: values for block in cells.values() for row, values in block.items()}
-    return pivot(
-        ["measure", "settings"], rows
-    ), "In percent of all tagged tokens, not only the scored file's."
+        for measure, score in metrics.purity(text.gold(), job.model.assign(text)).items():
+            cells[measure, label][job.language] = 100 * score
+        cells["mi_bits", label][job.language] = metrics.mutual_information(job.model.word_clusters.between)
+    measures = [measure for measure, _ in cells]
+    by_measure = dict(sorted(cells.items(), key=lambda item: measures.index(item[0][0])))
+    note = "In percent of all tagged tokens, not only the scored file's."
+    return pivot(["measure", "settings"], by_measure), note
 
 
-def accuracy(jobs: list[Job], _: Path) -> tuple[Rows, str]:
-    rows: dict[tuple[str, ...], dict[str, float]] = defaultdict(dict)
-    for job, label in _labelled(jobs):
+def accuracy_table(jobs: list[Job], _figure: Path) -> tuple[Rows, str]:
+    """The accuracy of the tags in each language, and its mean, for each choice of settings."""
+    cells: Cells = defaultdict(dict)
+    for job, label in _with_differing_settings(jobs):
         if isinstance(job.model, Tagger):
-            rows[label,][job.language] = _accuracy(job.model.tag(job.scored_text))
-    return pivot(
-        ["settings"], {row: x | {"mean": fmean(x.values())} for row, x in rows.items()}
-    ), "In percent."
+            cells[label,][job.language] = _percent_correct(job.model.tag(job.scored_text))
+    for by_language in cells.values():
+        by_language["mean"] = fmean(by_language.values())
+    return pivot(["settings"], cells), "In percent."
 
 
-def parents(jobs: list[Job], _: Path) -> tuple[Rows, str]:
-    """Table 2: the accuracy with each parent alone, and with their mean."""
-    rows: dict[tuple[str, ...], dict[str, float]] = defaultdict(dict)
-    for job, model in _ciphers(jobs):
-        rows[job.language,] |= _accuracy_by_parent(model, job.scored_text)
+def parents_table(jobs: list[Job], _figure: Path) -> tuple[Rows, str]:
+    """Table 2: the accuracy with each parent language alone, and with their mean."""
+    cells: Cells = defaultdict(dict)
+    for job, model in _cipher_jobs(jobs):
+        cells[job.language,] |= _accuracy_by_parent(model, job.scored_text)
         if isinstance(model, CipherAvg):
-            rows[job.language,][model.name] = _accuracy(model.tag(job.scored_text))
-    return pivot(["language"], rows), "Accuracy in percent. `own` has seen the language's own tags."
+            cells[job.language,][model.name] = _percent_correct(model.tag(job.scored_text))
+    return pivot(["language"], cells), "Accuracy in percent. `own` has seen the language's own tags."
 
 
-def nouns(jobs: list[Job], _: Path) -> tuple[Rows, str]:
-    """Table 3: the tag NOUN, beside a tagger that is trained on the files that are not scored."""
-    rows, note = dict[tuple[str, ...], dict[str, float]](), "In percent."
-    for job, model in ((job, job.model) for job in jobs if job.scored and isinstance(job.model, Tagger)):
+def nouns_table(jobs: list[Job], _figure: Path) -> tuple[Rows, str]:
+    """Table 3: precision, recall and F for NOUN, beside UDPipe trained on the files that are not scored."""
+    cells: Cells = defaultdict(dict)
+    note = "In percent."
+    for job in jobs:
+        if not (job.scored and isinstance(job.model, Tagger)):
+            continue
         text = job.scored_text
-        tags = {model.name: model.tag(text).tags}
+        tags_by_tagger = {job.model.name: job.model.tag(text).tags}
+        training = [part for part in job.parts if part.has_tags and part not in job.scored.values()]
         try:
-            if training := [part for part in job.parts if part.has_tags and part not in job.scored.values()]:
-                tags["udpipe"] = udpipe_tags(Corpus.join(training), text)
+            if training:
+                tags_by_tagger["udpipe"] = udpipe_tags(Corpus.join(training), text)
         except ModuleNotFoundError:
             note = 'In percent. For the supervised columns, run pip install ".[udpipe]" in a clone.'
-        for name, given in tags.items():
-            score = metrics.per_tag(metrics.contingency(text.gold(), given)).get("NOUN", (np.nan,) * 3)
-            cells = {f"{name}_{key}": 100 * x for key, x in zip(("p", "r", "f"), score, strict=False)}
-            rows.setdefault((job.language,), {}).update(cells)
-    return pivot(["language"], rows), note
+        for tagger, tags in tags_by_tagger.items():
+            scores = metrics.per_tag(metrics.contingency(text.gold(), tags)).get("NOUN", (np.nan,) * 3)
+            for measure, score in zip(("p", "r", "f"), scores, strict=False):
+                cells[job.language,][f"{tagger}_{measure}"] = 100 * score
+    return pivot(["language"], cells), note
 
 
-def correlations(jobs: list[Job], _: Path) -> tuple[Rows, str]:
-    """Section 5.1: does a parent's perplexity, or its likeness in WALS, foretell its accuracy?"""
+def correlations_table(jobs: list[Job], _figure: Path) -> tuple[Rows, str]:
+    """Section 5.1: how well a parent's perplexity, or its similarity in WALS, predicts its accuracy."""
     from scipy.stats import pearsonr, zscore  # slow to import
 
+    # By language and predictor: for each parent, the predictor's value and the accuracy.
     points: dict[tuple[str, str], list[tuple[float, float]]] = defaultdict(list)
-    for job, model in _ciphers(jobs):
-        scores = _accuracy_by_parent(model, job.scored_text)
-        perplexities = zscore(model.perplexities.cpu().numpy()) if len(scores) > 1 else []
-        for (name, lang), perplexity in zip(model.parent_langs.items(), perplexities, strict=False):
-            points[job.language, "perplexity"].append((perplexity, scores[name]))
+    for job, model in _cipher_jobs(jobs):
+        accuracies = _accuracy_by_parent(model, job.scored_text)
+        perplexities = zscore(model.perplexities.cpu().numpy()) if len(accuracies) > 1 else []
+        for (parent, lang), perplexity in zip(model.parent_langs.items(), perplexities, strict=False):
+            points[job.language, "perplexity"].append((perplexity, accuracies[parent]))
             if is_in_wals(job.lang) and is_in_wals(lang):
-                points[job.language, "wals"].append((similarity(job.lang, lang), scores[name]))
-    for (_language, cue), own in list(points.items()):
-        points["all", cue] += own
-    rows: dict[tuple[str, ...], dict[str, float]] = defaultdict(dict)
-    for (language, cue), own in points.items():
-        if len(own) > 2:
-            found = pearsonr(*np.transpose(own))
-            rows[language,] |= {f"{cue}_r": found.statistic, f"{cue}_p": found.pvalue}
-    return pivot(
-        ["language"], rows
-    ), "Pearson's r with accuracy, and its p. Perplexities are z-scores per language."
+                points[job.language, "wals"].append((similarity(job.lang, lang), accuracies[parent]))
+    for (_language, predictor), pairs in list(points.items()):
+        points["all", predictor] += pairs
+    cells: Cells = defaultdict(dict)
+    for (language, predictor), pairs in points.items():
+        if len(pairs) > 2:
+            r, p_value = pearsonr(*np.transpose(pairs))
+            cells[language,] |= {f"{predictor}_r": r, f"{predictor}_p": p_value}
+    note = "Pearson's r with accuracy, and its p. Perplexities are z-scores per language."
+    return pivot(["language"], cells), note
 
 
-REPORTS = {report.__name__: report for report in (purity, accuracy, parents, nouns, correlations)}
+REPORTS = {
+    "purity": purity_table,
+    "accuracy": accuracy_table,
+    "parents": parents_table,
+    "nouns": nouns_table,
+    "correlations": correlations_table,
+}
 
 
-def _ciphers(jobs: list[Job]) -> Iterator[tuple[Job, CipherTagger]]:
+def _cipher_jobs(jobs: list[Job]) -> Iterator[tuple[Job, CipherTagger]]:
+    """Each scored job whose model is a cipher, with that model."""
     return ((job, job.model) for job in jobs if job.scored and isinstance(job.model, CipherTagger))
 
 
-def _labelled(jobs: list[Job]) -> Iterator[tuple[Job, str]]:
-    """Each job with the settings in which it differs from others."""
-    settings = [{"model": job.model.name} | job.model.settings for job in jobs]
-    for job, own in zip(jobs, settings, strict=True):
-        keys = [key for key in own if any(other.get(key, own[key]) != own[key] for other in settings)]
+def _with_differing_settings(jobs: list[Job]) -> Iterator[tuple[Job, str]]:
+    """Each scored job, with a label such as "clusters=100" of the settings that differ between jobs."""
+    per_job = [{"model": job.model.name} | job.model.settings for job in jobs]
+    for job, settings in zip(jobs, per_job, strict=True):
+        keys = [
+            key for key, value in settings.items() if any(other.get(key, value) != value for other in per_job)
+        ]
         if job.scored:
-            yield job, " ".join(f"{key}={own[key]}" for key in keys or ["model"])
+            yield job, " ".join(f"{key}={settings[key]}" for key in keys or ["model"])
 
 
-def _accuracy(tagged: TaggedText) -> float:
+def _percent_correct(tagged: TaggedText) -> float:
     return 100 * metrics.accuracy(tagged.confusion())
 
 
 def _accuracy_by_parent(model: CipherTagger, text: Corpus) -> dict[str, float]:
-    return {name: _accuracy(model.tag(text, [name])) for name in model.parent_names}
+    """The percentage of correct tags when each parent language alone is used."""
+    return {name: _percent_correct(model.tag(text, [name])) for name in model.parent_names}

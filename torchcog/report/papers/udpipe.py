@@ -17,13 +17,15 @@ TAGGER_OPTIONS = (
 
 
 def udpipe_tags(training: Corpus, text: Corpus) -> np.ndarray:
-    """[token of the text]: its tag. Needs the package ufal.udpipe."""
+    """Train on the fully tagged sentences of `training`, and return `[token]` indices in `TAGS` for `text`.
+
+    Raises `ModuleNotFoundError` without the package ufal.udpipe.
+    """
     udpipe = import_module("ufal.udpipe")
-    examples, tags = udpipe.Sentences(), iter(training.gold().tolist())
-    for words in training:
-        own = [next(tags) for _ in words]
-        if UNTAGGED not in own:
-            examples.push_back(_sentence(udpipe, words, [TAGS[tag] for tag in own]))
+    examples = udpipe.Sentences()
+    for words, tags in zip(training, np.split(training.gold(), training.starts[1:-1]), strict=True):
+        if UNTAGGED not in tags:
+            examples.push_back(_sentence(udpipe, words, [TAGS[tag] for tag in tags]))
     error = udpipe.ProcessingError()
     trained = udpipe.Trainer.train(
         "morphodita_parsito", examples, udpipe.Sentences(), "none", TAGGER_OPTIONS, "none", error
@@ -33,15 +35,16 @@ def udpipe_tags(training: Corpus, text: Corpus) -> np.ndarray:
     with TemporaryDirectory() as folder:  # it loads only from a file
         Path(folder, "model").write_bytes(trained)
         model = udpipe.Model.load(str(Path(folder, "model")))
-    found = []
+    given_tags = []
     for words in text:
         sentence = _sentence(udpipe, words, [""] * len(words))
         model.tag(sentence, model.DEFAULT)
-        found += [TAG_NUMBERS[sentence.words[index].upostag] for index in range(1, len(words) + 1)]
-    return np.array(found)
+        given_tags += [TAG_NUMBERS[sentence.words[i].upostag] for i in range(1, len(words) + 1)]
+    return np.array(given_tags)
 
 
 def _sentence(udpipe: Any, words: list[str], tags: list[str]) -> Any:
+    """These words and tags as a `Sentence` of the module `udpipe`, in which the first word has index 1."""
     sentence = udpipe.Sentence()
     for word, tag in zip(words, tags, strict=True):
         sentence.addWord(word).upostag = tag

@@ -1,14 +1,17 @@
-"""What a word looks like, in any script."""
+"""The shape of a word in any script: numeral, punctuation, capitalised and so on."""
 
 import regex
 
-from torchcog.tagging.io.letters import mask_letters, with_curly_apostrophes
+from torchcog.tagging.data.letters import mask_letters, with_curly_apostrophes
 
-NUMERAL, PUNCTUATION, SYMBOLS = "<numeral>", "<punctuation>", "<symbols>"
-PLAIN, CAPITALISED = "<plain>", "<capitalised>"
-_WORD = (
-    r"[\p{L}\p{M}\p{Cf}'’‐་-]*"  # with the joiners of Persian and Indic scripts, and Tibetan's syllable dot
-)
+NUMERAL = "<numeral>"
+PUNCTUATION = "<punctuation>"
+SYMBOLS = "<symbols>"
+CAPITALISED = "<capitalised>"
+PLAIN = "<plain>"
+# With the joiners of Persian and Indic scripts, and Tibetan's syllable dot.
+_WORD = r"[\p{L}\p{M}\p{Cf}'’‐་-]*"
+# A word has the first shape that fits it.
 _PATTERNS = {
     NUMERAL: r"[+−-]?\p{N}+(?:[.,:/'’٫٬\s–-]\p{N}+)*",
     PUNCTUATION: r"[\p{P}`|]+",  # the bar is typed for the danda
@@ -23,7 +26,7 @@ _ANY_SHAPE = regex.compile("|".join(f"({pattern})" for pattern in _PATTERNS.valu
 
 
 def shape_of(word: str, letters: str | None = None) -> str:
-    """`letters` are characters that are letters in the word's language."""
+    """The word's shape, such as `NUMERAL`. `letters` are characters that are letters in its language."""
     if letters:
         word = mask_letters(word, with_curly_apostrophes(letters, word))
     return _SHAPES[_ANY_SHAPE.fullmatch(word).lastindex - 1]  # type: ignore[union-attr, operator]

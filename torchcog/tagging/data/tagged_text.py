@@ -1,8 +1,8 @@
-"""A text with its tags."""
+"""A text with the parts of speech that a tagger gave it."""
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, TextIO
 
 import numpy as np
 
@@ -12,21 +12,33 @@ from torchcog.tagging.data.tags import TAGS
 from torchcog.tagging.io.output import as_target, choose_output, write_labelled
 from torchcog.tagging.io.sentence import Labels
 
-TAG_NAMES = np.array([*TAGS, "_"], object)  # UNTAGGED is the last
+if TYPE_CHECKING:
+    import pandas
+
+TAG_NAMES = np.array([*TAGS, "_"], object)  # so that UNTAGGED, which is -1, gives _
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TaggedText(LabelledText):
-    """A sequence of sentences, each a list of (word, tag). The arrays have an item for each token."""
+    """A sequence of sentences, each a list of (word, tag).
 
-    tags: np.ndarray  # places in TAGS
+    Attributes:
+        corpus: The text, with any tags that came with it.
+        tags: `[token]` The tag that was given, as an index in `TAGS`.
+        confidences: `[token]` The tagger's probability of that tag.
+        clusters: `[token]` The number of the token's word cluster.
+    """
+
+    tags: np.ndarray
     confidences: np.ndarray
     clusters: np.ndarray
 
     def columns(self, tokens: slice) -> dict[str, np.ndarray]:
+        """The names of the tags in this slice of tokens, under the key "tag"."""
         return {"tag": TAG_NAMES[self.tags[tokens]]}
 
-    def to_frame(self) -> Any:
+    def to_frame(self) -> "pandas.DataFrame":
+        """A data frame with a row for each token: sentence, id, word, tag, confidence and cluster."""
         return super().to_frame().assign(confidence=self.confidences, cluster=self.clusters)
 
     def __repr__(self) -> str:
@@ -40,15 +52,19 @@ class TaggedText(LabelledText):
         *,
         overwrite: bool = False,
     ) -> None:
-        """Write `conllu`, `slashed` (word/TAG) or `columns`; by default what the file's suffix suggests.
+        """Write the text with its tags.
 
-        `overwrite` allows replacing a file that torchcog did not write, or that was edited since.
+        Args:
+            target: A path, which may end in .gz, .bz2 or .xz, or an open text file.
+            output: "conllu", "slashed" (word/TAG) or "columns"; by default what the path's suffix suggests.
+            confidence: Whether to write each tag's probability too, for which "slashed" has no place.
+            overwrite: Whether to replace a file that torchcog did not write, or that was edited since.
         """
 
         def labels(tokens: slice) -> Labels:
             cells = {"UPOS": TAG_NAMES[self.tags[tokens]].tolist()}
             if confidence:
-                cells["Confidence"] = [f"{x:.3f}" for x in self.confidences[tokens].tolist()]
+                cells["Confidence"] = [f"{value:.3f}" for value in self.confidences[tokens].tolist()]
             return cells
 
         target = as_target(target)
@@ -56,11 +72,15 @@ class TaggedText(LabelledText):
         write_labelled(self.corpus, labels, target, output, overwrite)
 
     def confusion(self) -> np.ndarray:
-        """[gold tag, given tag]: tokens."""
+        """`[gold tag, given tag]` The numbers of tokens, against the tags that came with the text."""
         return metrics.contingency(self.corpus.gold(), self.tags)
 
     def score(self) -> dict[str, float]:
-        """The accuracy of the tags, and the many-to-one and one-to-one scores of the clusters under them."""
-        return {"accuracy": metrics.accuracy(self.confusion())} | metrics.purity(
-            self.corpus.gold(), self.clusters
-        )
+        """Score against the tags that came with the text.
+
+        Returns:
+            The `accuracy` of the tags, and the `many_to_one` and `one_to_one` accuracies of the word
+            clusters, each from 0 to 1.
+        """
+        cluster_scores = metrics.purity(self.corpus.gold(), self.clusters)
+        return {"accuracy": metrics.accuracy(self.confusion()), **cluster_scores}

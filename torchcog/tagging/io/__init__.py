@@ -1,1 +1,1 @@
-"""Running text, USFM, Toolbox, tokenised text, CoNLL-U and columns, in and out."""
+"""Reading texts (start at datasets.py) and writing them (output.py), in the formats of formats.py."""

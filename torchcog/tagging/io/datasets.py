@@ -1,4 +1,4 @@
-"""Corpora from files, folders and registry names."""
+"""Reading a corpus from whatever a user gives: files, folders, registry names or data in memory."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -7,11 +7,12 @@ from functools import cache
 from pathlib import Path
 
 from torchcog.core.errors import UserError
+from torchcog.core.files import files_in
 from torchcog.data.registry import HERE, encoding_of, locate, members_of
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.languages import iso_code
 from torchcog.tagging.io.document import Document
-from torchcog.tagging.io.letters import check_letters
+from torchcog.tagging.io.settings import TextReading
 
 Text = Corpus | str | Path | Iterable[Sequence[str]]
 SAMPLE = HERE / "sample.txt"
@@ -19,66 +20,82 @@ TREEBANK_FILE = re.compile(r"([a-z]{2,3})_(\w+-ud|masakhapos|masakhaner\d|multin
 
 
 def read_corpus(
-    name: str | Path, format: str = "auto", encoding: str | None = None, letters: str | None = None
+    text: Text, format: str = "auto", encoding: str | None = None, letters: str | None = None
 ) -> Corpus:
-    """A file, every file in a folder, or a registry name such as `sample` or `ud/fr`.
+    """Read a text and split it into sentences and words.
 
-    `letters` are characters that are letters in this language, such as an apostrophe.
+    Args:
+        text: A file, a folder of files, a registry name such as "sample" or "ud/fr", or a list of sentences
+            that are lists of words.
+        format: That of the files: "text", "wrapped", "usfm", "toolbox", "tokens", "conllu", "slashed" or
+            "columns". By default it is detected.
+        encoding: The encoding of files that are not Unicode, such as "cp1252".
+        letters: Characters that are letters in this language, such as an apostrophe.
+
+    Returns:
+        The text's sentences, with any tags that came with them.
     """
-    return Corpus.join(read_parts(name, format, encoding, letters))
+    return Corpus.join(read_parts(text, format, encoding, letters))
+
+
+def as_corpus(text: Text, letters: str | None = None, encoding: str | None = None) -> Corpus:
+    """`read_corpus` for a model's input. A `Corpus` is returned as it is, unless it gains `letters`."""
+    return read_corpus(text, encoding=encoding, letters=letters)
+
+
+def read_parts(
+    text: Text, format: str = "auto", encoding: str | None = None, letters: str | None = None
+) -> list[Corpus]:
+    """Like `read_corpus`, but with a separate corpus for each file that has words."""
+    if not isinstance(text, str | Path):
+        corpus = text if isinstance(text, Corpus) else Corpus.from_sentences(text)
+        corpus.check_not_empty()
+        return [_with_letters(corpus, TextReading(format, encoding, letters).letters)]
+    reading = TextReading(format, encoding_of(text, encoding), letters)
+    parts = [Corpus.from_document(Document(path, reading)) for path in _files_behind(text)]
+    if not any(parts):
+        raise UserError(f"{text}: is empty; give a text that has words")
+    return [part for part in parts if part]
 
 
 @cache
 def public_corpus(name: str) -> Corpus:
-    """Of a registry name. It is read once, so that whatever is remembered about it is shared."""
+    """The corpus of a registry name. It is read only once, so that results cached for it are shared."""
     return read_corpus(name)
 
 
-def read_parts(
-    name: str | Path, format: str = "auto", encoding: str | None = None, letters: str | None = None
-) -> list[Corpus]:
-    """A corpus for each file that has words."""
-    encoding = encoding_of(name, encoding)
-    parts = [Corpus.from_document(Document(path, format, encoding, letters)) for path in files_of(name)]
-    if not any(parts):
-        raise UserError(f"{name}: is empty; give a text that has words")
-    return [part for part in parts if part]
+def public_languages(name: str) -> dict[str, str]:
+    """For public data such as `ud`, a map from each language's ISO code to the code that the data uses."""
+    return {iso_code(code): code for code in (source.name.split("/")[1] for source in members_of(name))}
 
 
-def files_of(name: str | Path) -> list[Path]:
+def language_of(document: Document) -> str | None:
+    """The language code in a file's name, such as fr in fr_gsd-ud-test, or None if it has none."""
+    if document.path == SAMPLE:
+        return "en"
+    match = TREEBANK_FILE.match(document.name)
+    return match[1] if match else None
+
+
+def only_language(corpus: Corpus) -> str | None:
+    """The language code that the names of all its files have, or None if they do not agree."""
+    langs = set(map(language_of, corpus.documents))
+    return langs.pop() if len(langs) == 1 else None
+
+
+def _files_behind(name: str | Path) -> list[Path]:
+    """The files that a path or a registry name stands for. Those of a folder are sorted, and not hidden."""
     if not str(name):
         raise UserError("the text's name is empty; give a path or a registry name")
     folder = Path(name).expanduser()
     if not folder.is_dir():
         return locate(name, SAMPLE.name)
-    files = (file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
-    return [folder / file for file in sorted(files) if not any(part.startswith(".") for part in file.parts)]
+    files = sorted(files_in(folder))
+    return [folder / file for file in files if not any(part.startswith(".") for part in file.parts)]
 
 
-def language_of(document: Document) -> str | None:
-    """What a name such as fr_gsd-ud-test says."""
-    found = TREEBANK_FILE.match(document.name)
-    return "en" if document.path == SAMPLE else found[1] if found else None
-
-
-def only_language(corpus: Corpus) -> str | None:
-    """The one that the names of all its files agree on."""
-    langs = set(map(language_of, corpus.documents))
-    return langs.pop() if len(langs) == 1 else None
-
-
-def public_languages(name: str) -> dict[str, str]:
-    """The codes under which public data such as `ud` keeps its languages, by their ISO codes."""
-    return {iso_code(code): code for code in (source.name.split("/")[1] for source in members_of(name))}
-
-
-def as_corpus(text: Text, letters: str | None = None, encoding: str | None = None) -> Corpus:
-    """A path is read with `letters` and `encoding`. A corpus that has letters of its own keeps them."""
-    if isinstance(text, str | Path):
-        return read_corpus(text, encoding=encoding, letters=letters)
-    check_letters(letters)
-    corpus = text if isinstance(text, Corpus) else Corpus.from_sentences(text)
-    corpus.check_not_empty()
+def _with_letters(corpus: Corpus, letters: str | None) -> Corpus:
+    """Give a corpus these letters, unless it has its own. Refuses raw text that was split without them."""
     if not letters or corpus.letters is not None:
         return corpus
     if not all(document.is_tokenised for document in corpus.documents):

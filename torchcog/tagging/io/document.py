@@ -1,71 +1,65 @@
-"""One file of a corpus. Only its words' numbers are kept in memory, so writing reads it again."""
+"""One file of a corpus."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from torchcog.core.errors import UserError, check_choice
-from torchcog.core.text import check_encoding, stream_lines, unpacked_name
-from torchcog.tagging.io.columns import read_columns
-from torchcog.tagging.io.conllu import read_conllu
+from torchcog.core.errors import UserError
+from torchcog.core.text import stream_lines, unpacked_name
 from torchcog.tagging.io.detection import detect_format
-from torchcog.tagging.io.letters import check_letters
-from torchcog.tagging.io.running_text import read_text, read_toolbox, read_usfm, read_wrapped
-from torchcog.tagging.io.sample import sample_of
+from torchcog.tagging.io.formats import TEXT_FORMATS
+from torchcog.tagging.io.sample import take_sample
 from torchcog.tagging.io.sentence import LineError, Sentence
-from torchcog.tagging.io.tokenised import read_slashed, read_tokens
-
-# These split the text into words, and so take its letters.
-UNTOKENISED_READERS: dict[str, Callable[[Iterable[str], str], Iterator[Sentence]]] = {
-    "text": read_text,
-    "wrapped": read_wrapped,
-    "usfm": read_usfm,
-    "toolbox": read_toolbox,
-}
-TOKENISED_READERS: dict[str, Callable[[Iterable[str]], Iterator[Sentence]]] = {
-    "tokens": read_tokens,
-    "slashed": read_slashed,
-    "conllu": read_conllu,
-    "columns": read_columns,
-}
+from torchcog.tagging.io.settings import TextReading
 
 
 class Document:
-    def __init__(
-        self, path: Path, format: str = "auto", encoding: str | None = None, letters: str | None = None
-    ) -> None:
-        check_choice("format", format, ("auto", *UNTOKENISED_READERS, *TOKENISED_READERS))
-        check_encoding(encoding)
-        check_letters(letters)
+    """A file that can be read any number of times. A corpus keeps only numbers, so writing reads it again.
+
+    Attributes:
+        path: The file as the user named it, for messages.
+        absolute_path: The same file, even after the working directory has changed.
+        name: The file's name without its suffixes of format and compression.
+        reading: The settings with which it is read.
+        format: A key of `TEXT_FORMATS`, which is detected unless `reading` names one.
+    """
+
+    def __init__(self, path: Path, reading: TextReading) -> None:
         self.path = path
-        self.place = path.absolute()  # which holds if the working directory changes
+        self.absolute_path = path.absolute()
         self.name = unpacked_name(path).stem
-        self.letters = letters
-        self._encoding = encoding
+        self.reading = reading
         # A pipe can be read only once.
-        self._piped = None if path.is_file() else list(stream_lines(path, encoding))
+        self._kept_lines = None if path.is_file() else list(stream_lines(path, reading.encoding))
         self._version = self._current_version()
-        if format == "auto":
-            format = detect_format(path, sample_of(self._lines()), letters or "")
-        self.format = format
+        self.format = reading.format
+        if self.format == "auto":
+            self.format = detect_format(path, take_sample(self._lines()), reading.letters or "")
 
     @property
     def is_tokenised(self) -> bool:
-        return self.format in TOKENISED_READERS
+        return TEXT_FORMATS[self.format].is_tokenised
 
     def sentences(self) -> Iterator[Sentence]:
+        """Read the file from its start. Raises a `UserError` if it has changed since it was opened."""
         if self._current_version() != self._version:
             raise UserError(f"{self.path}: has changed since it was read; tag it again")
+        read = TEXT_FORMATS[self.format].read
+        letters = self.reading.letters or ""
         try:
-            if self.is_tokenised:
-                yield from TOKENISED_READERS[self.format](self._lines())
-            else:
-                yield from UNTOKENISED_READERS[self.format](self._lines(), self.letters or "")
+            yield from read(self._lines()) if self.is_tokenised else read(self._lines(), letters)
         except LineError as error:
-            raise UserError(f"{self.path}, line {error.args[0]}: {error.args[1]}") from None
+            line_number, message = error.args
+            raise UserError(f"{self.path}, line {line_number}: {message}") from None
 
     def _lines(self) -> Iterable[str]:
-        path = self.path if self.path.absolute() == self.place else self.place
-        return stream_lines(path, self._encoding) if self._piped is None else self._piped
+        """The file's lines from its start, without their line breaks."""
+        if self._kept_lines is not None:
+            return self._kept_lines
+        # Messages use the user's own name for the file, as long as that still leads to it.
+        path = self.path if self.path.absolute() == self.absolute_path else self.absolute_path
+        return stream_lines(path, self.reading.encoding)
 
     def _current_version(self) -> tuple[int, int] | None:
-        return (self.place.stat().st_size, self.place.stat().st_mtime_ns) if self.place.is_file() else None
+        """The file's size and time of last change, or None for a pipe or a file that is gone."""
+        path = self.absolute_path
+        return (path.stat().st_size, path.stat().st_mtime_ns) if path.is_file() else None

@@ -1,13 +1,18 @@
-"""Which marks a text has in place of a full stop, such as | for the danda."""
+"""Finding the marks that a text has in place of a full stop, such as | for the danda.
+
+In the patterns, (?r) matches backward from the end, and STerm is Unicode's class of marks that end sentences.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
 
 import regex
 
+# The closing brackets and quotes that may follow a full stop.
 CLOSERS = r"""[\p{Pe}\p{Pf}\p{Pi}"']{0,5}"""
 SUPERSCRIPT_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 FOOTNOTE_MARK = rf"\[[^\[\]]{{1,30}}\]|\(\d{{1,3}}\)|\^\d+|[{SUPERSCRIPT_DIGITS}⁽⁾*†‡]+"
+# The position before a space or the end of the text, with only closers and footnote marks between.
 AT_BREAK = rf"(?={CLOSERS}(?:{FOOTNOTE_MARK})*+(?:\s|$))"
 AFTER_WORD = r"""(?<=[\w\p{Pe}\p{Pf}"'][^\S\n]?)"""
 
@@ -19,13 +24,14 @@ CERTAIN_STOPS = (
     (":", rf":(?<=\p{{Armenian}}\P{{L}}{{0,12}}:)(?:{AT_BREAK}|(?=\p{{Lu}}))"),
     (";", r";(?<=\p{Greek}{2}\W?;)(?=\W{0,2}\s\W?\p{Lu})"),  # the Greek question mark
 )
-# What the typists of a script commonly put for its full stop. These need less evidence.
+# What the typists of a script commonly put for its full stop. These are accepted more readily.
 CUSTOMARY_STOPS = {
     **dict.fromkeys("|/Il৷ǀ", DANDA_SCRIPTS),
     **dict.fromkeys("-_ـ", r"\p{Arabic}"),
 }
 # Unlike a bar, these often end a line or a word in ordinary text.
 AMBIGUOUS_MARKS = (":", "-", "–", "—", "…", "=", "*", "_")
+# A line's last mark, if it might stand for a full stop: punctuation, or a letter that resembles a stop.
 LAST_MARK = regex.compile(
     rf"""(?r)(?<=[\p{{L}}\p{{M}}][\p{{Pe}}\p{{Pf}}"']? ?)"""
     r"""(?:([[\p{P}|+=~^]--[\p{STerm}\p{Ps}\p{Pe}\p{Quotation_Mark},;··،؛፣፤፡\\>]]{1,3})"""
@@ -39,27 +45,29 @@ CODE_CHARACTERS = "=(){}<>_;$&"
 MIN_SENTENCE_WORDS = 2  # on average; shorter stretches are the cells of a table
 
 
-def keyboard_stops(lines: Sequence[str]) -> regex.Pattern[str] | None:
-    """A pattern for the marks that end sentences in these lines, and that Unicode's rules do not know."""
+def find_substitute_stops(lines: Sequence[str]) -> regex.Pattern[str] | None:
+    """A pattern for the marks that end sentences in these lines, but not by Unicode's rules; or None."""
     lines = [line.strip() for line in lines]
     text = "\n".join(lines)
     patterns = [pattern for key, pattern in CERTAIN_STOPS if key in text and regex.search(pattern, text)]
-    last_marks = (found for line in lines if (found := LAST_MARK.match(line)))
-    marks = Counter(found[1] or found[2] or found[3] for found in last_marks)
+    marks = Counter(match[1] or match[2] or match[3] for match in map(LAST_MARK.match, lines) if match)
     marks.update(mark for mark in ("|", "::") if mark in text)  # the last stop may be missing
     for mark in dict.fromkeys(map(_shortest_form, dict(marks.most_common(4)))):
-        if pattern := _customary_stop(mark, lines, text) or _plain_stop(mark, lines, text):
+        if pattern := _customary_stop(mark, lines, text) or _improvised_stop(mark, lines, text):
             patterns.append(pattern)
     return regex.compile("|".join(patterns)) if patterns else None
 
 
 def _shortest_form(mark: str) -> str:
-    """A text that has || also has |, but one that has :: may have colons."""
+    """Reduce a repeated mark to one, as || to |. An ambiguous mark stays, since :: and : may differ."""
     return mark[0] if len(set(mark)) == 1 and mark[0] not in AMBIGUOUS_MARKS else mark
 
 
 def _customary_stop(mark: str, lines: list[str], text: str) -> str | None:
-    """The mark's pattern if its script commonly has it for a full stop, and it ends a share of the lines."""
+    """A pattern for the mark, if its script often has it for a full stop and it ends enough lines.
+
+    `text` is the `lines` joined.
+    """
     if mark not in CUSTOMARY_STOPS:
         return None
     script = CUSTOMARY_STOPS[mark]
@@ -73,13 +81,17 @@ def _customary_stop(mark: str, lines: list[str], text: str) -> str | None:
     return pattern if 4 * n_final > n_true_final or _is_typed_as_stop(pattern, text) else None
 
 
-def _plain_stop(mark: str, lines: list[str], text: str) -> str | None:
-    """The mark's pattern if the lines are prose in which it does the work that full stops do elsewhere."""
+def _improvised_stop(mark: str, lines: list[str], text: str) -> str | None:
+    """A pattern for any other mark, if the lines are prose in which it does the work of a full stop.
+
+    `text` is the `lines` joined.
+    """
     run = f"(?:{regex.escape(mark)})++"
     pattern = rf"{run}(?<={AFTER_WORD}{run}){AT_BREAK}"
     is_ambiguous = mark[0] in AMBIGUOUS_MARKS and mark != "::"
     n_marks = len(regex.findall(pattern, text))
-    if mark.isalpha() or n_marks < 2 + is_ambiguous or n_marks <= 2 * len(TRUE_STOP.findall(text)):
+    min_marks = 3 if is_ambiguous else 2
+    if mark.isalpha() or n_marks < min_marks or n_marks <= 2 * len(TRUE_STOP.findall(text)):
         return None
     n_code = sum(text.count(character) for character in CODE_CHARACTERS if character not in mark)
     if n_code > n_marks / 2 + len(text) / 100 or _is_table(pattern, mark, lines):
@@ -90,21 +102,21 @@ def _plain_stop(mark: str, lines: list[str], text: str) -> str | None:
     final = regex.compile(rf"(?:{pattern}){CLOSERS}$")
     paragraphs = [paragraph.strip() for paragraph in text.split("\n\n")]
     for stretches in (lines, paragraphs):
-        ends = [x[-8:] for x in stretches if x and not ENDS_IN_TERMINAL.match(x)]
+        ends = [stretch[-8:] for stretch in stretches if stretch and not ENDS_IN_TERMINAL.match(stretch)]
         if sum(bool(final.search(end)) for end in ends) > (0.8 if is_ambiguous else 0.5) * len(ends):
             return pattern
     return pattern if not is_ambiguous and _is_typed_as_stop(pattern, text) else None
 
 
 def _is_typed_as_stop(pattern: str, text: str) -> bool:
-    """Whether it mostly has a space after it and none before, and is commoner than true full stops."""
-    starts = [found.start() for found in regex.finditer(pattern, text)]
+    """Whether the pattern's mark mostly has no space before it, and is commoner than true full stops."""
+    starts = [match.start() for match in regex.finditer(pattern, text)]
     n_attached = sum(not text[start - 1].isspace() for start in starts)
     return n_attached > max(1, len(starts) / 2, len(TRUE_STOP.findall(text)))
 
 
 def _is_table(pattern: str, mark: str, lines: list[str]) -> bool:
-    """Whether the mark opens its lines, or parts them into very short or equally many short cells."""
+    """Whether the mark opens its lines, or cuts them into very short or equally many short cells."""
     rows = [regex.split(pattern, line) for line in lines if mark in line]
     if 2 * sum(row[0].startswith(mark) for row in rows) >= len(rows):
         return True
@@ -112,4 +124,4 @@ def _is_table(pattern: str, mark: str, lines: list[str]) -> bool:
     words_per_cell = sum(len(cell.split()) for cell in cells) / len(cells)
     widths = set(map(len, rows))
     is_regular = len(rows) > 2 and len(widths) == 1 and min(widths) > 2 and rows[0][0].endswith(" ")
-    return words_per_cell < MIN_SENTENCE_WORDS + is_regular / 2
+    return words_per_cell < MIN_SENTENCE_WORDS + (0.5 if is_regular else 0)

@@ -1,14 +1,19 @@
-"""The running text of scripture in USFM."""
+"""The format `usfm`: the running text of scripture in USFM, where markers such as \\v give the structure."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from functools import lru_cache
 
-from torchcog.tagging.io.sentence import LineError, NumberedText
+from torchcog.tagging.io.sample import peek_at_sample
+from torchcog.tagging.io.sentence import LineError, NumberedText, Sentence
+from torchcog.tagging.io.splitting.conventions import Conventions
+from torchcog.tagging.io.splitting.paragraphs import split_paragraphs
 
 
 class Role(Enum):
+    """What a marker means for the text that follows it."""
+
     PARAGRAPH = auto()  # begins a paragraph of running text
     TITLE = auto()  # of a psalm: running text, and a paragraph of its own
     LINE = auto()  # a line of verse, a list item, a chapter or a verse, over which a sentence may run
@@ -42,31 +47,38 @@ LINE_BREAK_HINT = re.compile(r"(?<!:)//")
 VERSE_OR_BOOK = re.compile(r"\\v \d|^\\id [A-Z\d]{3}\b(?s:.*)^\\(?:c \d|mt\d? |h )", re.MULTILINE)
 
 
-def looks_like_usfm(sample: Sequence[str]) -> bool:
+def is_usfm(sample: Sequence[str]) -> bool:
+    """Whether these lines have a verse, or the opening of a book."""
     return VERSE_OR_BOOK.search("\n".join(sample)) is not None
 
 
-def usfm_paragraphs(lines: Iterable[str], letters: str) -> Iterator[NumberedText]:
-    """Each paragraph's line and text, without markers, numbers, headings, introductions and notes."""
+def read_usfm(lines: Iterable[str], letters: str) -> Iterator[Sentence]:
+    """Yield the sentences of the running text. `letters` are characters that are letters in its language."""
+    sample, paragraphs = peek_at_sample(_paragraphs(lines, letters))
+    return split_paragraphs(paragraphs, Conventions(sample, letters))
+
+
+def _paragraphs(lines: Iterable[str], letters: str) -> Iterator[NumberedText]:
+    """Yield each paragraph's line number and text, without markers, numbers, headings and notes."""
     start = 1
     pieces: list[str] = []
-    current = Role.HEADING
+    block_role = Role.HEADING  # that of the last marker other than a style
     for number, role, text in _without_notes(lines):
         if role is not Role.STYLE:
-            is_break = role in (Role.PARAGRAPH, Role.TITLE, Role.HEADING) or current is Role.TITLE
+            is_break = role in (Role.PARAGRAPH, Role.TITLE, Role.HEADING) or block_role is Role.TITLE
             if is_break and pieces:
-                yield start, _paragraph(pieces, letters)
+                yield start, _joined(pieces, letters)
                 pieces = []
-            current = role
-        if current not in (Role.HEADING, Role.LABEL) and (pieces or text.strip()):
+            block_role = role
+        if block_role not in (Role.HEADING, Role.LABEL) and (pieces or text.strip()):
             start = start if pieces else number
             pieces.append(f" {text}" if role is Role.LINE else text)
     if pieces:
-        yield start, _paragraph(pieces, letters)
+        yield start, _joined(pieces, letters)
 
 
-def _paragraph(pieces: list[str], letters: str) -> str:
-    """USFM writes // and ~ for kinds of space, unless they are letters, as // is for a click."""
+def _joined(pieces: list[str], letters: str) -> str:
+    """The pieces as one text. // and ~ become spaces, unless they are letters, as // is for a click."""
     text = "".join(pieces)
     if "/" not in letters:
         text = LINE_BREAK_HINT.sub(" ", text)
@@ -76,8 +88,8 @@ def _paragraph(pieces: list[str], letters: str) -> str:
 
 
 def _without_notes(lines: Iterable[str]) -> Iterator[tuple[int, Role, str]]:
-    """Each marker's line and role, and the text up to the next."""
-    note = None  # the marker of the one that is open
+    """For each marker outside notes, yield its line number, its role and the text up to the next marker."""
+    note = None  # the marker of the footnote or other note that is open
     note_line = 0
     for number, line in enumerate(lines, 1):
         parts = MARKER.split(ATTRIBUTES.sub("", MILESTONE.sub("", line)) + "\n")
@@ -100,7 +112,7 @@ def _without_notes(lines: Iterable[str]) -> Iterator[tuple[int, Role, str]]:
 
 @lru_cache(1024)
 def _name_of(marker: str) -> str:
-    """Without its level or number, so that q2 is q."""
+    """A marker's name without its level, its number or the + of nesting, so that q2 is q."""
     if marker.rstrip() == CHUNK_MARKER:
         return CHUNK_MARKER
     return re.split(r"[\s\d]", marker)[0].lstrip("+") if not marker.endswith("*") else marker.lstrip("+")

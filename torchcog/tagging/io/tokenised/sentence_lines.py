@@ -1,20 +1,20 @@
-"""A sentence a line, with spaces between its words."""
+"""The formats `tokens` and `slashed`: a sentence a line, with spaces between all words and punctuation."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
-from torchcog.tagging.io.sentence import LineError, Sentence
+from torchcog.tagging.io.sentence import Labels, LineError, Sentence
 from torchcog.tagging.io.words import ZERO_WIDTH_SPACE, split_at_spaces
 
 
 def read_tokens(lines: Iterable[str]) -> Iterator[Sentence]:
-    """With spaces between all words and punctuation."""
+    """Yield each line that has words as a sentence."""
     for number, line in enumerate(lines, 1):
         if words := split_at_spaces(line):
             yield Sentence(number, words, text=line if ZERO_WIDTH_SPACE in line else "")
 
 
 def read_slashed(lines: Iterable[str]) -> Iterator[Sentence]:
-    """With each word written as word/TAG."""
+    """Yield the sentences, with their tags, of lines in which each word is written as word/TAG."""
     for sentence in read_tokens(lines):
         words, _, tags = zip(*(item.rpartition("/") for item in sentence.words), strict=True)
         if "" in words:
@@ -23,6 +23,7 @@ def read_slashed(lines: Iterable[str]) -> Iterator[Sentence]:
         yield Sentence(sentence.line_number, words, tags)
 
 
-def slashed(sentence: Sentence, tags: Sequence[str]) -> str:
-    words = ("_".join(word.split()) for word in sentence.words)  # a space within a word would part it
-    return " ".join(f"{word}/{tag}" for word, tag in zip(words, tags, strict=True))
+def as_slashed(sentence: Sentence, _number: int, labels: Labels) -> str:
+    """The sentence as a line of word/TAG. `labels` must hold exactly one kind of label."""
+    words = ("_".join(word.split()) for word in sentence.words)  # a space within a word would split it
+    return " ".join(f"{word}/{tag}" for word, tag in zip(words, *labels.values(), strict=True)) + "\n"

@@ -1,0 +1,1 @@
+"""The formats in which a text is already split into sentences and words."""
