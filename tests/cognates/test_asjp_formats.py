@@ -52,10 +52,10 @@ def test_a_line_that_is_no_entry_is_not_dropped(cases, write, last_line):
 
 
 def test_the_wide_table(table):
-    found = columns(table(WIDE[0] + "|Remarks", WIDE[1] + "|checked", *WIDE[2:]))
-    assert found["DOCULECT"] == ["AKA", "AKA", "BEO", "BEO", "CIA", "ESP"]
-    assert found["CONCEPT"] == ["I", "I", "I", "long", "I", "I"]
-    assert found["LOAN"] == ["0", "1", "0", "0", "0", "0"]
+    cells = columns(table(WIDE[0] + "|Remarks", WIDE[1] + "|checked", *WIDE[2:]))
+    assert cells["DOCULECT"] == ["AKA", "AKA", "BEO", "BEO", "CIA", "ESP"]
+    assert cells["CONCEPT"] == ["I", "I", "I", "long", "I", "I"]
+    assert cells["LOAN"] == ["0", "1", "0", "0", "0", "0"]
 
 
 @pytest.mark.parametrize(
@@ -78,3 +78,20 @@ def test_a_pair_file(write):
     assert pairs.indices[0, 1] == pairs.indices[1, 0]
     with pytest.raises(UserError, match="row 2: not a pair"):
         read_pairs(write("paNi\tpani\npani\n"))
+
+
+@pytest.mark.parametrize("first_row", ["pani", "paNi\t", "paNi\tpani\tp3ni", "first\tsecond\tscore"])
+@pytest.mark.parametrize("delimiter", ["\t", ","])
+def test_a_bad_first_pair_is_reported_like_any_other(write, first_row, delimiter):
+    content = f"# pairs\n{first_row}\npaNi\tp3ni\t0.5\np3ni\tkw~a\t1\n"
+    with pytest.raises(UserError, match="row 2: not a pair"):
+        read_pairs(write(content.replace("\t", delimiter)))
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["My list\nDOCULECT\tIPA\nA\tla\nB\tra\n", "Sprache;Sinn;Wort\nA;x;la, ra\nB;x;lo, ro\n"],
+)
+def test_a_word_list_that_lacks_titles_is_no_pair_file(write, content):
+    with pytest.raises(UserError, match="no column titled"):
+        read_wordlist(write(content))

@@ -141,6 +141,16 @@ def test_a_table_becomes_a_dataset_with_every_row(table, write, tmp_path):
     assert (back.wordlist.concepts, back.ids.tolist()) == (["eye", "眼", "眼", "eye", ""], [1, 2, 3, 0, 0])
 
 
+@pytest.mark.parametrize("make_sets", [read_cognates, cluster, lambda words: cluster(words, keep=True)])
+@pytest.mark.parametrize(("title", "marks"), [("NOTE", ["0", "1", "0"]), ("LOAN", ["no", "1", "yes"])])
+def test_a_negative_id_is_published_as_a_loan(table, tmp_path, make_sets, title, marks):
+    wordlist = table(f"DOCULECT|CONCEPT|IPA|COGID|{title}", "A|x|ŋa|1|no", "B|x|ŋo|-1|no", "C|x|ŋu|2|yes")
+    export(make_sets(wordlist), tmp_path / "out")
+    valid(tmp_path / "out")
+    assert column(tmp_path / "out", "forms.csv", "Loan") == marks
+    assert read_wordlist(tmp_path / "out").loans.tolist() == [False, True, title == "LOAN"]
+
+
 def test_labels_come_out_as_they_went_in(cases, tmp_path):
     export(read_cognates(cases / "text_cognate_ids.tsv"), tmp_path / "out")
     valid(tmp_path / "out")
@@ -149,7 +159,8 @@ def test_labels_come_out_as_they_went_in(cases, tmp_path):
 
 @pytest.mark.parametrize("name", DATASETS)
 def test_a_public_dataset_comes_out_whole(real_data, tmp_path, name):
-    source, sets = real_data / "cldf" / name, cluster(f"cldf/{name}")
+    source = real_data / "cldf" / name
+    sets = cluster(f"cldf/{name}")
     sets.write(out := tmp_path / "out")
     valid(out)
     for file in ("forms.csv", "languages.csv", "parameters.csv", "sources.bib"):
@@ -169,7 +180,8 @@ def test_a_public_dataset_comes_out_whole(real_data, tmp_path, name):
 
 @pytest.mark.parametrize("name", DATASETS)
 def test_a_public_dataset_survives_the_way_through_edictor(real_data, tmp_path, name):
-    source, sets = real_data / "cldf" / name, cluster(f"cldf/{name}")
+    source = real_data / "cldf" / name
+    sets = cluster(f"cldf/{name}")
     sets.write(tmp_path / "edit.tsv", "edictor")
     export(read_cognates(tmp_path / "edit.tsv"), tmp_path / "out", sources=source / "sources.bib")
     assert set(valid(tmp_path / "out").sources.keys()) == set(valid(source).sources.keys())

@@ -44,7 +44,8 @@ def published(tmp_path):
     return published
 
 
-OURS, MANUAL = ("torchcog", True), ("manual", False)
+OURS = ("torchcog", True)
+MANUAL = ("manual", False)
 
 
 @pytest.mark.parametrize(
@@ -69,7 +70,13 @@ def test_a_moved_word_is_published_as_manual(result, published, tmp_path, change
     export(read_cognates(tmp_path / "cldf"), tmp_path / "back.tsv")
     export(sets, tmp_path / "edictor.tsv")
     for name in ("back.tsv", "edictor.tsv"):
-        assert [x for x in published(read_cognates(tmp_path / name)) if x[0] != "expert"] == expected
+        assert [row for row in published(read_cognates(tmp_path / name)) if row[0] != "expert"] == expected
+
+
+def test_a_word_that_was_corrected_to_a_negative_id_is_published_as_a_loan(result, tmp_path):
+    edit(result, "COGID", {1: "-1"})
+    export(read_cognates(result), tmp_path / "cldf")
+    assert read_cognates(tmp_path / "cldf").wordlist.loans.nonzero()[0].tolist() == [1]
 
 
 def test_a_result_is_known_without_its_alignments(result, published):
@@ -119,11 +126,11 @@ def test_without_the_record_no_confidence_is_published(result, published, caplog
     assert "no PROPOSED_SET tells which words of COGID were moved" in caplog.text
 
 
-@pytest.mark.parametrize(("own", "ours"), [("COGID", "AUTOCOGID"), ("COGNACY", "COGID")])
-def test_keep_takes_a_result_only_if_it_was_corrected(table, tmp_path, caplog, own, ours):
+@pytest.mark.parametrize(("experts", "ours"), [("COGID", "AUTOCOGID"), ("COGNACY", "COGID")])
+def test_keep_takes_a_result_only_if_it_was_corrected(table, tmp_path, caplog, experts, ours):
     path = tmp_path / "result.tsv"
     rows = (f"{row}|{id_}" for row, id_ in zip(ROWS, (11, 12, 13, 13, 14, 14), strict=True))
-    cluster(table(f"DOCULECT|CONCEPT|IPA|{own}", *rows)).write(path)
+    cluster(table(f"DOCULECT|CONCEPT|IPA|{experts}", *rows)).write(path)
     assert cluster(path, keep=True).ids.tolist() == [11, 12, 13, 13, 14, 14]
     edit(path, ours, {2: "1"})
     assert cluster(path, keep=True).ids.tolist() == [1, 1, 1, 2, 3, 3]

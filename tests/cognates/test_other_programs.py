@@ -90,14 +90,15 @@ def test_mrbayes_can_partition_by_our_charsets(table, tmp_path):
 
 def misfits(path, ids="COGIDS"):
     """The partial sets whose pieces of ALIGNMENT differ in length, or from the pieces of TOKENS."""
-    lengths, unfit = defaultdict(set), set()
+    lengths = defaultdict(set)
+    unfit = set()
     for row in rows_of(path):
         pieces = zip(row[ids].split(), row["ALIGNMENT"].split("+"), row["TOKENS"].split("+"), strict=True)
         for id_, aligned, tokens in pieces:
             lengths[id_].add(len(aligned.split()))
             if [x for x in aligned.split() if x != "-"] != tokens.split():
                 unfit.add(id_)
-    return unfit | {id_ for id_, found in lengths.items() if len(found) > 1}
+    return unfit | {id_ for id_, set_lengths in lengths.items() if len(set_lengths) > 1}
 
 
 def test_alignments_fit_the_partial_cognates(table, tmp_path):

@@ -41,7 +41,7 @@ def clustered(tmp_path):
         doculects = draw(st.lists(names, min_size=2, max_size=4, unique_by=name_key))
         concepts = draw(st.lists(TEXT, min_size=1, max_size=3, unique_by=name_key))
         notes = st.text(LETTERS | st.sampled_from("\t\n"), max_size=6)
-        rows = [[draw(FORM), doculect, x, draw(notes)] for doculect in doculects for x in concepts]
+        rows = [[draw(FORM), doculect, name, draw(notes)] for doculect in doculects for name in concepts]
         with (tmp_path / "words.csv").open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([["IPA", "DOCULECT", "CONCEPT", "NOTE"], *rows])
         return rows, torchcog.cluster(torchcog.read_wordlist(tmp_path / "words.csv", "ipa"), "ldn")
@@ -131,12 +131,12 @@ def test_tagged_text(tmp_path, name, sentences):
 def test_names_and_trees(tmp_path, sentences, random):
     labels = ["O", "B-PER", "I-PER", "B-LOC"]
     named = torchcog.NamedText.from_sentences(
-        [(as_form(x), random.choice(labels)) for x, _ in own] for own in sentences
+        [(as_form(word), random.choice(labels)) for word, _ in sentence] for sentence in sentences
     )
     for name, format in (("out.tsv", "columns"), ("out.conllu", "auto")):
         named.write(tmp_path / name)
         assert list(torchcog.read_names(tmp_path / name, format)) == list(named)
-    heads = np.array([random.randint(0, index) for own in sentences for index in range(len(own))])
+    heads = np.array([random.randint(0, index) for sentence in sentences for index in range(len(sentence))])
     parsed = torchcog.ParsedText(named.corpus, heads % 3, heads, np.where(heads, "dep", "root"))
     parsed.write(tmp_path / "trees.conllu")
     assert list(torchcog.read_treebank(tmp_path / "trees.conllu")) == list(parsed)

@@ -1,4 +1,4 @@
-"""What linguists type into a cell: variants, notes, optional sounds, and marks for missing data and loans."""
+"""Parsing what linguists type into a cell: variants, notes, optional sounds, missing data and loan marks."""
 
 import re
 import unicodedata
@@ -13,15 +13,16 @@ _SPREADSHEET_ERROR = re.compile(
     r"|#{3,}|(?:Err|Erro|Errore|Erreur|Fehler|Ошибка) ?:5\d\d"
 )
 
+# /form/, [form] or <form>
 _WHOLE_FORM_IN_BRACKETS = re.compile(
     r"(?:^|(?<=[,;~]))\s*(?:/([^/\s][^/]*)/|\[([^\]]*)\]|[<⟨]([^\s>⟩]*)[>⟩])(?=\s*(?:$|[,;~(\[{<]))"
 )
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|<[^<>]*>|⟨[^⟨⟩]*⟩|‹[^‹›]*›")
 _INFIX_BRACKETS = "<⟨‹"
-_SOUNDS = re.compile(r"[^\s.?!<>]+")
+_POSSIBLE_SOUNDS = re.compile(r"[^\s.?!<>]+")
 _GRAMMATICAL_NOTES = frozenset({"m", "f", "v", "sg", "pl", "du", "vt", "vi", "tr"})
-MAX_OPTIONAL_LETTERS = 2  # at the edge of a word, where a longer text in brackets is a note
-_SEPARATOR = re.compile(r"[,;/，；\n]|\s~\s")
+MAX_OPTIONAL_LETTERS = 2  # at a word's edge, a longer text in brackets is a note
+_VARIANT_SEPARATOR = re.compile(r"[,;/，；\n]|\s~\s")
 _QUOTED_GLOSS = re.compile(r"\s+(?:'[^']{2,}'|‘[^‘’]+’|“[^“”]+”|\"[^\"]+\")(?=\s*(?:$|[,;]))")
 _ANY_NOTATION = re.compile(r"[,;/，；\n~(\[{<⟨‹]|\s['‘“\"]")
 
@@ -34,15 +35,17 @@ _NUMBER = re.compile(r"\d+([.,]\d+)?")
 
 
 def is_missing(cell: str) -> bool:
+    """Whether the cell is blank, a mark for missing data such as ? or n/a, or a spreadsheet's error."""
     return bool(_MISSING.fullmatch(cell.strip())) or is_spreadsheet_error(cell)
 
 
 def is_spreadsheet_error(cell: str) -> bool:
+    """Whether the cell holds an error such as #NAME?, which a spreadsheet shows for a bad formula."""
     return bool(_SPREADSHEET_ERROR.fullmatch(cell.strip()))
 
 
 def forms_in(cell: str) -> list[str]:
-    """The forms in a cell, without notes. An infix or an optional sound in brackets is part of its form."""
+    """Return the forms in a cell, without notes. An infix or an optional sound in brackets is kept."""
     if is_missing(cell):
         return []
     if not _ANY_NOTATION.search(cell):
@@ -51,11 +54,11 @@ def forms_in(cell: str) -> list[str]:
     while _BRACKETS.search(cell):  # inner brackets first, and from the left
         cell = _BRACKETS.sub(_sounds_in_brackets, cell, count=1)
     cell = _QUOTED_GLOSS.sub("", cell)
-    return [form.strip() for form in _variants(cell) if not is_missing(form)]
+    return [form.strip() for form in _split_variants(cell) if not is_missing(form)]
 
 
 def loan_mark(cell: str) -> bool | None:
-    """Whether a cell in a column of loans marks one; None if it is not understood."""
+    """Return whether a cell in a column of loans marks a loan, or None if its text is not understood."""
     mark = cell.strip().lower()
     if is_missing(cell) or _NO_LOAN_MARK.fullmatch(mark):
         return False
@@ -65,11 +68,14 @@ def loan_mark(cell: str) -> bool | None:
 
 
 def _sounds_in_brackets(brackets: re.Match[str]) -> str:
-    """What they add to the form that they touch: "" for a note, and the first of several alternatives."""
+    """Return the sounds that a pair of brackets adds to the form beside it, or "" if it holds a note.
+
+    Of alternatives such as `(t/d)`, the first is taken.
+    """
     content = brackets[0][1:-1]
     follows_form = _is_part_of_form(brackets.string[: brackets.start()][-1:])
     precedes_form = _is_part_of_form(brackets.string[brackets.end() :][:1])
-    if not (follows_form or precedes_form) or not _SOUNDS.fullmatch(content):
+    if not (follows_form or precedes_form) or not _POSSIBLE_SOUNDS.fullmatch(content):
         return ""
     sounds = re.split("[,/~]", content)[0]
     if follows_form and precedes_form:
@@ -77,7 +83,7 @@ def _sounds_in_brackets(brackets: re.Match[str]) -> str:
     if brackets[0][0] in _INFIX_BRACKETS or sounds.startswith("-") or sounds.endswith("-"):
         return sounds
     n_letters = sum(unicodedata.category(character) in ("Ll", "Lo") for character in sounds)
-    is_note = sounds in _GRAMMATICAL_NOTES or any(x.isupper() or x.isdigit() for x in sounds)
+    is_note = sounds in _GRAMMATICAL_NOTES or any(sign.isupper() or sign.isdigit() for sign in sounds)
     return sounds if n_letters <= MAX_OPTIONAL_LETTERS and not is_note else ""
 
 
@@ -85,13 +91,13 @@ def _is_part_of_form(character: str) -> bool:
     return bool(character.strip()) and character not in ",;/~()[]{}<>"
 
 
-def _variants(cell: str) -> list[str]:
-    """The cell cut at its separators. A slash that is typed for a click is none."""
-    clicks = {place for click in ASCII_CLICK.finditer(cell) for place in range(*click.span("bars"))}
+def _split_variants(cell: str) -> list[str]:
+    """Split the cell at commas and other separators, but not at a slash that is typed for a click."""
+    click_places = {place for click in ASCII_CLICK.finditer(cell) for place in range(*click.span("bars"))}
     variants = []
     start = 0
-    for separator in _SEPARATOR.finditer(cell):
-        if separator.start() not in clicks:
+    for separator in _VARIANT_SEPARATOR.finditer(cell):
+        if separator.start() not in click_places:
             variants.append(cell[start : separator.start()])
             start = separator.end()
     return [*variants, cell[start:]]

@@ -1,4 +1,4 @@
-"""Tab-, comma- and semicolon-separated text in which a quote may also be a letter.
+"""Splitting and joining tab-, comma- and semicolon-separated text in which a quote may also be a letter.
 
 ASJP writes glottalisation as `"`, and typists leave quotes unclosed, so a quote counts as CSV quoting only
 where it is well formed and swallows no rows. Between tabs, programs quote either all text or only the cells
@@ -10,53 +10,63 @@ import re
 from collections.abc import Iterator, Sequence
 
 DELIMITERS = "\t,;"
-# No program needs quotes around this; Excel puts them around any cell with a comma.
+# A cell in quotes that no program would need. Excel quotes any cell with a comma, even between tabs.
 _NEEDLESSLY_QUOTED = re.compile(r'"[^"\t\n,;]+"')
+# What stays bare when a program such as R quotes all text.
 _UNQUOTED_BY_PROGRAMS = re.compile(r"[-+\d.,eE]*|NA|TRUE|FALSE")
 
 
 def split_rows(
     lines: list[str], delimiter: str, start: int = 0, width: int = 2
 ) -> Iterator[tuple[int, list[str]]]:
-    """The line number and cells of each non-blank row from index `start`. Full rows have `width` cells."""
+    """Yield the line number, from 1, and the cells of each row that is not blank, from index `start` on.
+
+    A quoted cell may span lines. `width`, the number of cells in a full row, helps to tell that from a quote
+    that was never closed.
+    """
     while start < len(lines):
-        cells, n_lines = lines[start].split(delimiter), 1
-        if lines[start].startswith('"') or f'{delimiter}"' in lines[start]:
-            cells, n_lines = _split_quoted(lines, start, delimiter, width) or (cells, n_lines)
+        line = lines[start]
+        has_quoted_cell = line.startswith('"') or f'{delimiter}"' in line
+        quoted_row = _split_quoted(lines, start, delimiter, width) if has_quoted_cell else None
+        cells, n_lines = quoted_row or (line.split(delimiter), 1)
         if any(map(str.strip, cells)):
             yield start + 1, cells
         start += n_lines
 
 
 def _split_quoted(lines: list[str], start: int, delimiter: str, width: int) -> tuple[list[str], int] | None:
+    """Read the row at index `start` as CSV, and return its cells and the number of lines that it takes.
+
+    Returns None if its quotes are not CSV quoting.
+    """
     reader = csv.reader((lines[i] + "\n" for i in range(start, len(lines))), delimiter=delimiter, strict=True)
     try:
         cells = next(reader)
     except csv.Error:
         return None
-    # Running text holds some commas, but no tab and hardly a row's worth of them.
-    suspicious = 1 if delimiter == "\t" else width - 1
-    swallowed = any("\n" in cell and cell.count(delimiter) >= suspicious for cell in cells)
-    if swallowed:
+    # A cell of several lines has swallowed other rows if it holds a tab, or a whole row's worth of commas.
+    too_many = 1 if delimiter == "\t" else width - 1
+    if any("\n" in cell and cell.count(delimiter) >= too_many for cell in cells):
         return None
-    typed = lines[start].split(delimiter)
-    if delimiter == "\t" and len(typed) == len(cells) and not _quotes_all_text(typed):
-        cells = [
-            as_typed if _NEEDLESSLY_QUOTED.fullmatch(as_typed) else x
-            for x, as_typed in zip(cells, typed, strict=True)
-        ]
+    raw_cells = lines[start].split(delimiter)
+    if delimiter == "\t" and len(raw_cells) == len(cells) and not _quotes_all_text(raw_cells):
+        pairs = zip(raw_cells, cells, strict=True)
+        cells = [raw if _NEEDLESSLY_QUOTED.fullmatch(raw) else unquoted for raw, unquoted in pairs]
     return cells, reader.line_num
 
 
-def _quotes_all_text(typed_cells: list[str]) -> bool:
-    return all(cell.startswith('"') or _UNQUOTED_BY_PROGRAMS.fullmatch(cell) for cell in typed_cells)
+def _quotes_all_text(raw_cells: list[str]) -> bool:
+    return all(cell.startswith('"') or _UNQUOTED_BY_PROGRAMS.fullmatch(cell) for cell in raw_cells)
 
 
 def join_rows(columns: Sequence[Sequence[str]], delimiter: str) -> Iterator[str]:
-    """Lines of text. A tab-separated cell is quoted only where it must be, since LingPy undoes no quoting."""
+    """Yield a line of text for each row of the columns.
+
+    Between tabs, a cell is quoted only where it must be, since LingPy undoes no quoting.
+    """
     needs_quotes = re.compile('^"|[\t\n]' if delimiter == "\t" else f'["\n{delimiter}]')
 
-    def protect(column: Sequence[str]) -> Sequence[str]:
+    def quote_cells(column: Sequence[str]) -> Sequence[str]:
         text = "".join(column)
         if not any(character in text for character in ('"', "\n", delimiter)):
             return column
@@ -67,4 +77,4 @@ def join_rows(columns: Sequence[Sequence[str]], delimiter: str) -> Iterator[str]
         }
         return [quoted.get(cell, cell) for cell in column]
 
-    return (delimiter.join(row) + "\n" for row in zip(*map(protect, columns), strict=True))
+    return (delimiter.join(row) + "\n" for row in zip(*map(quote_cells, columns), strict=True))

@@ -1,7 +1,7 @@
-"""Cells of a .csv file that a spreadsheet would take for formulas, such as the suffix -ka.
+"""Guarding the cells of a .csv file that a spreadsheet would take for formulas, such as the suffix -ka.
 
-An apostrophe would keep them text too, but it is a letter in many spellings. A space is none, and a
-spreadsheet keeps it when it saves the file again.
+A space before such a cell keeps it text, and survives when the spreadsheet saves the file again. The usual
+apostrophe would do that too, but it is a letter in many spellings.
 """
 
 import re
@@ -14,7 +14,7 @@ _FORMULA = re.compile(r" *(?:[=@+]|-(?!\d+(?:\.\d+)?$))")
 
 
 def guard_formulas(table: Table) -> Table:
-    """The table with a space before each cell that would be a formula."""
+    """Return the table with a space before each cell that would be a formula."""
 
     def guarded(cells: Sequence[str]) -> list[str]:
         return [" " + cell if _FORMULA.match(cell) else cell for cell in cells]
@@ -23,7 +23,7 @@ def guard_formulas(table: Table) -> Table:
 
 
 def unguard_formulas(table: Table) -> Table:
-    """Undo `guard_formulas`."""
+    """Return the table without the spaces that `guard_formulas` adds."""
 
     def unguarded(cells: Sequence[str]) -> tuple[str, ...]:
         return tuple(cell[1:] if cell[:1] == " " and _FORMULA.match(cell) else cell for cell in cells)

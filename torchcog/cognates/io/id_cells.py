@@ -1,4 +1,4 @@
-"""The cognate ids that one cell holds."""
+"""Parsing one cell of cognate ids, such as `3`, `3?`, `3, 12` or `eye:A`."""
 
 import re
 from collections.abc import Collection
@@ -7,20 +7,21 @@ from torchcog.cognates.io.cells import is_missing
 
 NOT_AVAILABLE = ("NA", "NaN", "nan", "None", "NULL")  # a blank, as R, pandas and databases write it
 ID_SEPARATOR = re.compile(r"\s*[,;/|&+]\s*|\s+(?:or|and)\s+")
+LOAN_ID = re.compile(r"[-−]\d+")  # a negative id marks a loan
 
 _SHORT_ID = r"[-−]?\d+(?:\.0|[a-z])?|[A-Za-z]{1,2}\d*"
 # A bracket may open before one id and close after the next.
 _SHORT_ID_IN_DOUBT = re.compile(rf"[(\[?\s]*({_SHORT_ID})[()\]?\s]*")
 _QUESTION_MARKS = re.compile(r"^\?+\s*|\s*(?:\(\?\)|\?+)$")
 _SPACE_BETWEEN_IDS = re.compile(r"\s+(?!\(?\?\)?(?:\s|$))")  # a question mark belongs to the id before it
-_WHOLE_NUMBER = re.compile(r"0*(\d+?)(?:\.0)?")  # a spreadsheet may have turned 7 into 7.0, or 07 into 7
+_WHOLE_NUMBER = re.compile(r"(-?)0*(\d+?)(?:\.0)?")  # a spreadsheet turns 7 into 7.0, and 07 into 7
 
 
 def split_ids(cell: str, whole_cells: Collection[str] = (), spaces_part: bool = False) -> list[str]:
-    """The ids in a cell, as in `3, 12`.
+    """Return the ids in a cell such as `3, 12`, each with its mark of doubt if it has one.
 
-    A label such as `lie, recline:A` stays whole, unless its pieces are short ids or are among the column's
-    `whole_cells`. With `spaces_part`, a space parts ids in any case.
+    A label such as `lie, recline:A` stays whole. It is split only if all its pieces are short ids, or if one
+    is among `whole_cells`, the cells of the same column. With `spaces_part`, every space separates two ids.
     """
     if cell.isdecimal():
         return [cell]
@@ -35,31 +36,35 @@ def split_ids(cell: str, whole_cells: Collection[str] = (), spaces_part: bool = 
         words = _SPACE_BETWEEN_IDS.split(piece)
         are_ids = all(is_short_id(word) or word in whole_cells for word in words)
         ids += words if spaces_part or are_ids else [piece]
-    concept, colon, _ = ids[0].rpartition(":") if ids else ("", "", "")
-    return [id_ if ":" in id_ else concept + colon + id_ for id_ in ids]  # as in IELex's because:E/Z
+    if not ids:
+        return []
+    # IELex writes because:E/Z for because:E and because:Z.
+    concept, colon, _ = ids[0].rpartition(":")
+    return [id_ if ":" in id_ else concept + colon + id_ for id_ in ids]
 
 
 def is_short_id(text: str) -> bool:
-    """Whether it is a number or a letter or two, with or without a mark of doubt."""
+    """Whether the text is a number or a letter or two, with or without a mark of doubt."""
     return bool(_SHORT_ID_IN_DOUBT.fullmatch(text))
 
 
 def is_doubtful(id_: str) -> bool:
+    """Whether the id has a mark of doubt, as `3?` and `(3)` do."""
     return not id_.isdecimal() and _without_doubt(id_) != id_
 
 
 def label_of(id_: str) -> str:
-    """The id without a mark of doubt; "" if it names no set."""
+    """Return the id without a mark of doubt or leading zeros, or "" if it names no set."""
     if id_.isdecimal():
         return id_.lstrip("0")
     label = _without_doubt(id_)
-    if number := _WHOLE_NUMBER.fullmatch(label.removeprefix("-")):
-        label = "-" * label.startswith("-") + number[1]
+    if number := _WHOLE_NUMBER.fullmatch(label):
+        label = number[1] + number[2]
     return "" if is_missing(label) or label in NOT_AVAILABLE else label
 
 
 def as_one_id(label: str) -> str:
-    """The label without the spaces and punctuation that would part it into several ids."""
+    """Return the label with _ for the spaces and punctuation at which `split_ids` would split it."""
     return re.sub(r"[\s,;/|&+]+", "_", label.strip())
 
 

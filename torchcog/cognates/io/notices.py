@@ -1,4 +1,4 @@
-"""Telling the user, in a few lines, what in a word list was not read as typed."""
+"""Logging, in a few lines each, what in a word list was not read as it was typed."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -16,27 +16,31 @@ from torchcog.core.progress import log, some_of
 
 
 def name_spreadsheet_errors(source: str, rows: Sequence[int], table: Table) -> None:
+    """Warn of the cells that hold an error such as #NAME?. `rows` are the table's row numbers in `source`."""
     places = []
     for title, cells in table.items():
         text = "".join(cells)
-        errors = set(filter(is_spreadsheet_error, set(cells))) if "#" in text or ":5" in text else ()
+        # Every error has # or :5, and most columns have neither.
+        errors = set(filter(is_spreadsheet_error, set(cells))) if "#" in text or ":5" in text else set()
         if errors:
             places += [(row, title, cell) for row, cell in zip(rows, cells, strict=True) if cell in errors]
     if places:
-        cells_named = some_of(f"row {row} of {title} ({cell.strip()})" for row, title, cell in sorted(places))
+        examples = some_of(f"row {row} of {title} ({cell.strip()})" for row, title, cell in sorted(places))
         log.warning(
-            f"{source}: {len(places):,} cell(s) hold a spreadsheet's error, and count as empty: "
-            f"{cells_named}; a spreadsheet takes a cell such as -ka for a formula, so format the column as "
-            "text and retype them"
+            f"{source}: {len(places):,} cell(s) hold a spreadsheet's error, and count as empty: {examples}; "
+            "a spreadsheet takes a cell such as -ka for a formula, so format the column as text and "
+            "retype them"
         )
 
 
 def name_case_variants(wordlist: WordList) -> None:
+    """Report the doculects and concepts whose names differ only in letter case, and how they were read."""
     for kind, names in (("doculect", wordlist.doculects), ("concept", wordlist.concepts)):
-        kept = Counter(map(str.casefold, wordlist.concept_names)) if kind == "concept" else Counter()
-        variants = [sorted(spellings) for spellings in case_variants(names).values()]
-        merged = [" = ".join(x) for x in variants if kept[x[0].casefold()] < 2]
-        apart = [" and ".join(x) for x in variants if kept[x[0].casefold()] >= 2]
+        # Only concepts can stay apart, as May and may do.
+        n_read = Counter(map(str.casefold, wordlist.concept_names if kind == "concept" else ()))
+        groups = [sorted(spellings) for spellings in case_variants(names).values()]
+        merged = [" = ".join(group) for group in groups if n_read[group[0].casefold()] < 2]
+        apart = [" and ".join(group) for group in groups if n_read[group[0].casefold()] >= 2]
         if merged:
             log.warning(f"{wordlist.source}: these are read as one {kind} each: {some_of(merged, 5)}")
         if apart:
@@ -44,30 +48,35 @@ def name_case_variants(wordlist: WordList) -> None:
 
 
 def name_odd_codes(wordlist: WordList, codes: Codes, title: str) -> None:
-    """The sets that span concepts, and the labels that stand out among numbers. Either may be a slip."""
+    """Report what may be a slip in the column `title`: sets that span concepts, and text among numbers."""
     n_concepts = len(wordlist.concept_names)
-    uses = np.unique(codes.sets * n_concepts + wordlist.concept_ids[codes.words])
-    sets, concepts = np.divmod(uses, n_concepts)
+    set_concept_pairs = np.unique(codes.sets * n_concepts + wordlist.concept_ids[codes.words])
+    sets, concepts = np.divmod(set_concept_pairs, n_concepts)
 
-    def described(set_: int) -> str:
+    def describe(set_: int) -> str:
         names = (wordlist.concept_names[concept] for concept in concepts[sets == set_].tolist())
         return f"{codes.labels[set_]} ({some_of(names, 3)})"
 
-    if spanning := np.flatnonzero(np.bincount(sets) > 1).tolist():
-        examples = some_of(map(described, spanning), 5)
-        log.info(f"{wordlist.source}: in {title}, {len(spanning):,} set(s) span concepts: {examples}")
-    elif len(set(unsigned := [x for x in codes.labels if x[0] not in "-−"])) < len(unsigned):
+    spanning_sets = np.flatnonzero(np.bincount(sets) > 1).tolist()
+    labels_without_loans = [label for label in codes.labels if label[0] not in "-−"]
+    if spanning_sets:
+        examples = some_of(map(describe, spanning_sets), 5)
+        log.info(f"{wordlist.source}: in {title}, {len(spanning_sets):,} set(s) span concepts: {examples}")
+    elif len(set(labels_without_loans)) < len(labels_without_loans):
         log.info(f"{wordlist.source}: the ids in {title} count within each concept or family")
-    odd = dict.fromkeys(label for label in codes.labels if not (label.isdecimal() or is_short_id(label)))
-    if odd and 2 * sum(map(str.isdecimal, codes.labels)) > len(codes.labels):
+    texts = dict.fromkeys(label for label in codes.labels if not (label.isdecimal() or is_short_id(label)))
+    if texts and 2 * sum(map(str.isdecimal, codes.labels)) > len(codes.labels):
         log.warning(
-            f"{wordlist.source}: among the numbers in {title}, each of {some_of(map(repr, odd), 5)} is "
+            f"{wordlist.source}: among the numbers in {title}, each of {some_of(map(repr, texts), 5)} is "
             "read as a set of that name; write 3, 3? or 3, 12"
         )
 
 
 def name_unusable_rows(wordlist: WordList, other_spellings: dict[str, str]) -> None:
-    """`other_spellings` are the doculects that are not written in IPA, each with an example."""
+    """Warn of the rows that lack a form, a concept or a doculect, and refuse a list with no usable row.
+
+    `other_spellings` has an example for each doculect that is not written in IPA.
+    """
     source = wordlist.source
     is_unusable = wordlist.groups() < 0
     if other_spellings and is_unusable.all():
@@ -79,20 +88,20 @@ def name_unusable_rows(wordlist: WordList, other_spellings: dict[str, str]) -> N
         )
     if other_spellings:
         log.warning(f"{source}: {describe_other_spellings(other_spellings)}")
-    is_unreadable = np.zeros(len(wordlist), bool)
+    is_unreadable = np.zeros(len(wordlist), bool)  # it has letters, but none is a known sound
     for word in np.flatnonzero(is_unusable & (wordlist.concept_ids >= 0)).tolist():
         is_unreadable[word] = any(map(str.isalpha, "".join(wordlist.segments[word])))
-    for problem, affected in (
+    for problem, is_affected in (
         ("no sound that can be read, so no cognate set", is_unreadable),
         ("no form or no concept, so no cognate set", is_unusable & ~is_unreadable),
         ("no doculect, so no place in trees", (wordlist.doculect_ids < 0) & ~is_unusable),
     ):
-        if affected.any():
-            log.warning(f"{source}: {problem}, in {name_rows(wordlist, np.flatnonzero(affected))}")
+        if is_affected.any():
+            log.warning(f"{source}: {problem}, in {_describe_rows(wordlist, np.flatnonzero(is_affected))}")
 
 
-def name_rows(wordlist: WordList, words: np.ndarray) -> str:
-    """The first rows of these words, and the doculects that have most of them."""
+def _describe_rows(wordlist: WordList, words: np.ndarray) -> str:
+    """Return a text that gives the first rows of these words, and the doculects that have most of them."""
     rows = wordlist.origin.rows
     ids = wordlist.column("id")
     places = (f"{rows[word]} (ID {ids[word]})" if ids[word] else rows[word] for word in words.tolist())

@@ -1,8 +1,7 @@
-"""Reading spreadsheet files."""
+"""Reading the sheets of a workbook (Excel or OpenDocument) as rows of text."""
 
 import datetime
 import zipfile
-from itertools import product
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import ParseError
@@ -16,7 +15,7 @@ SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
 def read_sheets(path: Path) -> list[SheetGrid]:
-    """The visible sheets. A formula gives its stored value, and a merged cell fills all that it covers."""
+    """Return the visible sheets. A formula gives its stored value, and a merged cell fills all it covers."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     check_file(path)
@@ -24,21 +23,22 @@ def read_sheets(path: Path) -> list[SheetGrid]:
         if zipfile.is_zipfile(path):
             check_workbook_size(path)
         with CalamineWorkbook.from_path(path) as book:
-            names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+            names = [info.name for info in book.sheets_metadata if info.visible == SheetVisibleEnum.Visible]
             ods_merges = merged_cells_of_ods(path) if path.suffix.lower() == ".ods" else {}
             grids = []
             for name in names:
-                source = f"{path}, sheet {name}" if names[1:] else str(path)
-                grids.append(SheetGrid(source, name, _rows(book, name, ods_merges.get(name))))
+                source = f"{path}, sheet {name}" if len(names) > 1 else str(path)
+                grids.append(SheetGrid(source, name, _read_rows(book, name, ods_merges.get(name))))
             return grids
     except (CalamineError, zipfile.BadZipFile, OSError, ParseError) as error:
         raise UserError(f"{path}: cannot be read ({error}); save it again as .xlsx, or as text") from error
 
 
-def _rows(book: Any, name: str, merges: list[CellRange] | None) -> dict[int, list[str]]:
-    """The rows of a sheet that are not blank, by their numbers from 1. All are as long as the longest.
+def _read_rows(book: Any, name: str, merges: list[CellRange] | None) -> dict[int, list[str]]:
+    """Return the rows of a sheet that are not blank, by their numbers from 1, padded to one length.
 
-    `merges` are its merged cells, if the library cannot find those.
+    `book` is an open `CalamineWorkbook`. `merges` are the sheet's merged cells, or None if the library can
+    find them itself.
     """
     sheet = book.get_sheet_by_name(name, load_merged_cells=merges is None)
     if sheet.start is None:
@@ -59,24 +59,28 @@ def _rows(book: Any, name: str, merges: list[CellRange] | None) -> dict[int, lis
     return rows
 
 
-def _as_text(cell: Any) -> str:
-    """Spreadsheets keep every number as a float, and every date with a time."""
-    if isinstance(cell, str):
-        return cell.replace("\r\n", "\n").replace("\r", "\n")
-    if isinstance(cell, float):
-        return f"{cell:.15g}"
-    if isinstance(cell, datetime.datetime):
-        return str(cell).removesuffix(" 00:00:00")
-    if isinstance(cell, bool):
-        return str(cell).upper()
-    return str(getattr(cell, "value", cell))  # an error has a value such as #NAME?
+def _as_text(value: object) -> str:
+    """Return a value as it is shown, although a workbook stores 7 as 7.0, and a date with a time."""
+    if isinstance(value, str):
+        return value.replace("\r\n", "\n").replace("\r", "\n")
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    if isinstance(value, bool):
+        return str(value).upper()
+    return str(getattr(value, "value", value))  # an error has a value such as #NAME?
 
 
-def _fill_merged(rows: dict[int, list[str]], ranges: list[CellRange]) -> None:
-    """A cell that is merged from the first column across a row is a heading, and stays one cell."""
-    for (top, left), (bottom, right) in ranges:
-        first_row = rows.get(top + 1, [])
-        if (left or left == right) and left < len(first_row):
-            columns = range(len(first_row))[left : right + 1]
-            for number, column in product(filter(rows.__contains__, range(top + 1, bottom + 2)), columns):
-                rows[number][column] = first_row[left]
+def _fill_merged(rows: dict[int, list[str]], merges: list[CellRange]) -> None:
+    """Copy the text of each merged cell into all the cells of `rows` that it covers.
+
+    A cell that is merged sideways from the first column is a heading, and is not copied.
+    """
+    for (top, left), (bottom, right) in merges:
+        top_row = rows.get(top + 1, [])
+        is_heading = left == 0 and right > 0
+        if not is_heading and left < len(top_row):
+            for cells in filter(None, map(rows.get, range(top + 1, bottom + 2))):
+                for column in range(left, min(right + 1, len(cells))):
+                    cells[column] = top_row[left]

@@ -1,4 +1,4 @@
-"""What the library for workbooks does not tell, found in their XML."""
+"""Finding in a workbook's XML what python-calamine does not report: its size, and merged cells in .ods."""
 
 import re
 import zipfile
@@ -8,9 +8,9 @@ from xml.etree.ElementTree import iterparse
 from torchcog.core.errors import UserError
 from torchcog.core.text import check_unpacked_size
 
-MAX_COLUMNS = 16_384  # Excel's
+MAX_COLUMNS = 16_384  # Excel's limit
 MAX_SHEET_CELLS = 50_000_000  # reading them takes 1.6 GB
-_ROW = re.compile(rb'<row r="(\d+)"')
+_ROW_NUMBER = re.compile(rb'<row r="(\d+)"')
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>/]*>(?!</c>)')
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
@@ -18,14 +18,17 @@ CellRange = tuple[tuple[int, int], tuple[int, int]]  # the row and column, from 
 
 
 def check_workbook_size(path: Path) -> None:
-    """The library fills the whole rectangle up to a sheet's last cell, however empty that is."""
+    """Refuse a zipped workbook that would fill the memory.
+
+    python-calamine allocates the whole rectangle up to a sheet's last cell, however empty that is.
+    """
     with zipfile.ZipFile(path) as archive:
         check_unpacked_size(path, sum(member.file_size for member in archive.infolist()))
         for name in archive.namelist():
             if not name.startswith("xl/worksheets/") or not name.endswith(".xml"):
                 continue
             content = archive.read(name)
-            last_row = max(map(int, _ROW.findall(content)), default=0)
+            last_row = max(map(int, _ROW_NUMBER.findall(content)), default=0)
             if last_row * MAX_COLUMNS <= MAX_SHEET_CELLS:
                 continue
             filled = _FILLED_CELL.findall(content)
@@ -39,7 +42,7 @@ def check_workbook_size(path: Path) -> None:
 
 
 def merged_cells_of_ods(path: Path) -> dict[str, list[CellRange]]:
-    """By the name of their sheet."""
+    """Return the merged cells of an OpenDocument workbook, by the name of their sheet."""
     by_sheet = {}
     ranges: list[CellRange] = []
     row = 0
@@ -63,5 +66,5 @@ def merged_cells_of_ods(path: Path) -> dict[str, list[CellRange]]:
 
 
 def _column_number(letters: bytes) -> int:
-    """A is 1, and AA is 27."""
+    """Return the number of the column with these letters: A is 1, and AA is 27."""
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))

@@ -1,1 +1,6 @@
-"""CLDF Wordlists. pycldf knows the schema; cells are read and written as text, so a bad one stops nothing."""
+"""Reading and writing CLDF Wordlists.
+
+A dataset is a folder of CSV tables, with a JSON file of metadata that holds their schema. A *component* is a
+kind of table, such as the FormTable, and a *term* is the CLDF property of a column, such as "form". pycldf
+handles only the schema. The cells are read and written as text, so that an invalid one stops nothing.
+"""
