@@ -35,7 +35,7 @@ def compile_all():
     types = "*i16 *i32 *i32 *i64 *fp32 *fp32 *fp32 *fp32 *fp32 *i64 *i64 *i64 *i16 i32 i32 i32"
     counts = ["match_counts", "gap_counts", "transition_counts"]
     for best, unused in ((False, ["aligned"]), (True, counts), (False, [*counts, "aligned"])):
-        build(pair_hmm.hmm_pairs_kernel, types, pairwise.LAUNCH, BEST=best, **dict.fromkeys(unused))
+        build(pair_hmm.hmm_pairs_kernel, types, pairwise.LAUNCH, BEST_ONLY=best, **dict.fromkeys(unused))
     types = "*i16 *i32 *i32 *i32 *i64 *fp32 *fp32 *fp32 *fp32 *i32 *fp32 *i64 *i64 *i64 *fp64 i32 i32 i32 i32"
     build(pair_hmm.hmm_pass_kernel, types, pairwise.LAUNCH, N_SOUNDS=41)
     types = "*i16 *i32 *i32 *i32 *fp32 *fp32 *fp32 *i32 *i32 i32 i32 i32 i32 i32"

@@ -7,7 +7,7 @@ import torch
 from oracles import N_SOUNDS, all_alignments, columns_of, random_words
 
 from torchcog.dp import GAP, PairHMM, Pairs, Words, pair_hmm
-from torchcog.dp.hmm_parameters import MIN_GAP, MIN_MATCH, MIN_TRANSITION
+from torchcog.dp.pair_hmm_parameters import MIN_GAP, MIN_MATCH, MIN_TRANSITION
 from torchcog.dp.schedule import Schedule
 
 

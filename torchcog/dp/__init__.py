@@ -1,4 +1,13 @@
-"""Dynamic programs on padded tensors, without autograd. The tensors' device chooses the inner loops."""
+"""Dynamic programs on padded tensors: alignment, pair HMMs, HMMs and dependency trees.
+
+The functions work on any alphabet and without autograd. The device of the input chooses the inner loops,
+Numba on a CPU and Triton on a GPU, and the results come back on that device. An argument of the wrong type,
+shape or range raises a `ValueError` that names the cause.
+
+Shapes are written with named axes: `[word, position]` has a row for each word and a column for each position.
+A sound is an integer from 0 that indexes a table of scores. Scores must be within ±1e30, and are used in
+single precision; use -1e9 for -inf.
+"""
 
 from torchcog.dp import hmm, pair_hmm
 from torchcog.dp.groups import (
@@ -12,14 +21,15 @@ from torchcog.dp.groups import (
     similar_pairs,
 )
 from torchcog.dp.hmm import HMM
-from torchcog.dp.hmm_parameters import PairHMM
 from torchcog.dp.local import LocalScoring, local_scores
 from torchcog.dp.multiple import MultipleAlignments, align_multiple
 from torchcog.dp.overlap import overlap_counts, overlap_scores
+from torchcog.dp.pair_hmm_parameters import PairHMM
 from torchcog.dp.pairwise import Alignments, align, aligned_counts, alignment_scores, levenshtein
+from torchcog.dp.scoring import Scoring
 from torchcog.dp.sequences import Sequences
 from torchcog.dp.trees import best_projective_trees, best_trees
-from torchcog.dp.words import GAP, Pairs, Scoring, Words
+from torchcog.dp.words import GAP, Pairs, Words
 
 __all__ = [
     "GAP",

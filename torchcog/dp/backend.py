@@ -1,4 +1,4 @@
-"""Which inner loops serve a call. `cpu` and `cuda` have the same functions."""
+"""The choice of the inner loops for a call. The packages `cpu` and `cuda` offer the same functions."""
 
 from importlib import import_module
 from types import ModuleType
@@ -16,11 +16,12 @@ MAX_GPU_STATES = 24
 
 
 def loops_for(*words: Words) -> tuple[ModuleType, torch.device]:
-    """The loops for these words, and the device on which they want their tensors."""
-    return _loops(words[0].device, max(w.width for w in words) <= MAX_GPU_WIDTH)
+    """Return the package of loops that can align these words, and the device on which it takes tensors."""
+    return _loops(words[0].device, max(batch.width for batch in words) <= MAX_GPU_WIDTH)
 
 
 def hmm_loops_for(emissions: Tensor) -> tuple[ModuleType, torch.device]:
+    """Return the package of loops and the device for an HMM with these emissions [..., symbol, state]."""
     return _loops(emissions.device, emissions.shape[-1] <= MAX_GPU_STATES)
 
 

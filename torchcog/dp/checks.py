@@ -1,4 +1,8 @@
-"""Checks of arguments. The inner loops check neither types nor bounds, so every call comes through these."""
+"""Checks of arguments. The inner loops check neither types nor bounds, so every call comes through these.
+
+A `check_*` function raises a `ValueError` that calls the argument by its `name`. A `checked_*` function also
+returns the argument in the form that the loops take.
+"""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -13,11 +17,11 @@ MAX_SCORE = 1e30
 INTEGER_TYPES = (torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64)
 
 
-def check_type(name: str, value: object, wanted: type, example: str) -> None:
-    """`example` shows how to make a `wanted`."""
-    if not isinstance(value, wanted):
+def check_type(name: str, value: object, expected_type: type, example: str) -> None:
+    """Require an instance of `expected_type`. The message suggests `example` as a way to make one."""
+    if not isinstance(value, expected_type):
         raise ValueError(
-            f"{name} must be of type {wanted.__name__}, not {type(value).__name__}; use {example}"
+            f"{name} must be of type {expected_type.__name__}, not {type(value).__name__}; use {example}"
         )
 
 
@@ -31,13 +35,14 @@ def check_tensor(name: str, value: Tensor) -> None:
 
 
 def check_integers(name: str, value: Tensor) -> None:
+    """Require a dense tensor of one of the `INTEGER_TYPES`."""
     check_tensor(name, value)
     if value.dtype not in INTEGER_TYPES:
         raise ValueError(f"{name}: only integer tensors will do, not {value.dtype}; use .long()")
 
 
 def checked_number(name: str, value: float) -> float:
-    """A number or a tensor of one item as a float, which may be infinite but not NaN."""
+    """Convert a number or a tensor of one item to a float, which may be infinite but not NaN."""
     try:
         number = np.nan if isinstance(value, str) else float(value)
     except (OverflowError, RuntimeError, TypeError, ValueError):
@@ -61,7 +66,7 @@ def all_below(values: Tensor, limit: int) -> bool:
 
 
 def checked_scores(name: str, scores: Tensor, device: torch.device) -> Tensor:
-    """Scores as the inner loops take them."""
+    """Return scores within ±`MAX_SCORE` as a contiguous float32 tensor on `device`."""
     check_tensor(name, scores)
     scores = scores.detach().to(device, torch.float32).contiguous()
     if not all_between(scores, -MAX_SCORE, MAX_SCORE):
@@ -70,7 +75,7 @@ def checked_scores(name: str, scores: Tensor, device: torch.device) -> Tensor:
 
 
 def checked_table(table: Tensor, device: torch.device, n_axes: int = 2) -> Tensor:
-    """Scores of sound pairs as the inner loops take them. With three axes, a batch of tables."""
+    """Like `checked_scores`, for a table [sound, sound] or, with three axes, a batch of tables."""
     table = checked_scores("the table of scores", table, device)
     if table.ndim != n_axes or table.shape[-2] != table.shape[-1] or not table.shape[-1]:
         axes = "[batch, sound, sound]" if n_axes == 3 else "[sound, sound]"
@@ -84,7 +89,7 @@ def check_symmetric(table: Tensor, allow_rounding: bool = False) -> None:
 
 
 def flattened(name: str, sequences: Sequence[Sequence[int]]) -> tuple[np.ndarray, np.ndarray]:
-    """The symbols of all sequences end to end, and each sequence's length."""
+    """Return the symbols of all sequences end to end [token], and their lengths [sequence]."""
     message = (
         f"{name} must be lists of integers of at most 64 bits, such as [[0, 1], [2]]; number the symbols"
     )

@@ -1,6 +1,7 @@
 """Hidden Markov models over sequences of symbols: forward-backward (Rabiner 1989) and Viterbi.
 
-Axes: a `run` is one of several models that see the same sequences; a `token` is a place in their symbols.
+The axis `token` runs over the symbols of all sequences end to end, and `run` over several models that see the
+same sequences.
 """
 
 import sys
@@ -20,48 +21,87 @@ OUT_OF_RANGE = "the weights are too small or too large for single precision; sca
 
 
 class HMM(NamedTuple):
-    """Probabilities or other finite weights from 0, not logarithms. `expected_counts` adds a `run` axis."""
+    """The weights of an HMM: probabilities or any other finite numbers from 0, but not logarithms.
 
-    start: Tensor  # [state]
-    transitions: Tensor  # [state, next state]
-    end: Tensor  # [state]
-    emissions: Tensor  # [symbol, state]
+    For `hmm.expected_counts`, each tensor has a further first axis, `run`.
+
+    Attributes:
+        start: The weight of starting in each state [state].
+        transitions: The weight of going from one state to the next [state, next state].
+        end: The weight of ending after each state [state].
+        emissions: The weight with which each state emits each symbol [symbol, state].
+    """
+
+    start: Tensor
+    transitions: Tensor
+    end: Tensor
+    emissions: Tensor
 
 
-class Expected(NamedTuple):
-    counts: Tensor  # [run, symbol, state]: how often each state emits each symbol
-    log_likelihood: Tensor  # [run], of all sequences
+class ExpectedCounts(NamedTuple):
+    """The result of the E-step.
+
+    Attributes:
+        counts: How often each state is expected to emit each symbol, as float64 [run, symbol, state].
+        log_likelihood: The sum of the log probabilities of all sequences, as float64 [run].
+    """
+
+    counts: Tensor
+    log_likelihood: Tensor
 
 
-def expected_counts(hmm: HMM, sequences: Sequences) -> Expected:
-    """The E-step of every run. A sequence that a run cannot produce adds no counts, and -inf."""
-    _check(hmm, sequences, has_runs=True)
-    home = hmm.emissions.device
+def expected_counts(hmm: HMM, sequences: Sequences) -> ExpectedCounts:
+    """Run the E-step for the emissions of several models at once.
+
+    Args:
+        hmm: The models, with a first axis `run`. Weights whose products leave the range of single precision
+            are a `ValueError`. CUDA tensors with up to 24 states run in Triton.
+        sequences: The observed symbols.
+
+    Returns:
+        Each run's counts and log likelihood. A sequence of probability 0 adds no counts, and -inf.
+    """
+    _check_arguments(hmm, sequences, has_runs=True)
+    input_device = hmm.emissions.device
     loops, device = backend.hmm_loops_for(hmm.emissions)
     counts, log_likelihood = loops.count_emissions(_in_single_precision(hmm, device), sequences.to(device))
     if not (counts.sum() + log_likelihood.sum()).isfinite():
-        _check_lost_runs(hmm, sequences, counts, log_likelihood)
-    return Expected(counts.to(home), log_likelihood.to(home))
+        _check_range(hmm, sequences, counts, log_likelihood)
+    return ExpectedCounts(counts.to(input_device), log_likelihood.to(input_device))
 
 
 def posteriors(hmm: HMM, sequences: Sequences) -> Tensor:
-    """[token, state]: the probability of each state, given the whole sequence, which must be possible."""
-    _check(hmm, sequences)
-    found = cpu.posteriors(_in_single_precision(hmm, torch.device("cpu")), sequences.to("cpu"))
-    # Whatever goes wrong in a sequence reaches its first token on the way back.
-    totals = found[sequences.starts[:-1].cpu()].sum(1)
+    """Find the probability of each state at each token, given the whole sequence. It runs on the CPU.
+
+    Args:
+        hmm: One model, without a `run` axis. Weights whose products leave the range of single precision are a
+            `ValueError`.
+        sequences: The observed symbols. A sequence of probability 0 is a `ValueError`.
+
+    Returns:
+        The probabilities, as float32 [token, state] on the device of the emissions.
+    """
+    _check_arguments(hmm, sequences)
+    probabilities = cpu.posteriors(_in_single_precision(hmm, torch.device("cpu")), sequences.to("cpu"))
+    # The backward pass carries any underflow or overflow to the first token, so only that is checked.
+    totals = probabilities[sequences.starts[:-1].cpu()].sum(1)
     if not all_between(totals, 1 - POSTERIOR_TOLERANCE, 1 + POSTERIOR_TOLERANCE):
         viterbi(hmm, sequences)  # it works on logarithms, and names a sequence that is truly impossible
         raise ValueError(OUT_OF_RANGE)
-    return found.to(hmm.emissions.device)
+    return probabilities.to(hmm.emissions.device)
 
 
 def viterbi(hmm: HMM, sequences: Sequences) -> Tensor:
-    """[token]: the likeliest states. Every sequence must be possible.
+    """Find the most probable states of each sequence. It runs on the CPU.
 
-    The emissions may be a sparse tensor; their zeros cost no time.
+    Args:
+        hmm: One model, without a `run` axis. The emissions may be a sparse tensor; their zeros cost no time.
+        sequences: The observed symbols. A sequence of probability 0 is a `ValueError`.
+
+    Returns:
+        The states, as int32 [token] on the device of the emissions.
     """
-    _check(hmm, sequences)
+    _check_arguments(hmm, sequences)
     sequences = sequences.to("cpu")
     path = _best_path(hmm, sequences)
     impossible = (path[sequences.starts[:-1]] == cpu.NO_STATE).nonzero()
@@ -74,23 +114,23 @@ def viterbi(hmm: HMM, sequences: Sequences) -> Tensor:
 
 
 def _best_path(hmm: HMM, sequences: Sequences) -> Tensor:
-    """[token]: the likeliest states, or `NO_STATE` throughout a sequence of probability 0."""
+    """Return the most probable states [token], with `NO_STATE` throughout a sequence of probability 0."""
     start, transitions, end = (weights.detach().cpu().to_dense() for weights in hmm[:-1])
     emissions = hmm.emissions.detach().cpu()
     if emissions.dense_dim():
         emissions = emissions.to_dense()
     emissions = emissions.to_sparse().coalesce()
     symbols, states = emissions.indices()
-    rows = torch.searchsorted(symbols, torch.arange(len(emissions) + 1))
+    symbol_starts = torch.searchsorted(symbols, torch.arange(len(emissions) + 1))
     logs = [weights.double().log().float() for weights in (start, transitions, end, emissions.values())]
-    return cpu.viterbi(logs, rows, states, sequences)
+    return cpu.viterbi(logs, symbol_starts, states, sequences)
 
 
 def _in_single_precision(hmm: HMM, device: torch.device) -> list[Tensor]:
     return [weights.detach().to_dense().to(device, torch.float32) for weights in hmm]
 
 
-def _check_lost_runs(hmm: HMM, sequences: Sequences, counts: Tensor, log_likelihood: Tensor) -> None:
+def _check_range(hmm: HMM, sequences: Sequences, counts: Tensor, log_likelihood: Tensor) -> None:
     """Refuse results that are not finite, unless that is because a sequence is impossible."""
     if not (counts.isfinite().all() and (log_likelihood < torch.inf).all()):
         raise ValueError(OUT_OF_RANGE)
@@ -102,7 +142,8 @@ def _check_lost_runs(hmm: HMM, sequences: Sequences, counts: Tensor, log_likelih
             raise ValueError(OUT_OF_RANGE)
 
 
-def _check(hmm: HMM, sequences: Sequences, has_runs: bool = False) -> None:
+def _check_arguments(hmm: HMM, sequences: Sequences, has_runs: bool = False) -> None:
+    """Check the types, weights and shapes, and that the emissions have a row for every symbol."""
     check_type("hmm", hmm, HMM, "HMM(start, transitions, end, emissions)")
     check_type("sequences", sequences, Sequences, "Sequences.of(lists) or Sequences.from_padded")
     for name, weights in zip(hmm._fields, hmm, strict=True):
@@ -114,6 +155,7 @@ def _check(hmm: HMM, sequences: Sequences, has_runs: bool = False) -> None:
 
 
 def _check_weights(name: str, weights: Tensor) -> None:
+    """Require a dense or sparse tensor of finite numbers from 0."""
     check_type(name, weights, Tensor, "torch.as_tensor")
     values = weights if weights.layout == torch.strided else weights.to_sparse().coalesce().values()
     if values.is_complex() or not all_between(values.detach(), 0, sys.float_info.max):
@@ -123,12 +165,13 @@ def _check_weights(name: str, weights: Tensor) -> None:
 
 
 def _check_shapes(hmm: HMM, has_runs: bool) -> None:
+    """Require that the tensors agree on the number of states and, if `has_runs`, of runs."""
     shapes = [list(weights.shape) for weights in hmm]
-    if hmm.emissions.ndim == 2 + has_runs and hmm.emissions.numel():
+    if hmm.emissions.ndim == (3 if has_runs else 2) and hmm.emissions.numel():
         *runs, _, n_states = shapes[-1]
         if shapes[:-1] == [[*runs, n_states], [*runs, n_states, n_states], [*runs, n_states]]:
             return
-    run = "run, " * has_runs
+    run = "run, " if has_runs else ""
     raise ValueError(
         f"start, transitions, end and emissions must have the shapes [{run}state], [{run}state, state], "
         f"[{run}state] and [{run}symbol, state] with no empty axis, not {shapes}"

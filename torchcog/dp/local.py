@@ -11,10 +11,16 @@ from torchcog.dp.words import Pairs, check_pairs
 
 
 class LocalScoring(NamedTuple):
-    """Both tables are symmetric.
+    """The scores of a local alignment in which one sound may match two (an expansion).
 
-    Matching x with y scores `table[x, y]`, and skipping a sound `skip`. Matching x with the two sounds y z
-    scores `halves[x, y] + halves[x, z] - costs[x] - max(costs[y], costs[z])`.
+    Matching x with the two sounds y z scores
+    `halves[x, y] + halves[x, z] - costs[x] - max(costs[y], costs[z])`.
+
+    Attributes:
+        table: Symmetric scores [sound, sound] of matching one sound with one.
+        skip: The score of skipping a sound, at most 0.
+        halves: Symmetric scores [sound, sound] of each half of an expansion.
+        costs: What each sound takes off the score of an expansion [sound].
     """
 
     table: Tensor
@@ -23,7 +29,7 @@ class LocalScoring(NamedTuple):
     costs: Tensor
 
     def checked(self, device: torch.device) -> "LocalScoring":
-        """The scores as the inner loop takes them."""
+        """Check the scores, and return them as float32 tensors on `device`, as the inner loop takes them."""
         table = checked_table(self.table, device)
         halves = checked_table(self.halves, device)
         costs = checked_scores("costs", self.costs, device)
@@ -38,7 +44,15 @@ class LocalScoring(NamedTuple):
 
 
 def local_scores(pairs: Pairs, scoring: LocalScoring) -> Tensor:
-    """The score of each pair's best alignment of any two stretches."""
+    """Score the best alignment of any stretch of one word with any stretch of the other.
+
+    Args:
+        pairs: The pairs of words. They are aligned on the CPU, whatever their device.
+        scoring: The scores of matches, skips and expansions.
+
+    Returns:
+        The scores, which are at least 0, as float32 [pair].
+    """
     cpu = torch.device("cpu")
     check_pairs(pairs)
     check_type("scoring", scoring, LocalScoring, "LocalScoring(table, skip, halves, costs)")

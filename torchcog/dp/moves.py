@@ -1,13 +1,13 @@
-"""The four bits that a cell of the alignment table leaves for the traceback.
+"""The four bits, called a move, that each cell of an affine-gap alignment leaves for the traceback.
 
-A "down" gap skips sounds of the first word and an "across" gap sounds of the second. On a tie a match beats
-a gap, down beats across, and opening a gap beats extending one, on every device.
+Rows belong to the first word, so a "down" gap skips sounds of that word and an "across" gap sounds of the
+second. On a tie a match beats a gap, down beats across, and opening a gap beats extending one, on any device.
 """
 
-ENDS_IN_GAP = 1
-GAP_IS_ACROSS = 2
-DOWN_EXTENDS = 4
-ACROSS_EXTENDS = 8
+ENDS_IN_GAP = 1  # the best alignment up to this cell ends in a gap
+GAP_IS_ACROSS = 2  # the best that ends in a gap ends in an across gap
+DOWN_EXTENDS = 4  # the best down gap continues one from the cell above
+ACROSS_EXTENDS = 8  # the best across gap continues one from the cell to the left
 
 # The two kinds of gap, as the low bits of a move.
 DOWN = ENDS_IN_GAP

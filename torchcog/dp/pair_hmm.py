@@ -1,8 +1,6 @@
 """Forward-backward, Viterbi and EM for a pair HMM (Rama et al. 2017, sections 3.2 and 4).
 
-Cell (i, j) of the lattice holds the forward weight of each state after i sounds of one word and j of the
-other. The loops keep it divided by what cell (i - 1, j - 1) sends to the match state. Such ratios stay
-bounded however long the words are, so there is no underflow, and no logarithm per cell.
+The loops keep each cell of the lattice as a ratio to its diagonal neighbour, so words may have any length.
 """
 
 from importlib import import_module
@@ -13,42 +11,77 @@ from torch import Tensor
 
 from torchcog.dp import backend
 from torchcog.dp.checks import check_tensor
-from torchcog.dp.hmm_parameters import GAP_STATE, ONE, TO_GAP, TO_OTHER_GAP, PairHMM, check_pair_hmm
+from torchcog.dp.pair_hmm_parameters import (
+    COUNT_SCALE,
+    GAP_STATE,
+    TO_GAP,
+    TO_OTHER_GAP,
+    PairHMM,
+    check_pair_hmm,
+)
 from torchcog.dp.pairwise import Alignments
 from torchcog.dp.schedule import Schedule, check_schedule
 from torchcog.dp.words import GAP, Pairs, Words, check_pairs, check_words
 
 
 def log_likelihoods(pairs: Pairs, hmm: PairHMM) -> Tensor:
-    """The log probability of each pair, summed over its alignments."""
-    return _run(pairs, hmm, best=False).scores
+    """Run the forward algorithm, which sums over all alignments of a pair.
+
+    Args:
+        pairs: The pairs of words.
+        hmm: One model, whose alphabet holds the words' sounds.
+
+    Returns:
+        The natural logarithm of each pair's probability, as float32 [pair].
+    """
+    return _run_loop(pairs, hmm, best_only=False).scores
 
 
 def viterbi_scores(pairs: Pairs, hmm: PairHMM) -> Tensor:
-    """The log probability of each pair's most probable alignment."""
-    return _run(pairs, hmm, best=True).scores
+    """Score the most probable alignment of each pair.
+
+    Args:
+        pairs: The pairs of words.
+        hmm: One model, whose alphabet holds the words' sounds.
+
+    Returns:
+        The natural logarithm of each alignment's probability, as float32 [pair].
+    """
+    return _run_loop(pairs, hmm, best_only=True).scores
 
 
 def viterbi(pairs: Pairs, hmm: PairHMM) -> Alignments:
-    """Each pair's most probable alignment."""
-    scores, _, aligned = _run(pairs, hmm, best=True, traced=True)
+    """Find the most probable alignment of each pair.
+
+    Args:
+        pairs: The pairs of words.
+        hmm: One model, whose alphabet holds the words' sounds.
+
+    Returns:
+        The alignments, whose scores are their log probabilities.
+    """
+    scores, _, aligned = _run_loop(pairs, hmm, best_only=True, with_traceback=True)
     # The column that ends at cell (i, j) stands at i + j - 1, so a match leaves a hole before it.
-    holes, columns = (
-        (aligned == GAP).all(1),
-        torch.full((len(pairs),), aligned.shape[2], device=scores.device),
-    )
-    a, b = (Words(side, columns).without(holes) for side in aligned.unbind(1))
+    holes = (aligned == GAP).all(1)
+    widths = torch.full((len(pairs),), aligned.shape[2], device=scores.device)
+    a, b = (Words(side, widths).without(holes) for side in aligned.unbind(1))
     n_columns = int(a.lengths.max()) if len(a) else 0
     return Alignments(scores, a.sounds[:, :n_columns], b.sounds[:, :n_columns], a.lengths.int())
 
 
 def expected_counts(pairs: Pairs, hmm: PairHMM) -> tuple[PairHMM, Tensor]:
-    """The E-step: how often each event is expected in all pairs, and each pair's log likelihood.
+    """Run Baum-Welch's E-step, which counts how often each emission and transition is expected.
 
-    Mirror images, such as matching x with y and y with x, get their mean.
+    Args:
+        pairs: The pairs of words.
+        hmm: One model, whose alphabet holds the words' sounds.
+
+    Returns:
+        The float64 counts over all pairs, in the shapes of the model, and the log likelihoods [pair].
+        Mirror images, such as matching x with y and y with x, each get the mean of their counts.
     """
-    scores, counts, _ = _run(pairs, hmm, best=False, traced=True)
-    matches, gaps, transitions = (x.double() / ONE for x in counts)
+    scores, counts, _ = _run_loop(pairs, hmm, best_only=False, with_traceback=True)
+    matches, gaps, transitions = (scaled.double() / COUNT_SCALE for scaled in counts)
     transitions[:GAP_STATE, [TO_GAP, TO_OTHER_GAP]] = transitions[:GAP_STATE, TO_GAP, None] / 2
     return PairHMM((matches + matches.T) / 2, gaps, transitions), scores
 
@@ -56,16 +89,23 @@ def expected_counts(pairs: Pairs, hmm: PairHMM) -> tuple[PairHMM, Tensor]:
 def em_pass(
     words: Words, schedule: Schedule, hmms: PairHMM, separate_start: Tensor
 ) -> tuple[PairHMM, Tensor]:
-    """Each run's parameters after a pass of online EM, and the mean log likelihood of the pairs during it.
+    """Run one pass of online EM for several models at once.
 
-    A step moves the probabilities toward the relative expected counts of one minibatch. Where a run does not
-    have `separate_start`, the begin and match states pool their counts.
+    Each step moves a model's probabilities toward the relative expected counts of one minibatch.
+
+    Args:
+        words: The words that the schedule's pairs index.
+        schedule: Each run's order of pairs, batch size and step sizes.
+        hmms: The models before the pass, with a first axis `run`. They are not changed.
+        separate_start: Booleans [run]. Where false, the begin and match states pool their counts.
+
+    Returns:
+        The models after the pass, and the mean log likelihood of the pairs during it, as float64 [run].
     """
     check_words(words)
     check_schedule(schedule)
     check_pair_hmm(hmms)
     check_tensor("separate_start", separate_start)
-    home = words.device
     hmms = hmms.checked(torch.device("cpu"))
     if hmms.gaps.ndim != 2 or separate_start.shape != hmms.gaps.shape[:1]:
         raise ValueError("give a batch of pair HMMs, and separate_start for each")
@@ -78,40 +118,52 @@ def em_pass(
     else:
         hmms = hmms.to(device)
         totals = loops.hmm_pass(words.to(device), schedule, hmms, separate_start.to(device, torch.int32))
-    return hmms.to(home), (totals / n_pairs).to(home)
+    return hmms.to(words.device), (totals / n_pairs).to(words.device)
 
 
 def _batch_steps(words: Words, schedule: Schedule, hmms: PairHMM, separate_start: Tensor) -> Tensor:
-    """With a single minibatch, one run's E-step can fill the device. The result is the same."""
+    """Update `hmms` in place by one step on all pairs, and return the total log likelihoods [run].
+
+    The result is that of an online pass with one minibatch, but here each E-step can use the whole device.
+    """
     totals = []
     for run, hmm in enumerate(map(PairHMM, *hmms)):
         pairs = Pairs(words, schedule.pairs[int(schedule.shuffles[run])])
-        scores, counts, _ = _run(pairs, hmm, best=False, traced=True)
+        scores, counts, _ = _run_loop(pairs, hmm, best_only=False, with_traceback=True)
         totals.append(scores.sum(dtype=torch.float64))
-        step, separate = float(schedule.step_sizes[run, 0]), bool(separate_start[run])
+        step = float(schedule.step_sizes[run, 0])
+        separate = bool(separate_start[run])
         import_module("torchcog.dp.cpu").hmm_step(hmm, counts.to("cpu"), step, separate)
     return torch.stack(totals)
 
 
-class _Found(NamedTuple):
-    scores: Tensor
-    counts: PairHMM  # in units of 1 / ONE; both ways of opening a gap are under TO_GAP
-    aligned: Tensor  # [pair, side, column]
+class _LoopOutputs(NamedTuple):
+    """What the inner loop writes. Counts that were not asked for are 0, and such alignments are empty."""
+
+    scores: Tensor  # [pair] log probabilities
+    counts: PairHMM  # times COUNT_SCALE; both ways of opening a gap are under TO_GAP
+    aligned: Tensor  # [pair, side, column] sounds or GAP, with a hole before each match
 
 
-def _run(pairs: Pairs, hmm: PairHMM, best: bool, traced: bool = False) -> _Found:
-    """If `traced`, the way back gives the `best` alignment, or else the counts of all alignments."""
+def _run_loop(pairs: Pairs, hmm: PairHMM, best_only: bool, with_traceback: bool = False) -> _LoopOutputs:
+    """Score each pair's best alignment if `best_only`, or else the sum of all its alignments.
+
+    The traceback then gives that best alignment, or else the expected counts.
+    """
     check_pairs(pairs)
     check_pair_hmm(hmm)
-    home = pairs.words.device
+    input_device = pairs.words.device
     loops, device = backend.loops_for(pairs.words)
     hmm = hmm.checked(device)
     if hmm.gaps.ndim != 1:
         raise ValueError("give one pair HMM, not a batch")
     pairs = pairs.checked(len(hmm.gaps), device)
-    scores, counts = torch.empty(len(pairs), dtype=torch.float32, device=device), hmm.zero_counts()
-    shape = len(pairs) * (traced and best), 2, 2 * pairs.words.width
-    aligned = torch.full(shape, GAP, dtype=torch.int16, device=device)
-    outputs = counts if traced and not best else None, aligned if traced and best else None
-    loops.hmm_pairs(pairs, hmm, best, scores, *outputs)
-    return _Found(scores.to(home), counts.to(home), aligned.to(home))
+    scores = torch.empty(len(pairs), dtype=torch.float32, device=device)
+    counts = hmm.zero_counts()
+    with_alignments = with_traceback and best_only
+    with_counts = with_traceback and not best_only
+    n_aligned = len(pairs) if with_alignments else 0
+    aligned = torch.full((n_aligned, 2, 2 * pairs.words.width), GAP, dtype=torch.int16, device=device)
+    outputs = scores, counts if with_counts else None, aligned if with_alignments else None
+    loops.hmm_pairs(pairs, hmm, best_only, *outputs)
+    return _LoopOutputs(scores.to(input_device), counts.to(input_device), aligned.to(input_device))

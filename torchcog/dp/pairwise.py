@@ -7,54 +7,105 @@ from torch import Tensor
 
 from torchcog.dp import backend
 from torchcog.dp.renumbering import renumbered_by_pair
-from torchcog.dp.words import GAP, Scoring, Words, check_scoring, check_sides
+from torchcog.dp.scoring import Scoring, check_scoring
+from torchcog.dp.words import GAP, Words, check_sides
 
 
 class Alignments(NamedTuple):
-    """One best alignment per pair. `a` and `b` hold sounds or `GAP`, and are padded with `GAP`."""
+    """One best alignment for each pair of words.
 
-    scores: Tensor  # [pair]
-    a: Tensor  # [pair, column]
-    b: Tensor  # [pair, column]
-    lengths: Tensor  # [pair]
+    Attributes:
+        scores: The score of each alignment, as float32 [pair].
+        a: The first word's sound or `GAP` in each column, as int16 [pair, column], padded with `GAP`.
+        b: The same for the second word.
+        lengths: The number of columns of each alignment, as int32 [pair].
+    """
+
+    scores: Tensor
+    a: Tensor
+    b: Tensor
+    lengths: Tensor
 
 
 def alignment_scores(a: Words, b: Words, scoring: Scoring) -> Tensor:
-    """The score of each pair's best global alignment."""
-    return _run(a, b, scoring)[0]
+    """Score the best global alignment of each pair of words.
+
+    Args:
+        a: The first word of each pair.
+        b: The second word of each pair: as many words as in `a`, on the same device.
+        scoring: The scores of matches and gaps.
+
+    Returns:
+        The scores, as float32 [pair].
+    """
+    scores, _, _ = _run_loop(a, b, scoring)
+    return scores
 
 
 def levenshtein(a: Words, b: Words) -> Tensor:
-    """Each pair's edit distance. The sounds may be any integers."""
+    """Count the insertions, deletions and substitutions that turn each word into its partner.
+
+    Args:
+        a: The first word of each pair. Here the sounds may be any integers.
+        b: The second word of each pair: as many words as in `a`, on the same device.
+
+    Returns:
+        The edit distances, as int32 [pair].
+    """
     check_sides(a, b)
     a, b, n_sounds = renumbered_by_pair(a, b)
     return -alignment_scores(a, b, Scoring.unit_cost(n_sounds)).int()
 
 
 def align(a: Words, b: Words, scoring: Scoring) -> Alignments:
-    """Each pair's best global alignment."""
-    scores, _, aligned = _run(a, b, scoring, spell=True)
+    """Find the best global alignment of each pair of words.
+
+    Args:
+        a: The first word of each pair.
+        b: The second word of each pair: as many words as in `a`, on the same device.
+        scoring: The scores of matches and gaps.
+
+    Returns:
+        The alignments and their scores. On a tie, a match is preferred to a gap in the later column.
+    """
+    scores, _, aligned = _run_loop(a, b, scoring, with_alignments=True)
     lengths = (aligned[:, 0].maximum(aligned[:, 1]) != GAP).sum(1, dtype=torch.int32)
     n_columns = int(lengths.max()) if len(a) else 0
     return Alignments(scores, aligned[:, 0, :n_columns], aligned[:, 1, :n_columns], lengths)
 
 
 def aligned_counts(a: Words, b: Words, scoring: Scoring) -> Tensor:
-    """`counts[x, y]`: how often the best alignments match sound x of an `a` with sound y of its `b`."""
-    return _run(a, b, scoring, count=True)[1]
+    """Count the pairs of sounds that the best global alignments match.
+
+    Args:
+        a: The first word of each pair.
+        b: The second word of each pair: as many words as in `a`, on the same device.
+        scoring: The scores of matches and gaps.
+
+    Returns:
+        Counts as int64 [sound, sound], where `counts[x, y]` is how often x in `a` is matched with y in `b`.
+    """
+    _, counts, _ = _run_loop(a, b, scoring, with_counts=True)
+    return counts
 
 
-def _run(a: Words, b: Words, scoring: Scoring, count: bool = False, spell: bool = False) -> list[Tensor]:
-    """Scores, counts and alignments [pair, side, column]. What is not asked for comes back empty."""
+def _run_loop(
+    a: Words, b: Words, scoring: Scoring, with_counts: bool = False, with_alignments: bool = False
+) -> list[Tensor]:
+    """Return scores [pair], counts [sound, sound] and alignments [pair, side, column].
+
+    Counts and alignments that were not asked for are empty.
+    """
     check_sides(a, b)
     check_scoring(scoring)
-    home, n_sounds = a.device, len(scoring.table)
+    n_sounds = len(scoring.table)
     a, b = a.checked(n_sounds), b.checked(n_sounds)
     loops, device = backend.loops_for(a, b)
     scoring = scoring.checked(device)
     scores = torch.empty(len(a), dtype=torch.float32, device=device)
-    counts = torch.zeros(n_sounds * count, n_sounds, dtype=torch.int64, device=device)
-    aligned = torch.full((len(a) * spell, 2, a.width + b.width), GAP, dtype=torch.int16, device=device)
-    outputs = scores, counts if count else None, aligned if spell else None
+    counts = torch.zeros(n_sounds if with_counts else 0, n_sounds, dtype=torch.int64, device=device)
+    n_aligned = len(a) if with_alignments else 0
+    aligned = torch.full((n_aligned, 2, a.width + b.width), GAP, dtype=torch.int16, device=device)
+    outputs = scores, counts if with_counts else None, aligned if with_alignments else None
     loops.align_pairs(a.to(device), b.to(device), scoring, *outputs)
-    return [tensor.to(home) for tensor in (scores, counts, aligned)]
+    return [tensor.to(a.device) for tensor in (scores, counts, aligned)]

@@ -10,7 +10,7 @@ MAX_DISTINCT_SOUNDS = 2**14  # their table of scores takes 1 GB
 
 
 def renumbered(words: Words) -> tuple[Words, int]:
-    """The words over the alphabet of the sounds that they have, and its size."""
+    """Return the words with their distinct sounds numbered from 0, and the size of an alphabet for them."""
     if all_below(words.sounds, SMALL_ALPHABET):
         return words, SMALL_ALPHABET
     alphabet, sounds = (words.sounds * words.mask()).unique(return_inverse=True)
@@ -22,10 +22,10 @@ def renumbered(words: Words) -> tuple[Words, int]:
 
 
 def renumbered_by_pair(a: Words, b: Words) -> tuple[Words, Words, int]:
-    """Both sides, with the sounds of each pair numbered on their own, and the size of the alphabet."""
+    """Like `renumbered`, but number each pair's sounds apart, so the alphabet is no larger than one pair."""
     if all_below(a.sounds, SMALL_ALPHABET) and all_below(b.sounds, SMALL_ALPHABET):
         return a, b, SMALL_ALPHABET
-    ascending, places = torch.cat([a.sounds, b.sounds], 1).sort(1)
+    ascending, positions = torch.cat([a.sounds, b.sounds], 1).sort(1)
     ranks = (ascending != torch.cat([ascending[:, :1], ascending[:, :-1]], 1)).cumsum(1)
-    a_sounds, b_sounds = torch.empty_like(ranks).scatter_(1, places, ranks).split([a.width, b.width], 1)
+    a_sounds, b_sounds = torch.empty_like(ranks).scatter_(1, positions, ranks).split([a.width, b.width], 1)
     return Words(a_sounds, a.lengths), Words(b_sounds, b.lengths), int(ranks.max()) + 1

@@ -1,4 +1,4 @@
-"""What an EM driver tells the kernel of one online pass."""
+"""The plan of one pass of online EM, for several training runs at once."""
 
 from typing import NamedTuple
 
@@ -9,15 +9,23 @@ from torchcog.dp.checks import all_below, all_between, check_integers, check_ten
 
 
 class Schedule(NamedTuple):
-    """The order in which each run meets its pairs in one pass, and how far each minibatch moves it."""
+    """The order in which each run meets the pairs of words, and how far each minibatch moves its model.
 
-    pairs: Tensor  # [shuffle, pair, 2] indices of words
-    shuffles: Tensor  # [run] which shuffle the run follows
-    batch_sizes: Tensor  # [run]
-    step_sizes: Tensor  # [run, minibatch]
+    Attributes:
+        pairs: Indices of words [shuffle, pair, 2]. Each shuffle is one order of the pairs, which runs can
+            share.
+        shuffles: The shuffle that each run follows [run].
+        batch_sizes: The number of pairs in each run's minibatches [run].
+        step_sizes: The weight of each minibatch's estimate against the model so far [run, minibatch], 0 to 1.
+    """
+
+    pairs: Tensor
+    shuffles: Tensor
+    batch_sizes: Tensor
+    step_sizes: Tensor
 
     def checked(self, n_words: int, n_runs: int, device: torch.device) -> "Schedule":
-        """The schedule as the inner loops take it."""
+        """Check the schedule against these sizes, and return it on `device`, as the loops take it."""
         for name in ("pairs", "shuffles", "batch_sizes"):
             check_integers(name, getattr(self, name))
         check_tensor("step_sizes", self.step_sizes)
@@ -33,9 +41,8 @@ class Schedule(NamedTuple):
         if (self.batch_sizes.long() * self.step_sizes.shape[1] < self.pairs.shape[1]).any():
             raise ValueError("every minibatch needs a step size")
         types = torch.int32, torch.int32, torch.int64, torch.float32
-        return Schedule(
-            *(x.detach().to(device, dtype).contiguous() for x, dtype in zip(self, types, strict=True))
-        )
+        typed = zip(self, types, strict=True)
+        return Schedule(*(tensor.detach().to(device, dtype).contiguous() for tensor, dtype in typed))
 
 
 def check_schedule(schedule: Schedule) -> None:

@@ -14,10 +14,15 @@ from torchcog.dp.triangles import running_total
 
 @dataclass(frozen=True, eq=False)
 class Sequences:
-    """Sequence i is symbols[starts[i]:starts[i + 1]]. None is empty."""
+    """Sequences for an HMM, of which sequence `i` is `symbols[starts[i]:starts[i + 1]]`. None may be empty.
 
-    symbols: Tensor  # [token]
-    starts: Tensor  # [sequence + 1]
+    Attributes:
+        symbols: The symbols of all sequences end to end, as integers from 0 [token].
+        starts: The first token of each sequence, and then the number of tokens [sequence + 1].
+    """
+
+    symbols: Tensor
+    starts: Tensor
 
     def __post_init__(self) -> None:
         check_integers("symbols", self.symbols)
@@ -28,22 +33,34 @@ class Sequences:
             raise ValueError("symbols must be from 0 to 2**31 - 1")
         object.__setattr__(self, "symbols", self.symbols.int().contiguous())
         object.__setattr__(self, "starts", self.starts.to(self.symbols.device, torch.int64).contiguous())
-        if (
-            self.starts[:1].tolist() != [0]
-            or self.starts[-1] != len(self.symbols)
-            or (self.lengths < 1).any()
-        ):
+        covers_symbols = self.starts[:1].tolist() == [0] and self.starts[-1] == len(self.symbols)
+        if not covers_symbols or (self.lengths < 1).any():
             raise ValueError("starts must rise from 0 to the number of symbols; no sequence may be empty")
 
     @classmethod
     def of(cls, sequences: Sequence[Sequence[int]]) -> Self:
-        """From a list of symbols for each sequence."""
+        """Pack lists.
+
+        Args:
+            sequences: A list of symbols for each sequence.
+
+        Returns:
+            The sequences, on the CPU.
+        """
         symbols, lengths = map(torch.from_numpy, flattened("sequences", sequences))
         return cls(symbols, running_total(lengths))
 
     @classmethod
     def from_padded(cls, symbols: Tensor, lengths: Tensor) -> Self:
-        """From symbols [sequence, position] and the sequences' lengths."""
+        """Pack a padded tensor.
+
+        Args:
+            symbols: Integers [sequence, position]. The padding may hold anything.
+            lengths: Integers [sequence], from 1 to the padded width.
+
+        Returns:
+            The sequences, on the device of `symbols`.
+        """
         check_integers("symbols", symbols)
         check_integers("lengths", lengths)
         if symbols.ndim != 2 or lengths.shape != symbols.shape[:1]:
@@ -59,27 +76,30 @@ class Sequences:
 
     @property
     def lengths(self) -> Tensor:
+        """The number of tokens in each sequence [sequence]."""
         return self.starts.diff()
 
     @cached_property
     def n_symbols(self) -> int:
+        """The size of the smallest alphabet that holds the symbols: the largest symbol plus 1."""
         return int(self.symbols.max()) + 1 if len(self.symbols) else 0
 
     @cached_property
     def longest_first(self) -> Tensor:
-        """The order in which the loops take the sequences, so that those side by side end together."""
+        """The indices [sequence] by falling length, so that sequences run side by side end together."""
         return self.lengths.argsort(descending=True, stable=True)
 
     @cached_property
     def sorted_starts(self) -> Tensor:
-        """The tokens before each sequence in that order, and their total. On the CPU."""
+        """What `starts` [sequence + 1] would be in the order `longest_first`. It is on the CPU."""
         return torch.cat([self.starts[:1], self.lengths[self.longest_first].cumsum(0)]).cpu()
 
     def shards(self, n_tokens: int) -> list[int]:
-        """Places in that order, from 0 to the end, which are about `n_tokens` apart."""
-        places = torch.searchsorted(self.sorted_starts, torch.arange(0, len(self.symbols), n_tokens))
-        return sorted({*places.tolist(), len(self)})
+        """Return the bounds, from 0 to the end, that cut `longest_first` into shards of about `n_tokens`."""
+        bounds = torch.searchsorted(self.sorted_starts, torch.arange(0, len(self.symbols), n_tokens))
+        return sorted({*bounds.tolist(), len(self)})
 
     def to(self, device: torch.device | str) -> Self:
+        """Return the same sequences on `device`."""
         symbols = self.symbols.to(device)
         return self if symbols is self.symbols else type(self)(symbols, self.starts)

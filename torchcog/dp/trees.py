@@ -1,8 +1,4 @@
-"""The best dependency trees in which exactly one word depends on the root.
-
-Both functions take scores [sentence, dependent, head] for sentences of one length, where head 0 is the root
-and head i the i-th word. They return heads [sentence, dependent] in the same numbering, which is CoNLL-U's.
-"""
+"""The best dependency trees in which exactly one word depends on the root. Heads count as in CoNLL-U."""
 
 import math
 import warnings
@@ -18,18 +14,34 @@ MAX_TREE_SCORE = 4e4  # torch-struct takes -1e5 for -inf, so no two trees may di
 
 
 def best_trees(scores: Tensor) -> Tensor:
-    """Maximum spanning arborescences, whose arcs may cross. They have a CPU loop only."""
-    scores = _checked(scores)
+    """Find each sentence's best tree, in which arcs may cross, by Chu-Liu-Edmonds on the CPU.
+
+    Args:
+        scores: Finite scores of arcs [sentence, word, head], for sentences of one length. Head 0 is the root
+            and head i the i-th word, so the last axis is longer by one. Use -1e9 to rule an arc out.
+
+    Returns:
+        Each word's head in the same numbering, as int64 [sentence, word]. Exactly one word has the head 0.
+    """
+    scores = _checked_arcs(scores)
     heads = np.empty(scores.shape[:2], np.int64)
     find_heads(scores.cpu().double().contiguous().numpy(), heads)
     return torch.from_numpy(heads).to(scores.device)
 
 
 def best_projective_trees(scores: Tensor) -> Tensor:
-    """Trees without crossing arcs, by Eisner's algorithm in torch-struct."""
+    """Find each sentence's best tree without crossing arcs, by Eisner's algorithm in torch-struct.
+
+    Args:
+        scores: Finite scores of arcs [sentence, word, head], for sentences of one length. Head 0 is the root
+            and head i the i-th word, so the last axis is longer by one. Use -1e9 to rule an arc out.
+
+    Returns:
+        Each word's head in the same numbering, as int64 [sentence, word]. Exactly one word has the head 0.
+    """
     from torch_struct import DependencyCRF  # slow to import
 
-    scores = _checked(scores)
+    scores = _checked_arcs(scores)
     n_sentences, n_words, _ = scores.shape
     if not n_sentences:
         return torch.empty(0, n_words, dtype=torch.int64, device=scores.device)
@@ -41,8 +53,8 @@ def best_projective_trees(scores: Tensor) -> Tensor:
     return torch.where(heads == torch.arange(n_words, device=heads.device), 0, heads + 1)
 
 
-def _checked(scores: Tensor) -> Tensor:
-    """The scores as floats, scaled down if a tree's total could exceed `MAX_TREE_SCORE`."""
+def _checked_arcs(scores: Tensor) -> Tensor:
+    """Return the scores as floats, scaled down if a tree's total could exceed `MAX_TREE_SCORE`."""
     check_tensor("scores", scores)
     if scores.dim() != 3 or scores.shape[2] != scores.shape[1] + 1 or not scores.shape[1]:
         raise ValueError("scores must have the shape [sentence, words, words + 1], with at least one word")

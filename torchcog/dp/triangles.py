@@ -20,6 +20,8 @@ SORTED_PREFIX = 4  # sounds of 15 bits that fit one sort key
 
 @dataclass(frozen=True)
 class Triangles:
+    """Where the score of each pair of words lies in one flat vector. The module describes the layout."""
+
     order: Tensor  # [rank] the word at each rank
     groups: Tensor  # [group] each group's label, ascending
     starts: Tensor  # [group + 1] each group's first rank
@@ -29,6 +31,7 @@ class Triangles:
 
     @classmethod
     def of(cls, words: Words, groups: Tensor | None) -> Self:
+        """Rank the words, whose `groups` [word] are any integers, or None for a single group."""
         groups = checked_groups(groups, words)
         prefix = words.sounds[:, :SORTED_PREFIX].long()
         shifts = 15 * torch.arange(prefix.shape[1], device=words.device).flip(0)
@@ -41,21 +44,21 @@ class Triangles:
         return cls(order, labels, starts, first, starts[group + 1], running_total(row_sizes))
 
     def origins(self, rows: range) -> Tensor:
-        """Among the scores of `rows`, that of (row, column) is at `origins[row] + column`."""
+        """Return offsets [rank]: among the scores of `rows`, (row, column) is at `origins[row] + column`."""
         return self.offsets[:-1] - self.first - self.offsets[rows.start]
 
     def ranks(self, cells: Tensor, rows: range) -> tuple[Tensor, Tensor]:
-        """The row and column of each of these ascending positions among the scores of `rows`."""
+        """Return the row and the column [cell] of these ascending positions among the scores of `rows`."""
         offsets = self.offsets[rows.start : rows.stop + 1] - self.offsets[rows.start]
         row = torch.repeat_interleave(torch.searchsorted(cells, offsets).diff(), output_size=len(cells))
-        return row + rows.start, cells + (self.first[rows.start : rows.stop] - offsets[:-1]).index_select(
-            0, row
-        )
+        shifts = self.first[rows.start : rows.stop] - offsets[:-1]
+        return row + rows.start, cells + shifts.index_select(0, row)
 
     def word_pairs(self, rows: range) -> Tensor:
-        """The two words of each score of `rows`: [pair, 2]."""
+        """Return the indices [pair, 2] of the two words of each score of `rows`, before they were ranked."""
         offsets = self.offsets[rows.start : rows.stop + 1]
-        n_pairs, order = int(offsets[-1] - offsets[0]), self.order.int()
+        n_pairs = int(offsets[-1] - offsets[0])
+        order = self.order.int()
         row = torch.repeat_interleave(offsets.diff().int(), output_size=n_pairs)
         shifts = (self.first[rows.start : rows.stop] - offsets[:-1] + offsets[0]).int()
         column = shifts.index_select(0, row).add_(torch.arange(n_pairs, dtype=torch.int32, device=row.device))
@@ -72,18 +75,21 @@ class Triangles:
 
 
 def running_total(sizes: Tensor) -> Tensor:
-    """Where each of consecutive runs of these sizes starts, and where the last one ends."""
+    """Return where consecutive runs of these sizes [run] start, and where the last one ends [run + 1]."""
     return torch.cat([sizes.new_zeros(1), sizes.cumsum(0)])
 
 
 def enumerate_repeats(counts: Tensor) -> tuple[Tensor, Tensor]:
-    """All (i, k) with k < counts[i], in order."""
+    """Return every (i, k) with k < counts[i] in order, as a vector of the i and a vector of the k."""
     owner = torch.repeat_interleave(counts)
     return owner, torch.arange(len(owner), device=counts.device) - running_total(counts)[owner]
 
 
 def spans(totals: np.ndarray, budget: int) -> Iterator[range]:
-    """Split items with these running totals into runs that cost at most `budget`, or hold one item."""
+    """Split items into consecutive ranges that cost at most `budget` or hold one item.
+
+    `totals` [item + 1] is the running total of the items' costs.
+    """
     start = 0
     while start < len(totals) - 1:
         stop = max(start + 1, int(np.searchsorted(totals, totals[start] + budget, side="right")) - 1)

@@ -1,43 +1,46 @@
-"""Words as padded tensors, and the scores that align them."""
+"""Words as padded tensors, pairs of them, and the checks of both."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from torchcog.dp.checks import (
-    MAX_SCORE,
-    all_below,
-    all_between,
-    check_integers,
-    check_type,
-    checked_number,
-    checked_table,
-    flattened,
-)
+from torchcog.dp.checks import all_below, all_between, check_integers, check_type, flattened
 
-GAP = -1
+GAP = -1  # stands for a gap in an alignment
 MAX_SOUNDS = torch.iinfo(torch.int16).max
-MAKING_WORDS = "Words.pad(lists) or Words(sounds, lengths)"
+HOW_TO_MAKE_WORDS = "Words.pad(lists) or Words(sounds, lengths)"
 
 
 @dataclass(frozen=True)
 class Words:
-    """Word `w` is `sounds[w, :lengths[w]]`: integers from 0. The padding after it may hold anything."""
+    """A batch of words, in which word `w` is `sounds[w, :lengths[w]]`.
 
-    sounds: Tensor  # [word, position]
-    lengths: Tensor  # [word]
+    Attributes:
+        sounds: Integers [word, position], from 0 to 32,766. The padding after a word may hold anything.
+        lengths: Integers [word], from 0 to the padded width.
+    """
+
+    sounds: Tensor
+    lengths: Tensor
 
     def __post_init__(self) -> None:
-        for name, value in (("sounds", self.sounds), ("lengths", self.lengths)):
-            check_type(name, value, Tensor, "tensors, or Words.pad(lists)")
+        check_type("sounds", self.sounds, Tensor, "tensors, or Words.pad(lists)")
+        check_type("lengths", self.lengths, Tensor, "tensors, or Words.pad(lists)")
 
     @classmethod
     def pad(cls, words: Sequence[Sequence[int]]) -> Self:
-        """From a list of sounds for each word."""
+        """Make a batch from lists.
+
+        Args:
+            words: A list of sounds for each word.
+
+        Returns:
+            The words on the CPU, padded with 0 to the length of the longest.
+        """
         flat, lengths = flattened("words", words)
         is_small = all_below(torch.from_numpy(flat), MAX_SOUNDS)
         sounds = np.zeros((len(lengths), lengths.max(initial=0)), np.int16 if is_small else np.int64)
@@ -46,7 +49,14 @@ class Words:
 
     @classmethod
     def join(cls, parts: Sequence["Words"]) -> Self:
-        """The words of all parts, one after the other."""
+        """Concatenate batches.
+
+        Args:
+            parts: Batches of any widths, on one device.
+
+        Returns:
+            The words of all parts in order, padded to the greatest width.
+        """
         if not len(parts):
             return cls.pad([])
         for part in parts:
@@ -59,30 +69,44 @@ class Words:
         return len(self.lengths)
 
     def __getitem__(self, index: Tensor | slice) -> Self:
+        """Select words by a slice, a tensor of indices or a mask [word]."""
         return type(self)(self.sounds[index], self.lengths[index])
 
     @property
     def width(self) -> int:
+        """The number of positions, padding included."""
         return self.sounds.shape[1]
 
     @property
     def device(self) -> torch.device:
+        """The device of the sounds, which chooses the inner loops."""
         return self.sounds.device
 
     def to(self, device: torch.device | str) -> Self:
+        """Return the same words on `device`."""
         return type(self)(self.sounds.to(device), self.lengths.to(device))
 
     def mask(self) -> Tensor:
-        """Which positions hold a sound."""
+        """Return booleans [word, position] that are true at sounds and false in the padding."""
         return torch.arange(self.width, device=self.device) < self.lengths.to(self.device)[:, None]
 
     def without(self, dropped: Tensor) -> Self:
-        """The words with the sounds at these positions [word, position] taken out."""
+        """Remove sounds from the words.
+
+        Args:
+            dropped: Booleans [word, position] that are true at the sounds to remove.
+
+        Returns:
+            The shortened words, padded to the same width.
+        """
         kept = self.mask() & ~dropped
         return type(self)(self.sounds.gather(1, (~kept).byte().argsort(stable=True)), kept.sum(1))
 
     def checked(self, n_sounds: int = MAX_SOUNDS) -> Self:
-        """The words as the inner loops take them, with sounds below `n_sounds`."""
+        """Check that every sound is below `n_sounds`, and return the words as the inner loops take them.
+
+        The sounds are then int16 and in range even in the padding, the lengths int32, and the width above 0.
+        """
         check_words(self)
         sounds = self.sounds
         n_sounds = min(n_sounds, MAX_SOUNDS)
@@ -99,23 +123,37 @@ class Words:
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
-    """Pair `p` is the words `indices[p, 0]` and `indices[p, 1]`. A word can be in many pairs."""
+    """Pairs of words, given as indices so that a word can be in many pairs without being copied.
+
+    Attributes:
+        words: The words that the pairs are made of.
+        indices: Integers [pair, 2], the index in `words` of each pair's first and second word.
+    """
 
     words: Words
-    indices: Tensor  # [pair, 2]
+    indices: Tensor
 
     def __post_init__(self) -> None:
-        check_type("words", self.words, Words, MAKING_WORDS)
+        check_type("words", self.words, Words, HOW_TO_MAKE_WORDS)
         check_type("indices", self.indices, Tensor, "a tensor [pair, 2], or Pairs.of(a, b)")
 
     @staticmethod
     def of(a: Words, b: Words) -> "Pairs":
-        """Word `a[p]` with word `b[p]`."""
+        """Pair two batches word by word.
+
+        Args:
+            a: The first word of each pair.
+            b: The second word of each pair, on the same device.
+
+        Returns:
+            The pairs, of which pair `p` is `a[p]` with `b[p]`.
+        """
         check_sides(a, b)
         return Pairs(Words.join([a, b]), torch.arange(2 * len(a), device=a.device).view(2, len(a)).T)
 
     @staticmethod
     def with_themselves(words: Words) -> "Pairs":
+        """Return a pair for each of the `words`, with that word on both sides."""
         check_words(words)
         return Pairs(words, torch.arange(len(words), device=words.device)[:, None].expand(-1, 2))
 
@@ -123,7 +161,7 @@ class Pairs:
         return len(self.indices)
 
     def checked(self, n_sounds: int, device: torch.device) -> "Pairs":
-        """The pairs as the inner loops take them."""
+        """Check the indices and that every sound is below `n_sounds`, and return the pairs on `device`."""
         indices = self.indices
         check_integers("indices", indices)
         if indices.shape[1:] != (2,) or not all_below(indices, len(self.words)):
@@ -131,34 +169,9 @@ class Pairs:
         return Pairs(self.words.checked(n_sounds).to(device), indices.to(device, torch.int32).contiguous())
 
 
-class Scoring(NamedTuple):
-    """Aligning sound x with y scores `table[x, y]`; a gap of n sounds `gap_open + (n - 1) * gap_extend`."""
-
-    table: Tensor
-    gap_open: float
-    gap_extend: float
-
-    @classmethod
-    def unit_cost(cls, n_sounds: int) -> "Scoring":
-        """Under these scores, an alignment scores minus its number of edits."""
-        return cls(torch.eye(n_sounds).sub_(1), -1.0, -1.0)
-
-    def checked(self, device: torch.device) -> "Scoring":
-        """The scores as the inner loops take them."""
-        table = checked_table(self.table, device)
-        gap_open = checked_number("gap_open", self.gap_open)
-        gap_extend = checked_number("gap_extend", self.gap_extend)
-        # Otherwise two short gaps in a row would beat one long gap, and the recurrence would split them.
-        if not -MAX_SCORE <= gap_open <= gap_extend <= MAX_SCORE:
-            raise ValueError(
-                f"gap scores must be finite, within ±{MAX_SCORE:g}, with gap_open at most gap_extend"
-            )
-        return Scoring(table, gap_open, gap_extend)
-
-
 def check_words(words: Words, name: str = "words") -> None:
     """Check everything but the range of the sounds."""
-    check_type(name, words, Words, MAKING_WORDS)
+    check_type(name, words, Words, HOW_TO_MAKE_WORDS)
     check_integers("sounds", words.sounds)
     check_integers("lengths", words.lengths)
     if words.sounds.ndim != 2 or words.lengths.shape != words.sounds.shape[:1]:
@@ -168,6 +181,7 @@ def check_words(words: Words, name: str = "words") -> None:
 
 
 def check_sides(a: Words, b: Words) -> None:
+    """Require two batches that can be paired word by word."""
     check_words(a, "a")
     check_words(b, "b")
     if len(a) != len(b) or a.device != b.device:
@@ -179,16 +193,8 @@ def check_pairs(pairs: Pairs) -> None:
     check_words(pairs.words)
 
 
-def check_scoring(scoring: Scoring) -> None:
-    """Enough to count the table's sounds. `Scoring.checked` does the rest."""
-    check_type("scoring", scoring, Scoring, "Scoring(table, gap_open, gap_extend)")
-    check_type("the table of scores", scoring.table, Tensor, "torch.as_tensor")
-    if scoring.table.ndim != 2 or not len(scoring.table):
-        raise ValueError("the table of scores must be square and not empty: [sound, sound]")
-
-
 def checked_groups(groups: Tensor | None, words: Words) -> Tensor:
-    """Each word's group, on the words' device. None puts all words in group 0."""
+    """Return each word's group [word] on the words' device. None puts all words in group 0."""
     if groups is None:
         return torch.zeros_like(words.lengths)
     check_integers("groups", groups)
@@ -198,7 +204,7 @@ def checked_groups(groups: Tensor | None, words: Words) -> Tensor:
 
 
 def group_keys(groups: Tensor, width: int) -> Tensor:
-    """Sort keys in the order of `groups`, far enough apart to add a length of up to `width` to each."""
+    """Return sort keys [word] in the order of `groups`, spaced for adding a length of up to `width`."""
     if not all_between(groups, -(2**31), 2**31):  # the product would overflow
         groups = groups.unique(return_inverse=True)[1]
     return groups.long() * (width + 1)

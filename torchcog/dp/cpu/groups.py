@@ -1,4 +1,8 @@
-"""Gotoh's recurrence for a tile of pairs: one word against `LANES` words side by side."""
+"""Gotoh's recurrence for all pairs within groups: one word against `LANES` words side by side.
+
+Words are ranked as in `dp.triangles`. A tile sets a range of ranks, its rows, against up to `LANES`
+consecutive ranks, its columns.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -11,9 +15,11 @@ from torchcog.core.jit import compiled, inlined
 from torchcog.core.threads import run_in_shares, threaded_map
 from torchcog.dp.cpu.lanes import LANES, broadcast, load, maximum, prefetch, store
 from torchcog.dp.cpu.pairwise import IMPOSSIBLE, gap_score
-from torchcog.dp.words import Scoring, Words
+from torchcog.dp.scoring import Scoring
+from torchcog.dp.words import Words
 
-TILE_COLUMNS, TILE_ROWS = LANES, 1024
+TILE_COLUMNS = LANES
+TILE_ROWS = 1024
 
 # Rows are sorted, so a word starts from the table rows of the sounds it shares with the word before it.
 MAX_SHARED_PREFIX = 8
@@ -24,16 +30,17 @@ map_calls = threaded_map
 
 
 def pairs_per_call() -> int:
+    """The number of pairs that a caller should score at a time."""
     return 2**22  # 16 MB of scores, which stay in the cache until they are thresholded
 
 
 def empty_scores(n_pairs: int, device: torch.device) -> Tensor:
-    return torch.from_numpy(
-        np.empty(n_pairs, float32)
-    )  # NumPy asks for huge pages: five times faster to fill
+    """Allocate scores [pair]. NumPy asks for huge pages, which are five times faster to fill than torch's."""
+    return torch.from_numpy(np.empty(n_pairs, float32))
 
 
 def find_at_least(scores: Tensor, minimum: float) -> Tensor:
+    """Return the ascending indices of the scores that are at least `minimum`."""
     return torch.from_numpy(np.flatnonzero(scores.numpy() >= minimum))  # twice as fast as torch's
 
 
@@ -49,22 +56,30 @@ def join_columns(parts: Iterator[Sequence[Tensor]]) -> list[Tensor]:
 
 
 def score_tiles(words: Words, scoring: Scoring, tiles: Tensor, origins: Tensor, scores: Tensor) -> None:
+    """Write the score of each pair of ranked words in the tiles to `scores[origins[row] + column]`.
+
+    `tiles` is [tile, (first column, first row, row stop)], and only pairs with `column <= row` are written.
+    """
     arrays = [tensor.numpy() for tensor in (words.sounds, words.lengths, scoring.table, origins, scores)]
     tiles = tiles[(tiles[:, 1] // TILE_ROWS).argsort(stable=True)]  # neighbours then share lines of the cache
     gaps = float32(scoring.gap_open), float32(scoring.gap_extend)
-    run_in_shares(
-        lambda share: _score_tiles(tiles.numpy()[share], gaps, *arrays), len(tiles), len(scores) * 2
-    )
+
+    def score_share(share: slice) -> None:
+        _score_tiles(tiles.numpy()[share], gaps, *arrays)
+
+    run_in_shares(score_share, len(tiles), n_cells=len(scores) * 2)
 
 
 @inlined
 def _shared_prefixes(sounds: ndarray, lengths: ndarray, start: int, stop: int) -> ndarray:
+    """Count the first sounds that each word from `start` to `stop` shares with the word before it."""
     shared = np.zeros(stop - start, np.int32)
     for row in range(start + 1, stop):
-        n, limit = 0, min(lengths[row - 1], MAX_SHARED_PREFIX)
-        while n < limit and sounds[row, n] == sounds[row - 1, n]:
-            n += 1
-        shared[row - start] = n
+        n_shared = 0
+        limit = min(lengths[row - 1], MAX_SHARED_PREFIX)
+        while n_shared < limit and sounds[row, n_shared] == sounds[row - 1, n_shared]:
+            n_shared += 1
+        shared[row - start] = n_shared
     return shared
 
 
@@ -78,13 +93,19 @@ def _score_tiles(
     origins: ndarray,
     scores: ndarray,
 ) -> None:
-    gap_open, gap_extend, impossible = broadcast(gaps[0]), broadcast(gaps[1]), broadcast(IMPOSSIBLE)
+    """One thread's share of `score_tiles`.
+
+    The alignment table keeps a row, or depth, for each of a word's first `MAX_SHARED_PREFIX` sounds, which
+    the next word may reuse. All later sounds overwrite one further row.
+    """
+    gap_open, gap_extend = broadcast(gaps[0]), broadcast(gaps[1])
+    impossible = broadcast(IMPOSSIBLE)
     stride = (sounds.shape[1] + 1) * LANES
     best = np.empty((MAX_SHARED_PREFIX + 2) * stride, float32)  # [depth, position + 1, lane]
-    down = np.empty_like(best)
-    columns = np.zeros(stride, np.uint16)  # [position + 1, lane]
-    profile = np.empty(len(table) * stride, float32)  # [sound, position + 1, lane]
-    profiled = np.empty(len(table), np.bool_)
+    down = np.empty_like(best)  # the best scores that end in a gap down the table
+    columns = np.zeros(stride, np.uint16)  # [position + 1, lane] the sounds of the column words
+    profile = np.empty(len(table) * stride, float32)  # [sound, position + 1, lane] scores against them
+    has_profile = np.empty(len(table), np.bool_)
     first_row = tiles[:, 1].min()
     shared = _shared_prefixes(sounds, lengths, first_row, tiles[:, 2].max())
     for tile in range(len(tiles)):
@@ -92,7 +113,7 @@ def _score_tiles(
         n_lanes = min(LANES, bottom - column)
         width = lengths[column + n_lanes - 1]
         stride = (width + 1) * LANES
-        profiled[:] = False
+        has_profile[:] = False
         for j in range(width):
             for lane in range(n_lanes):
                 columns[(j + 1) * LANES + lane] = sounds[column + lane, j]
@@ -101,19 +122,21 @@ def _score_tiles(
             store(down, j * LANES, impossible)
 
         for row in range(top, bottom):
-            ahead = origins[min(row + PREFETCHED_ROWS, bottom - 1)] + column
-            prefetch(scores, ahead)
-            prefetch(scores, ahead + LANES - 1)
+            future_target = origins[min(row + PREFETCHED_ROWS, bottom - 1)] + column
+            prefetch(scores, future_target)
+            prefetch(scores, future_target + LANES - 1)
             length = lengths[row]
             for i in range(shared[row - first_row] if row > top else 0, length):
                 sound = sounds[row, i]
-                if not profiled[sound]:
-                    profiled[sound] = True
+                if not has_profile[sound]:
+                    has_profile[sound] = True
                     for cell in range(LANES, stride):
                         profile[uintp(sound * stride + cell)] = table[uintp(sound), columns[uintp(cell)]]
                 above = min(i, MAX_SHARED_PREFIX + 1) * stride
                 here = min(i + 1, MAX_SHARED_PREFIX + 1) * stride
-                diagonal, left, across = load(best, above), broadcast(gap_score(i + 1, gaps)), impossible
+                diagonal = load(best, above)
+                left = broadcast(gap_score(i + 1, gaps))
+                across = impossible
                 store(best, here, left)
                 for cell in range(LANES, stride, LANES):
                     match = diagonal + load(profile, sound * stride + cell)
@@ -125,8 +148,9 @@ def _score_tiles(
                     store(best, here + cell, maximum(left, across))
                     store(down, here + cell, gap)
 
-            last, target = min(length, MAX_SHARED_PREFIX + 1) * stride, origins[row] + column
-            if row - column >= LANES - 1 and lengths[column] == width:
+            last = min(length, MAX_SHARED_PREFIX + 1) * stride
+            target = origins[row] + column
+            if row - column >= LANES - 1 and lengths[column] == width:  # all lanes end in the same cell
                 store(scores, target, load(best, last + width * LANES))
             else:
                 for lane in range(min(LANES, row - column + 1)):

@@ -1,7 +1,11 @@
-"""Vectors of floats as Numba values, with +, * and /.
+"""SIMD vectors of float32 as Numba values, with +, * and /. Each float of a vector is a lane.
 
-LLVM maps one to whatever SIMD registers the processor has and keeps it there from one cell to the next, which
-an automatically vectorised loop over arrays cannot do. Offsets count floats, and are not checked.
+LLVM maps a vector to whatever SIMD registers the processor has and keeps it there from one cell to the next,
+which an automatically vectorised loop over arrays cannot do. Offsets count floats from the start of a
+contiguous array of any shape, and are not checked.
+
+An `@intrinsic` is called in compiled code without its first argument. Its body gets the arguments' types, and
+returns the signature and a function, `emit`, that writes the LLVM instructions.
 """
 
 import operator
@@ -16,11 +20,12 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 
 LANES = 16
 WIDE = 24  # holds the 17 parts of speech
-_INDEX, _FLOAT = ir.IntType(32), ir.FloatType()
+_INDEX = ir.IntType(32)
+_FLOAT = ir.FloatType()
 
 
 class LanesType(types.Type):
-    """Held in parts whose width is a power of two, since LLVM takes any other vector apart."""
+    """The type of a vector. It is held in parts whose width is a power of two, as LLVM splits any other."""
 
     def __init__(self, width: int) -> None:
         super().__init__(f"lanes{width}")
@@ -28,39 +33,47 @@ class LanesType(types.Type):
         self.parts = ir.ArrayType(self.part, width // self.part.count)
 
 
-register_model(LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.parts))
+register_model(LanesType)(lambda manager, lanes: models.PrimitiveModel(manager, lanes, lanes.parts))
 
 
-def _each(builder: Any, operation: Callable[..., Any], values: Any) -> Any:
+def _map_parts(builder: Any, operation: Callable[..., Any], values: Any) -> Any:
+    """Apply an operation to the first parts of these vectors, to their second parts, and so on."""
     parts = (cgutils.unpack_tuple(builder, value) for value in values)
     return cgutils.pack_array(builder, list(map(operation, *parts)))
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """Return the pointer to `array[offset]`, for a call whose arguments begin with those two."""
     data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
     return builder.gep(data, [arguments[1]])
 
 
-def _addresses(lanes: LanesType, builder: Any, address: Any) -> list[Any]:
+def _part_addresses(lanes: LanesType, builder: Any, address: Any) -> list[Any]:
+    """Return a pointer to each part of the vector that starts at `address`."""
     first = builder.bitcast(address, lanes.part.as_pointer())
     return [builder.gep(first, [_INDEX(i)], source_etype=lanes.part) for i in range(lanes.parts.count)]
 
 
-def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
-    kind = ir.FunctionType(result, [argument.type for argument in arguments])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
+def _call_llvm(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    """Call the LLVM intrinsic of this name, whose type of result is `result`."""
+    function_type = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, function_type, name), arguments)
 
 
-def _pick(builder: Any, part: Any, indices: list[int]) -> Any:
+def _shuffle(builder: Any, part: Any, indices: list[int]) -> Any:
+    """Return the floats of a part at these indices, as a new LLVM vector."""
     return builder.shuffle_vector(part, part, ir.VectorType(_INDEX, len(indices))(indices))
 
 
-def _makers(lanes: LanesType) -> tuple[Any, Any]:
+def _constructors(lanes: LanesType) -> tuple[Any, Any]:
+    """Make `load(array, offset)` and `broadcast(value)`, which return vectors of this type."""
+
     @intrinsic
     def load(_: Any, array: Any, offset: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            addresses = _addresses(lanes, builder, _address(context, builder, signature, arguments))
-            return cgutils.pack_array(builder, [builder.load(x, align=4, typ=lanes.part) for x in addresses])
+            addresses = _part_addresses(lanes, builder, _address(context, builder, signature, arguments))
+            parts = [builder.load(address, align=4, typ=lanes.part) for address in addresses]
+            return cgutils.pack_array(builder, parts)
 
         return lanes(array, types.intp), emit
 
@@ -68,23 +81,24 @@ def _makers(lanes: LanesType) -> tuple[Any, Any]:
     def broadcast(_: Any, value: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
             first = builder.insert_element(lanes.part(None), arguments[0], _INDEX(0))
-            return cgutils.pack_array(
-                builder, [_pick(builder, first, [0] * lanes.part.count)] * lanes.parts.count
-            )
+            part = _shuffle(builder, first, [0] * lanes.part.count)
+            return cgutils.pack_array(builder, [part] * lanes.parts.count)
 
         return lanes(types.float32), emit
 
     return load, broadcast
 
 
-load, broadcast = _makers(LanesType(LANES))
-load_wide, broadcast_wide = _makers(LanesType(WIDE))
+load, broadcast = _constructors(LanesType(LANES))
+load_wide, broadcast_wide = _constructors(LanesType(WIDE))
 
 
 @intrinsic
 def store(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
+    """Write a vector to a float32 array, from `offset` on."""
+
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        addresses = _addresses(lanes, builder, _address(context, builder, signature, arguments))
+        addresses = _part_addresses(lanes, builder, _address(context, builder, signature, arguments))
         for part, address in zip(cgutils.unpack_tuple(builder, arguments[2]), addresses, strict=True):
             builder.store(part, address, align=4)
 
@@ -93,20 +107,25 @@ def store(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
 
 @intrinsic
 def element(_: Any, array: Any, offset: Any) -> Any:
-    """One float, without the test for a negative index."""
-    return types.float32(array, types.intp), lambda *call: call[1].load(_address(*call), typ=_FLOAT)
+    """Read one float, without Numba's test for a negative index."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(_address(context, builder, signature, arguments), typ=_FLOAT)
+
+    return types.float32(array, types.intp), emit
 
 
-def _define(symbol: Any, instruction: str) -> None:
+def _define_operator(symbol: Any, instruction: str) -> None:
+    """Let a Python operator on two vectors of one width compile to this LLVM instruction."""
     type_callable(symbol)(lambda _: lambda x, y: x if isinstance(x, LanesType) and x == y else None)
     emit = lower_builtin(symbol, LanesType, LanesType)
-    emit(lambda _, builder, __, pair: _each(builder, getattr(builder, instruction), pair))
+    emit(lambda _, builder, __, pair: _map_parts(builder, getattr(builder, instruction), pair))
 
 
-_define(operator.add, "fadd")
-_define(operator.iadd, "fadd")
-_define(operator.mul, "fmul")
-_define(operator.truediv, "fdiv")
+_define_operator(operator.add, "fadd")
+_define_operator(operator.iadd, "fadd")
+_define_operator(operator.mul, "fmul")
+_define_operator(operator.truediv, "fdiv")
 
 
 @intrinsic
@@ -114,17 +133,21 @@ def multiply_add(_: Any, x: Any, y: Any, z: Any) -> Any:
     """x * y + z, in one instruction where the processor has it."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return _each(builder, partial(_call, builder, f"llvm.fmuladd.v{x.part.count}f32", x.part), arguments)
+        fused = partial(_call_llvm, builder, f"llvm.fmuladd.v{x.part.count}f32", x.part)
+        return _map_parts(builder, fused, arguments)
 
     return x(x, x, x), emit
 
 
 @intrinsic
 def total(_: Any, lanes: Any) -> Any:
+    """Add up the lanes of a vector."""
+
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         sums = reduce(builder.fadd, cgutils.unpack_tuple(builder, arguments[0]))
-        while half := sums.type.count // 2:
-            sums = builder.fadd(*(_pick(builder, sums, list(range(i, i + half))) for i in (0, half)))
+        while sums.type.count > 1:
+            half = sums.type.count // 2
+            sums = builder.fadd(*(_shuffle(builder, sums, list(range(i, i + half))) for i in (0, half)))
         return builder.extract_element(sums, _INDEX(0))
 
     return types.float32(lanes), emit
@@ -135,19 +158,20 @@ def where_equal(_: Any, x: Any, y: Any, value: Any) -> Any:
     """`value` in the lanes where x equals y, and 0 in the others."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return _each(
-            builder,
-            lambda a, b, c: builder.select(builder.fcmp_ordered("==", a, b), c, x.part(None)),
-            arguments,
-        )
+        def select(a: Any, b: Any, if_equal: Any) -> Any:
+            return builder.select(builder.fcmp_ordered("==", a, b), if_equal, x.part(None))
+
+        return _map_parts(builder, select, arguments)
 
     return x(x, x, x), emit
 
 
 @intrinsic
 def maximum(_: Any, x: Any, y: Any) -> Any:
+    """The greater of x and y in each lane."""
+
     def emit(context: Any, builder: Any, signature: Any, pair: Any) -> Any:
-        return _each(builder, lambda a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b), pair)
+        return _map_parts(builder, lambda a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b), pair)
 
     return x(x, x), emit
 
@@ -159,6 +183,6 @@ def prefetch(_: Any, array: Any, offset: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         address = _address(context, builder, signature, arguments)
         for_writing, keep, is_data = _INDEX(1), _INDEX(3), _INDEX(1)
-        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, for_writing, keep, is_data)
+        _call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), address, for_writing, keep, is_data)
 
     return types.void(array, types.intp), emit

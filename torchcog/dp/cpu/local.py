@@ -12,13 +12,14 @@ from torchcog.dp.words import Pairs
 
 
 def local_pairs(pairs: Pairs, table: Tensor, skip: float, halves: Tensor, costs: Tensor) -> Tensor:
+    """Return the best local score of each pair [pair], under the fields of a `LocalScoring`."""
     scores = torch.empty(len(pairs), dtype=torch.float32)
-    shared = [x.numpy() for x in (pairs.words.sounds, pairs.words.lengths, table, halves, costs)]
+    arrays = [tensor.numpy() for tensor in (pairs.words.sounds, pairs.words.lengths, table, halves, costs)]
 
-    def loop(share: slice) -> None:
-        _local_pairs(pairs.indices.numpy()[share], scores.numpy()[share], float32(skip), *shared)
+    def score_share(share: slice) -> None:
+        _local_pairs(pairs.indices.numpy()[share], scores.numpy()[share], float32(skip), *arrays)
 
-    run_in_shares(loop, len(pairs), n_cells=len(pairs) * TYPICAL_CELLS)
+    run_in_shares(score_share, len(pairs), n_cells=len(pairs) * TYPICAL_CELLS)
     return scores
 
 
@@ -33,26 +34,37 @@ def _local_pairs(
     halves: ndarray,
     costs: ndarray,
 ) -> None:
-    # Per column: the row above, and a match of two sounds with this one that began there.
-    row = np.empty((sounds.shape[1], 2), float32)
+    """One thread's share of `local_pairs`, by the Smith-Waterman recurrence with two more cases.
+
+    An expansion matches sound x of the first word with two of the second, and a compression two of the first
+    with y. Either is `begun` with its first half in one cell, and completed in the next to the right or
+    below.
+    """
+    row = np.empty((sounds.shape[1], 2), float32)  # each column's score above, and its begun compression
     zero = float32(0)
     for pair in range(len(pairs)):
         first, second = uintp(pairs[pair, 0]), uintp(pairs[pair, 1])
         a, b = sounds[first, : lengths[first]], sounds[second, : lengths[second]]
         for j in range(len(b)):
             row[j, 0], row[j, 1] = zero, IMPOSSIBLE
-        best = x_before = zero
+        best = last_x_cost = zero
         for i in range(len(a)):
-            x, left, diagonal, begun, y_before = uintp(a[i]), zero, zero, IMPOSSIBLE, zero
+            x = uintp(a[i])
+            left = diagonal = last_y_cost = zero
+            begun = IMPOSSIBLE
             x_cost = costs[x]
             for j in range(len(b)):
-                y, above = uintp(b[j]), row[j, 0]
-                half, y_cost = halves[x, y], costs[y]
-                compressed = row[j, 1] + half - y_cost - max(x_before, x_cost)
-                expanded = begun + half - x_cost - max(y_before, y_cost)
+                y = uintp(b[j])
+                above = row[j, 0]
+                half = halves[x, y]
+                y_cost = costs[y]
+                compressed = row[j, 1] + half - y_cost - max(last_x_cost, x_cost)
+                expanded = begun + half - x_cost - max(last_y_cost, y_cost)
                 here = max(max(diagonal + table[x, y], above + skip), max(max(compressed, expanded), zero))
                 left = max(here, left + skip)
-                row[j, 0], row[j, 1], begun = left, diagonal + half, diagonal + half
-                best, diagonal, y_before = max(best, here), above, y_cost
-            x_before = x_cost
+                begun = diagonal + half
+                row[j, 0], row[j, 1] = left, begun
+                best = max(best, here)
+                diagonal, last_y_cost = above, y_cost
+            last_x_cost = x_cost
         scores[pair] = best

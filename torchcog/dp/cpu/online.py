@@ -11,17 +11,24 @@ from torchcog.dp.cpu.pairwise import count_matches, fill
 from torchcog.dp.schedule import Schedule
 from torchcog.dp.words import Words
 
-CELL, MARGIN, TOTAL = range(3)
+CELL, MARGIN, TOTAL = range(3)  # the kinds of count: of a pair of sounds, of one sound, and of all
 
 
 def pmi_pass(
     words: Words, schedule: Schedule, tables: Tensor, gaps: Tensor, smoothing: Tensor, logs: Tensor
 ) -> Tensor:
+    """Update `tables` [run, sound, sound] in place, and return each run's total alignment score [run].
+
+    `gaps` [run, 2] holds the scores of opening and extending a gap. `smoothing` [run, 3] is what is added to
+    the count of a pair of sounds, of one sound and of all, and `logs` [run, 3, count] holds the logarithms of
+    small counts after that addition.
+    """
+
     def run_pass(run: int) -> float:
         pairs = schedule.pairs[int(schedule.shuffles[run])]
-        own = (tensor[run].numpy() for tensor in (schedule.step_sizes, tables, gaps, smoothing, logs))
+        run_arrays = (tensor[run].numpy() for tensor in (schedule.step_sizes, tables, gaps, smoothing, logs))
         batch_size = int(schedule.batch_sizes[run])
-        return _pmi_pass(words.sounds.numpy(), words.lengths.numpy(), pairs.numpy(), batch_size, *own)
+        return _pmi_pass(words.sounds.numpy(), words.lengths.numpy(), pairs.numpy(), batch_size, *run_arrays)
 
     return torch.tensor(list(threaded_map(run_pass, range(len(tables)))), dtype=torch.float64)
 
@@ -38,8 +45,10 @@ def _pmi_pass(
     smoothing: ndarray,
     logs: ndarray,
 ) -> float:
+    """One run of `pmi_pass`: align each minibatch of `pairs` [pair, 2], and then update the table."""
     width = sounds.shape[1]
-    row, moves = np.empty((width, 2), float32), np.empty((width, width), np.uint8)
+    row = np.empty((width, 2), float32)
+    moves = np.empty((width, width), np.uint8)
     counts = np.zeros(table.shape, np.int64)
     total = 0.0
     for start in range(0, len(pairs), batch_size):
@@ -54,6 +63,7 @@ def _pmi_pass(
 
 @inlined
 def _smoothed_log(count: int, kind: int, smoothing: ndarray, logs: ndarray) -> float32:
+    """Return log(count + smoothing[kind]), from the table `logs` if the count is small."""
     return logs[kind, uintp(count)] if count < logs.shape[1] else float32(np.log(count + smoothing[kind]))
 
 
@@ -61,23 +71,24 @@ def _smoothed_log(count: int, kind: int, smoothing: ndarray, logs: ndarray) -> f
 def _update(table: ndarray, counts: ndarray, step: float32, smoothing: ndarray, logs: ndarray) -> None:
     """Move the table toward the PMI of `counts` taken both ways round, and clear them."""
     n_sounds = len(table)
-    heard, log_margins = np.empty(n_sounds, uintp), np.empty(n_sounds, float32)
-    n_heard = total = 0
+    seen = np.empty(n_sounds, uintp)  # the first `n_seen` are the sounds that were matched
+    log_margins = np.empty(n_sounds, float32)
+    n_seen = total = 0
     for sound in range(n_sounds):
         margin = 0
         for other in range(n_sounds):
             margin += counts[sound, other] + counts[other, sound]
-        heard[n_heard], log_margins[n_heard] = sound, _smoothed_log(margin, MARGIN, smoothing, logs)
-        n_heard += margin > 0
+        seen[n_seen] = sound
+        log_margins[n_seen] = _smoothed_log(margin, MARGIN, smoothing, logs)
+        n_seen += margin > 0
         total += margin
     log_total = _smoothed_log(total, TOTAL, smoothing, logs)
-    for i in range(n_heard):
+    for i in range(n_seen):
         for j in range(i + 1):
-            x, y = heard[i], heard[j]
+            x, y = seen[i], seen[j]
             count = counts[x, y] + counts[y, x]
-            pmi = (_smoothed_log(count, CELL, smoothing, logs) + log_total) - (
-                log_margins[i] + log_margins[j]
-            )
+            log_count = _smoothed_log(count, CELL, smoothing, logs)
+            pmi = (log_count + log_total) - (log_margins[i] + log_margins[j])
             pmi = pmi if count else min(pmi, float32(0))
             table[x, y] = table[y, x] = (float32(1) - step) * table[x, y] + step * pmi
             counts[x, y] = counts[y, x] = 0

@@ -1,4 +1,4 @@
-"""Semi-global alignment and its traceback, one pair at a time."""
+"""Semi-global alignment, in which gaps at the ends are free, and its traceback, one pair at a time."""
 
 import numpy as np
 from numpy import float32, ndarray, uintp
@@ -13,26 +13,41 @@ from torchcog.dp.words import Pairs
 def overlap_pairs(
     pairs: Pairs, batches: Tensor, tables: Tensor, scores: Tensor, kinds: Tensor | None, counts: Tensor | None
 ) -> None:
-    shared = [
-        x if x is None else x.numpy()
-        for x in (pairs.words.sounds, pairs.words.lengths, tables, kinds, counts)
-    ]
-    own = [x.numpy() for x in (pairs.indices, batches, scores)]
-    n_cells = len(pairs) * TYPICAL_CELLS * (counts is None)  # threads would race for the counts
-    run_in_shares(lambda share: _overlap_pairs(*(x[share] for x in own), *shared), len(pairs), n_cells)
+    """Write the `scores` [pair] of the best alignments, and add their columns to any `counts`.
+
+    `batches` [pair] indexes `tables` [batch, sound + 1, sound + 1] and `counts` [batch, kind + 1, kind + 1],
+    whose last rows and columns are for gaps. `kinds` [sound] says what each sound is counted as.
+    """
+    by_pair = [tensor.numpy() for tensor in (pairs.indices, batches, scores)]
+    shared = [tensor.numpy() for tensor in (pairs.words.sounds, pairs.words.lengths, tables)]
+    counting = [None if tensor is None else tensor.numpy() for tensor in (kinds, counts)]
+
+    def align_share(share: slice) -> None:
+        _overlap_pairs(*(array[share] for array in by_pair), *shared, *counting)
+
+    n_cells = len(pairs) * TYPICAL_CELLS if counts is None else 0  # threads would race for the counts
+    run_in_shares(align_share, len(pairs), n_cells)
 
 
 @inlined
 def _fill(a: ndarray, b: ndarray, table: ndarray, lattice: ndarray) -> tuple[float32, int, int]:
-    """The best score, and the last cell with it in the last row or column. The lattice's border stays 0."""
-    gap, best, row, column = uintp(len(table) - 1), float32(0), 0, 0
+    """Fill the `lattice` [len(a) + 1, len(b) + 1], whose first row and column stay 0.
+
+    Returns the best score in the last row or column, and the row and column of the last cell that has it.
+    """
+    gap = uintp(len(table) - 1)
+    best = float32(0)
+    row = column = 0
     for i in range(len(a)):
-        sound, left, diagonal = uintp(a[i]), float32(0), float32(0)
+        sound = uintp(a[i])
+        left = diagonal = float32(0)
         skip = table[sound, gap]
         for j in range(len(b)):
-            other, above = uintp(b[j]), lattice[uintp(i), uintp(j + 1)]
+            other = uintp(b[j])
+            above = lattice[uintp(i), uintp(j + 1)]
             left = max(max(diagonal + table[sound, other], above + skip), left + table[gap, other])
-            lattice[uintp(i + 1), uintp(j + 1)], diagonal = left, above
+            lattice[uintp(i + 1), uintp(j + 1)] = left
+            diagonal = above
         row, column, best = (i + 1, len(b), left) if left >= best else (row, column, best)
     for j in range(len(b)):
         score = lattice[len(a), uintp(j + 1)]
@@ -51,16 +66,19 @@ def _overlap_pairs(
     kinds: ndarray | None,
     counts: ndarray | None,
 ) -> None:
+    """One thread's share of `overlap_pairs`."""
     lattice = np.zeros((sounds.shape[1] + 1, sounds.shape[1] + 1), float32)
     for pair in range(len(pairs)):
-        first, second, batch = uintp(pairs[pair, 0]), uintp(pairs[pair, 1]), uintp(batches[pair])
+        first, second = uintp(pairs[pair, 0]), uintp(pairs[pair, 1])
+        batch = uintp(batches[pair])
         a, b = sounds[first, : lengths[first]], sounds[second, : lengths[second]]
-        table = tables[batch * uintp(len(tables) > 1)]
+        table = tables[batch * uintp(len(tables) > 1)]  # a single table serves every batch
         scores[pair], i, j = _fill(a, b, table, lattice)
         if kinds is not None and counts is not None:
             gap = counts.shape[1] - 1
             while i and j:  # on a tie a match beats a gap, and down beats across
-                x, y, score = uintp(a[uintp(i - 1)]), uintp(b[uintp(j - 1)]), lattice[uintp(i), uintp(j)]
+                x, y = uintp(a[uintp(i - 1)]), uintp(b[uintp(j - 1)])
+                score = lattice[uintp(i), uintp(j)]
                 is_match = score == lattice[uintp(i - 1), uintp(j - 1)] + table[x, y]
                 is_down = score == lattice[uintp(i - 1), uintp(j)] + table[x, -1]
                 from_a, from_b = is_match | is_down, is_match | (not is_down)

@@ -1,4 +1,7 @@
-"""The pair HMM for a list of pairs, and a pass of its online training: one run per thread."""
+"""The pair HMM for a list of pairs, and a pass of its online training with one run per thread.
+
+The compiled loops take a `PairHMM` as `Parameters`: the arrays of its matches, gaps and transitions.
+"""
 
 import numpy as np
 import torch
@@ -7,7 +10,8 @@ from torch import Tensor
 
 from torchcog.core.jit import compiled
 from torchcog.core.threads import run_in_shares, threaded_map
-from torchcog.dp.cpu.hmm_lattice import (
+from torchcog.dp.cpu.lanes import LANES
+from torchcog.dp.cpu.pair_hmm_lattice import (
     Bundle,
     Parameters,
     backward,
@@ -17,9 +21,8 @@ from torchcog.dp.cpu.hmm_lattice import (
     read_scores,
     trace_back,
 )
-from torchcog.dp.cpu.lanes import LANES
 from torchcog.dp.cpu.pairwise import TYPICAL_CELLS
-from torchcog.dp.hmm_parameters import (
+from torchcog.dp.pair_hmm_parameters import (
     BEGIN,
     GAP_STATE,
     MATCH,
@@ -34,29 +37,49 @@ from torchcog.dp.schedule import Schedule
 from torchcog.dp.words import Pairs, Words
 
 # A bundle costs as much as its longest words, so pairs are sorted by length, this many at a time.
-SORTED_PAIRS, SORTED_LENGTHS = 4096, 16
+SORTED_PAIRS = 4096
+SORTED_LENGTHS = 16  # longer words sort as equals
 
 
 def hmm_pairs(
-    pairs: Pairs, hmm: PairHMM, best: bool, scores: Tensor, counts: PairHMM | None, aligned: Tensor | None
+    pairs: Pairs,
+    hmm: PairHMM,
+    best_only: bool,
+    scores: Tensor,
+    counts: PairHMM | None,
+    aligned: Tensor | None,
 ) -> None:
-    sounds, lengths, indices = (x.numpy() for x in (pairs.words.sounds, pairs.words.lengths, pairs.indices))
+    """Write the log probability of each pair, or if `best_only` of its best alignment, to `scores` [pair].
 
-    def loop(share: slice) -> PairHMM:
-        own_counts, own_aligned = hmm.zero_counts(), None if aligned is None else aligned.numpy()[share]
-        outputs = scores.numpy()[share], None if counts is None else _arrays(own_counts), own_aligned
-        _walk(new_bundle(pairs.words.width), sounds, lengths, indices[share], _arrays(hmm), best, *outputs)
-        return own_counts
+    If they are given, the expected counts times `COUNT_SCALE` are added to `counts`, and the best alignments
+    are written to `aligned` [pair, side, column], with the column that ends at cell (i, j) at i + j - 1.
+    """
+    sounds, lengths = pairs.words.sounds.numpy(), pairs.words.lengths.numpy()
 
-    for found in run_in_shares(loop, len(pairs), n_cells=len(pairs) * TYPICAL_CELLS):
-        for total, part in zip(counts or (), found, strict=False):
+    def process_share(share: slice) -> PairHMM:
+        share_counts = hmm.zero_counts()
+        count_arrays = None if counts is None else _arrays(share_counts)
+        share_aligned = None if aligned is None else aligned.numpy()[share]
+        inputs = sounds, lengths, pairs.indices.numpy()[share], _arrays(hmm), best_only
+        outputs = scores.numpy()[share], count_arrays, share_aligned
+        _process_pairs(new_bundle(pairs.words.width), *inputs, *outputs)
+        return share_counts
+
+    for share_counts in run_in_shares(process_share, len(pairs), n_cells=len(pairs) * TYPICAL_CELLS):
+        for total, part in zip(counts or (), share_counts, strict=False):
             total += part
 
 
 def hmm_pass(words: Words, schedule: Schedule, hmms: PairHMM, separate_start: Tensor) -> Tensor:
+    """Update `hmms`, which have a first axis `run`, in place, and return the total log likelihoods [run].
+
+    Where `separate_start` [run] is 0, the begin and match states pool their counts.
+    """
+
     def run_pass(run: int) -> float:
-        hmm, pairs = PairHMM(*(x[run] for x in hmms)), schedule.pairs[int(schedule.shuffles[run])]
-        arrays = (x.numpy() for x in (words.sounds, words.lengths, pairs, schedule.step_sizes[run]))
+        hmm = PairHMM(*(tensor[run] for tensor in hmms))
+        pairs = schedule.pairs[int(schedule.shuffles[run])]
+        arrays = (tensor.numpy() for tensor in (words.sounds, words.lengths, pairs, schedule.step_sizes[run]))
         settings = int(schedule.batch_sizes[run]), bool(separate_start[run])
         return _hmm_pass(*settings, _arrays(hmm), _arrays(hmm.zero_counts()), *arrays)
 
@@ -64,7 +87,8 @@ def hmm_pass(words: Words, schedule: Schedule, hmms: PairHMM, separate_start: Te
 
 
 def hmm_step(hmm: PairHMM, counts: PairHMM, step: float, separate_start: bool) -> None:
-    _update(_arrays(hmm), _arrays(counts), float32(step), separate_start)
+    """Move one model, in place, by `step` toward the counts from `hmm_pairs`, and clear them."""
+    _m_step(_arrays(hmm), _arrays(counts), float32(step), separate_start)
 
 
 def _arrays(hmm: PairHMM) -> Parameters:
@@ -72,44 +96,47 @@ def _arrays(hmm: PairHMM) -> Parameters:
 
 
 @compiled
-def _by_length(lengths: ndarray, pairs: ndarray, start: int, stop: int) -> ndarray:
-    """A counting sort of these pairs' indices."""
-    keys, order = np.empty(stop - start, uintp), np.empty(stop - start, np.int64)
-    places = np.zeros(SORTED_LENGTHS**2 + 1, np.uint16)
+def _sorted_by_length(lengths: ndarray, pairs: ndarray, start: int, stop: int) -> ndarray:
+    """Return the indices of the pairs from `start` to `stop` by their words' lengths, in a counting sort."""
+    keys = np.empty(stop - start, uintp)
+    order = np.empty(stop - start, np.int64)
+    next_place = np.zeros(SORTED_LENGTHS**2 + 1, np.uint16)
     for index in range(len(keys)):
         a, b = lengths[uintp(pairs[start + index, 0])], lengths[uintp(pairs[start + index, 1])]
         keys[index] = min(a, SORTED_LENGTHS - 1) * SORTED_LENGTHS + min(b, SORTED_LENGTHS - 1)
-        places[keys[index] + uintp(1)] += 1
-    places = places.cumsum()
+        next_place[keys[index] + uintp(1)] += 1
+    next_place = next_place.cumsum()
     for index in range(len(keys)):
-        order[places[keys[index]]] = start + index
-        places[keys[index]] += 1
+        order[next_place[keys[index]]] = start + index
+        next_place[keys[index]] += 1
     return order
 
 
 @compiled
-def _walk(
+def _process_pairs(
     bundle: Bundle,
     sounds: ndarray,
     lengths: ndarray,
     pairs: ndarray,
     hmm: Parameters,
-    best: bool,
+    best_only: bool,
     scores: ndarray,
     counts: Parameters | None,
     aligned: ndarray | None,
 ) -> None:
+    """One thread's share of `hmm_pairs`. The `bundle` takes the `pairs` [pair, 2] `LANES` at a time."""
+    _, _, transitions = hmm
     for start in range(0, len(pairs), SORTED_PAIRS):
-        order = _by_length(lengths, pairs, start, min(start + SORTED_PAIRS, len(pairs)))
+        order = _sorted_by_length(lengths, pairs, start, min(start + SORTED_PAIRS, len(pairs)))
         for first in range(0, len(order), LANES):
             chosen = order[first : first + LANES]
             size = fill_bundle(bundle, sounds, lengths, pairs, chosen, hmm)
-            forward(bundle, size, hmm[2], best)
-            read_scores(bundle, size[1], hmm[2], best, chosen, scores)
+            forward(bundle, size, transitions, best_only)
+            read_scores(bundle, size[1], transitions, best_only, chosen, scores)
             if counts is not None:
-                backward(bundle, size, len(chosen), hmm[2], counts)
+                backward(bundle, size, len(chosen), transitions, counts)
             if aligned is not None:
-                trace_back(bundle, size[1], hmm[2], chosen, aligned)
+                trace_back(bundle, size[1], transitions, chosen, aligned)
 
 
 @compiled
@@ -123,16 +150,18 @@ def _hmm_pass(
     pairs: ndarray,
     step_sizes: ndarray,
 ) -> float:
-    bundle, scores = new_bundle(sounds.shape[1]), np.empty(len(pairs), float32)
+    """One run of `hmm_pass`: an E-step and an M-step for each minibatch. `counts` must start at 0."""
+    bundle = new_bundle(sounds.shape[1])
+    scores = np.empty(len(pairs), float32)
     for start in range(0, len(pairs), batch_size):
         batch = slice(start, start + batch_size)
-        _walk(bundle, sounds, lengths, pairs[batch], hmm, False, scores[batch], counts, None)
-        _update(hmm, counts, step_sizes[start // batch_size], separate_start)
+        _process_pairs(bundle, sounds, lengths, pairs[batch], hmm, False, scores[batch], counts, None)
+        _m_step(hmm, counts, step_sizes[start // batch_size], separate_start)
     return scores.astype(float64).sum()
 
 
 @compiled
-def _move(probabilities: ndarray, counts: ndarray, step: float32, least: float) -> None:
+def _move_toward(probabilities: ndarray, counts: ndarray, step: float32, least: float) -> None:
     """Move one distribution toward these relative counts, raised so that none is below `least`."""
     total = counts.sum()
     if total:
@@ -143,20 +172,22 @@ def _move(probabilities: ndarray, counts: ndarray, step: float32, least: float) 
 
 
 @compiled
-def _update(hmm: Parameters, counts: Parameters, step: float32, separate_start: bool) -> None:
-    """The M-step, on counts taken both ways round. It clears them."""
+def _m_step(hmm: Parameters, counts: Parameters, step: float32, separate_start: bool) -> None:
+    """Move the model by `step` toward the counts taken both ways round, and clear them."""
     matches, gaps, transitions = counts
     for x in range(len(gaps)):
         for y in range(x + 1):
             matches[x, y] = matches[y, x] = matches[x, y] + matches[y, x]
-    _move(hmm[0].ravel(), matches.ravel(), step, MIN_MATCH)
-    _move(hmm[1], gaps, step, MIN_GAP)
-    for to in range(transitions.shape[1] * (not separate_start)):
-        transitions[BEGIN, to] = transitions[MATCH, to] = transitions[BEGIN, to] + transitions[MATCH, to]
+    _move_toward(hmm[0].ravel(), matches.ravel(), step, MIN_MATCH)
+    _move_toward(hmm[1], gaps, step, MIN_GAP)
+    if not separate_start:
+        for to in range(transitions.shape[1]):
+            transitions[BEGIN, to] = transitions[MATCH, to] = transitions[BEGIN, to] + transitions[MATCH, to]
+    # TO_GAP has counted the openings of both gap states. Each gets that count, and all others are doubled.
     for state in range(len(transitions)):
         opened = transitions[state, TO_GAP]
         for to in range(transitions.shape[1]):
             is_opening = state != GAP_STATE and to in (TO_GAP, TO_OTHER_GAP)
             transitions[state, to] = opened if is_opening else 2 * transitions[state, to]
-        _move(hmm[2][state], transitions[state], step, MIN_TRANSITION)
+        _move_toward(hmm[2][state], transitions[state], step, MIN_TRANSITION)
     matches[:], gaps[:], transitions[:] = 0, 0, 0

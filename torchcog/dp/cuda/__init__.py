@@ -1,5 +1,11 @@
-"""The inner loops in Triton."""
+"""The inner loops in Triton, which `backend` hands out in place of those of the same names in `cpu`.
 
+They check nothing: their arguments must come from the `checked` methods.
+"""
+
+# ruff: noqa: F401
+
+from torchcog.dp.cuda.budget import pairs_per_call
 from torchcog.dp.cuda.groups import (
     TILE_COLUMNS,
     TILE_ROWS,
@@ -10,25 +16,7 @@ from torchcog.dp.cuda.groups import (
     score_tiles,
 )
 from torchcog.dp.cuda.hmm import count_emissions
-from torchcog.dp.cuda.memory import pairs_per_call
 from torchcog.dp.cuda.online import pmi_pass
 from torchcog.dp.cuda.overlap import overlap_pairs
 from torchcog.dp.cuda.pair_hmm import hmm_pairs, hmm_pass
 from torchcog.dp.cuda.pairwise import align_pairs
-
-__all__ = [
-    "TILE_COLUMNS",
-    "TILE_ROWS",
-    "align_pairs",
-    "count_emissions",
-    "empty_scores",
-    "find_at_least",
-    "hmm_pairs",
-    "hmm_pass",
-    "join_columns",
-    "map_calls",
-    "overlap_pairs",
-    "pairs_per_call",
-    "pmi_pass",
-    "score_tiles",
-]

@@ -1,6 +1,8 @@
-"""Gotoh's recurrence for a tile of pairs: a lane per column word, with the whole row in registers.
+"""Gotoh's recurrence for all pairs within groups: a lane per column word, with the whole row in registers.
 
-That needs the width at compile time, so tiles are launched by width. Columns are the shorter words.
+Words are ranked as in `dp.triangles`. A tile sets a range of ranks, its rows, against up to `TILE_COLUMNS`
+consecutive ranks, its columns, which are the shorter words. Keeping a row of the alignment table in registers
+needs its width at compile time, so tiles are launched by the width of their column words.
 """
 
 from collections.abc import Iterator, Sequence
@@ -11,10 +13,12 @@ import triton.language as tl
 from torch import Tensor
 
 from torchcog.dp.cuda.pairwise import IMPOSSIBLE, align_pairs, gap_score
+from torchcog.dp.scoring import Scoring
 from torchcog.dp.triangles import enumerate_repeats
-from torchcog.dp.words import Scoring, Words
+from torchcog.dp.words import Words
 
-TILE_COLUMNS, TILE_ROWS = 128, 32
+TILE_COLUMNS = 128
+TILE_ROWS = 32
 WIDTHS = (2, 3, 4, 5, 6, 8, 12, 16)  # each costs one compilation
 LAUNCH = {"num_warps": 1, "enable_fp_fusion": False}
 WIDE_TILES_PER_CALL = 128
@@ -27,38 +31,35 @@ def empty_scores(n_pairs: int, device: torch.device) -> Tensor:
 
 
 def find_at_least(scores: Tensor, minimum: float) -> Tensor:
+    """Return the ascending indices of the scores that are at least `minimum`."""
     return (scores >= minimum).nonzero()[:, 0]
 
 
 def join_columns(parts: Iterator[Sequence[Tensor]]) -> list[Tensor]:
+    """Concatenate the parts' first vectors, their second, and so on."""
     return list(map(torch.cat, zip(*parts, strict=True)))
 
 
 def score_tiles(words: Words, scoring: Scoring, tiles: Tensor, origins: Tensor, scores: Tensor) -> None:
+    """Write the score of each pair of ranked words in the tiles to `scores[origins[row] + column]`.
+
+    `tiles` is [tile, (first column, first row, row stop)], and only pairs with `column <= row` are written.
+    """
     longest = words.lengths[tiles[:, 2].minimum(tiles[:, 0] + TILE_COLUMNS) - 1]
     buckets = torch.bucketize(longest, longest.new_tensor(WIDTHS))
     *narrow, wide = tiles[buckets.argsort()].split(buckets.bincount(minlength=len(WIDTHS) + 1).tolist())
+    tensors = words.sounds, words.lengths, scoring.table, origins, scores
+    scalars = words.width, len(scoring.table), scoring.gap_open, scoring.gap_extend
     with torch.cuda.device_of(scores):
         for width, batch in zip(WIDTHS, narrow, strict=True):
             if len(batch):
-                score_tiles_kernel[(len(batch),)](
-                    *(batch, words.sounds, words.lengths, scoring.table, origins, scores),
-                    *(
-                        words.width,
-                        len(scoring.table),
-                        scoring.gap_open,
-                        scoring.gap_extend,
-                        width,
-                        TILE_COLUMNS,
-                    ),
-                    **LAUNCH,
-                )
+                score_tiles_kernel[(len(batch),)](batch, *tensors, *scalars, width, TILE_COLUMNS, **LAUNCH)
     for start in range(0, len(wide), WIDE_TILES_PER_CALL):
         _score_as_pairs(words, scoring, wide[start : start + WIDE_TILES_PER_CALL], origins, scores)
 
 
 def _score_as_pairs(words: Words, scoring: Scoring, tiles: Tensor, origins: Tensor, scores: Tensor) -> None:
-    """Tiles too wide for the registers go through the kernel for lists of pairs."""
+    """Score tiles that are too wide for the registers with the kernel for lists of pairs."""
     tile, offset = enumerate_repeats(tiles[:, 2] - tiles[:, 1])
     rows, first_columns = tiles[tile, 1] + offset, tiles[tile, 0]
     line, offset = enumerate_repeats((rows - first_columns + 1).clamp(max=TILE_COLUMNS))
@@ -83,11 +84,17 @@ def score_tiles_kernel(
     WIDTH: tl.constexpr,
     LANES: tl.constexpr,
 ) -> None:
+    """Score one tile per program. Its column words have up to `WIDTH` sounds; `stride` is the padded width.
+
+    `best` and `down` are tuples with a register for each position: the best score in the row above, and the
+    best that ends in a gap down the table.
+    """
     tile = tiles + tl.program_id(0).to(tl.int64) * 3
     column = tl.load(tile).to(tl.int32) + tl.arange(0, LANES)
     top, bottom = tl.load(tile + 1).to(tl.int32), tl.load(tile + 2).to(tl.int32)
     length = tl.load(lengths + column, column < bottom, other=0)
-    gaps, zero = (gap_open, gap_extend), tl.zeros((LANES,), tl.float32)
+    gaps = gap_open, gap_extend
+    zero = tl.zeros((LANES,), tl.float32)
     columns, first_row = (), ()
     for j in tl.static_range(WIDTH):
         sound = tl.load(sounds + column.to(tl.int64) * stride + j, j < length, other=0)
@@ -95,7 +102,9 @@ def score_tiles_kernel(
         first_row = first_row + (zero + gap_score(j + 1, gaps),)
     for row in range(top, bottom):
         word = sounds + tl.cast(row, tl.int64) * stride
-        best, down, corner = first_row, (), 0.0
+        best = first_row
+        down = ()
+        corner = 0.0
         for _ in tl.static_range(WIDTH):
             down = down + (zero + IMPOSSIBLE,)
         for i in range(tl.load(lengths + row)):

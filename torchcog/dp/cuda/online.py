@@ -5,7 +5,15 @@ import triton
 import triton.language as tl
 from torch import Tensor
 
-from torchcog.dp.cuda.pairwise import LANES, LAUNCH, count_matches, fill, load_pairs, own_workspace, workspace
+from torchcog.dp.cuda.pairwise import (
+    LANES,
+    LAUNCH,
+    count_matches,
+    fill,
+    load_pairs,
+    program_workspace,
+    workspace,
+)
 from torchcog.dp.schedule import Schedule
 from torchcog.dp.words import Words
 
@@ -13,28 +21,20 @@ from torchcog.dp.words import Words
 def pmi_pass(
     words: Words, schedule: Schedule, tables: Tensor, gaps: Tensor, smoothing: Tensor, logs: Tensor
 ) -> Tensor:
+    """Update `tables` [run, sound, sound] in place, and return each run's total alignment score [run].
+
+    `gaps` [run, 2] holds the scores of opening and extending a gap. `smoothing` [run, 3] is what is added to
+    the count of a pair of sounds, of one sound and of all, and `logs` [run, 3, count] holds the logarithms of
+    small counts after that addition.
+    """
     n_runs, n_sounds, _ = tables.shape
     edges, moves = workspace(n_runs, words.width, words.width, words.device)
     counts = torch.zeros_like(tables, dtype=torch.int32)
     totals = tables.new_empty(n_runs, dtype=torch.float64)
+    inputs = words.sounds, words.lengths, *schedule, tables, gaps, smoothing, logs
+    sizes = schedule.pairs.shape[1], schedule.step_sizes.shape[1], words.width, n_sounds, logs.shape[2]
     with torch.cuda.device_of(tables):
-        pmi_pass_kernel[(n_runs,)](
-            *(
-                words.sounds,
-                words.lengths,
-                *schedule,
-                tables,
-                gaps,
-                smoothing,
-                logs,
-                edges,
-                moves,
-                counts,
-                totals,
-            ),
-            *(schedule.pairs.shape[1], schedule.step_sizes.shape[1], words.width, n_sounds, logs.shape[2]),
-            **LAUNCH,
-        )
+        pmi_pass_kernel[(n_runs,)](*inputs, edges, moves, counts, totals, *sizes, **LAUNCH)
     return totals
 
 
@@ -67,8 +67,8 @@ def _update(
         log_total = tl.log(total.to(tl.float64) + tl.load(smoothing + 2)).to(tl.float32)
     pmi = (log_count + log_total) - (log_margin[:, None] + log_margin[None, :])
     pmi = tl.where(count > 0, pmi, tl.minimum(pmi, 0.0))
-    heard = (margin[:, None] > 0) & (margin[None, :] > 0)
-    tl.store(table + cells, (1 - step) * scores + step * pmi, heard)
+    both_seen = (margin[:, None] > 0) & (margin[None, :] > 0)
+    tl.store(table + cells, (1 - step) * scores + step * pmi, both_seen)
     tl.store(counts + cells, 0, count > 0)
 
 
@@ -94,9 +94,11 @@ def pmi_pass_kernel(
     N_SOUNDS: tl.constexpr,
     CACHED_LOGS: tl.constexpr,
 ) -> None:
+    """One run of `pmi_pass` per program: align each minibatch with a lane per pair, then update the table."""
     run = tl.program_id(0).to(tl.int64)
-    edges, moves = own_workspace(edges, moves, width, width)
-    table, counts = tables + run * N_SOUNDS * N_SOUNDS, all_counts + run * N_SOUNDS * N_SOUNDS
+    edges, moves = program_workspace(edges, moves, width, width)
+    table = tables + run * N_SOUNDS * N_SOUNDS
+    counts = all_counts + run * N_SOUNDS * N_SOUNDS
     gaps = tl.load(gap_scores + run * 2), tl.load(gap_scores + run * 2 + 1)
     pairs += tl.load(shuffles + run).to(tl.int64) * n_pairs * 2
     batch_size = tl.load(batch_sizes + run)

@@ -1,4 +1,7 @@
-"""The pair HMM for a list of pairs, and a pass of its online training: one persistent program per run."""
+"""The pair HMM for a list of pairs, and a pass of its online training with one persistent program per run.
+
+In the kernels, `hmm` and `counts` are pointers to the matches, gaps and transitions of a `PairHMM`.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,8 +11,8 @@ import triton
 import triton.language as tl
 from torch import Tensor
 
-from torchcog.dp import hmm_parameters as parameters
-from torchcog.dp.cuda.hmm_lattice import (
+from torchcog.dp import pair_hmm_parameters as parameters
+from torchcog.dp.cuda.pair_hmm_lattice import (
     BEGIN,
     CELL,
     GAP_STATE,
@@ -18,71 +21,76 @@ from torchcog.dp.cuda.hmm_lattice import (
     TO_OTHER_GAP,
     backward,
     forward,
-    own_room,
+    program_lattice,
     read_scores,
     trace_back,
 )
 from torchcog.dp.cuda.pairwise import LANES, LAUNCH, load_pairs, programs_that_fit
-from torchcog.dp.hmm_parameters import PairHMM
+from torchcog.dp.pair_hmm_parameters import PairHMM
 from torchcog.dp.schedule import Schedule
 from torchcog.dp.words import Pairs, Words
 
-MIN_MATCH, MIN_GAP = tl.constexpr(parameters.MIN_MATCH), tl.constexpr(parameters.MIN_GAP)
+MIN_MATCH = tl.constexpr(parameters.MIN_MATCH)
+MIN_GAP = tl.constexpr(parameters.MIN_GAP)
 MIN_TRANSITION = tl.constexpr(parameters.MIN_TRANSITION)
 
 
 def hmm_pairs(
-    pairs: Pairs, hmm: PairHMM, best: bool, scores: Tensor, counts: PairHMM | None, aligned: Tensor | None
+    pairs: Pairs,
+    hmm: PairHMM,
+    best_only: bool,
+    scores: Tensor,
+    counts: PairHMM | None,
+    aligned: Tensor | None,
 ) -> None:
+    """Write the log probability of each pair, or if `best_only` of its best alignment, to `scores` [pair].
+
+    If they are given, the expected counts times `COUNT_SCALE` are added to `counts`, and the best alignments
+    are written to `aligned` [pair, side, column], with the column that ends at cell (i, j) at i + j - 1.
+    """
     words = pairs.words
     workspace = _workspace(triton.cdiv(len(pairs), LANES.value), words)
     # A program's lanes wait for its longest words, so it gets words of like lengths.
     a_lengths, b_lengths = words.lengths[pairs.indices].T
     order = (a_lengths * (words.width + 1) + b_lengths).argsort()
     # Each program counts on its own, or all would queue for the cells of the commonest sounds.
-    own_counts: Sequence[Any] = [None] * 3 if counts is None else hmm.zero_counts(len(workspace))
+    program_counts: Sequence[Any] = [None] * 3 if counts is None else hmm.zero_counts(len(workspace))
+    inputs = words.sounds, words.lengths, pairs.indices, order, *hmm
+    outputs = scores, *program_counts, aligned
+    sizes = len(pairs), words.width, len(hmm.gaps)
     with torch.cuda.device_of(scores):
-        hmm_pairs_kernel[(len(workspace),)](
-            *(
-                words.sounds,
-                words.lengths,
-                pairs.indices,
-                order,
-                *hmm,
-                workspace,
-                scores,
-                *own_counts,
-                aligned,
-            ),
-            *(len(pairs), words.width, len(hmm.gaps), best),
-            **LAUNCH,
-        )
-    for total, parts in zip(counts or (), own_counts, strict=False):
+        hmm_pairs_kernel[(len(workspace),)](*inputs, workspace, *outputs, *sizes, best_only, **LAUNCH)
+    for total, parts in zip(counts or (), program_counts, strict=False):
         total += parts.sum(0)
 
 
 def hmm_pass(words: Words, schedule: Schedule, hmms: PairHMM, separate_start: Tensor) -> Tensor:
+    """Update `hmms`, which have a first axis `run`, in place, and return the total log likelihoods [run].
+
+    Where `separate_start` [run] is 0, the begin and match states pool their counts.
+    """
     n_runs, n_sounds = hmms.gaps.shape
-    workspace, totals = _workspace(n_runs, words), hmms.gaps.new_empty(n_runs, dtype=torch.float64)
+    workspace = _workspace(n_runs, words)
+    totals = hmms.gaps.new_empty(n_runs, dtype=torch.float64)
+    inputs = words.sounds, words.lengths, *schedule, *hmms, separate_start
+    sizes = n_runs, schedule.pairs.shape[1], schedule.step_sizes.shape[1], words.width, n_sounds
     with torch.cuda.device_of(totals):
-        hmm_pass_kernel[(len(workspace),)](
-            *(words.sounds, words.lengths, *schedule, *hmms, separate_start, workspace, *hmms.zero_counts()),
-            *(totals, n_runs, schedule.pairs.shape[1], schedule.step_sizes.shape[1], words.width, n_sounds),
-            **LAUNCH,
-        )
+        hmm_pass_kernel[(len(workspace),)](*inputs, workspace, *hmms.zero_counts(), totals, *sizes, **LAUNCH)
     return totals
 
 
 def _workspace(n_wanted: int, words: Words) -> Tensor:
+    """Allocate a lattice and an edge for each of up to `n_wanted` programs, as [program, float]."""
     n_floats = (words.width + 2) * (words.width + 1) * CELL.value
     n_programs = programs_that_fit(n_wanted, 4 * n_floats // LANES.value)
     return torch.empty(n_programs, n_floats, dtype=torch.float32, device=words.device)
 
 
 @triton.jit
-def _nth(
+def _nth_model(
     matches: tl.tensor, gaps: tl.tensor, transitions: tl.tensor, n: tl.tensor, n_sounds: tl.tensor
 ) -> tl.tuple:
+    """Return pointers to the n-th of a batch of models or of their counts."""
     n = tl.cast(n, tl.int64)
     return matches + n * n_sounds * n_sounds, gaps + n * n_sounds, transitions + n * 12
 
@@ -105,33 +113,35 @@ def hmm_pairs_kernel(
     n_pairs: tl.tensor,
     width: tl.tensor,
     n_sounds: tl.tensor,
-    BEST: tl.constexpr,
+    BEST_ONLY: tl.constexpr,
 ) -> None:
-    hmm, room = (matches, gaps, transitions), own_room(workspace, width)
+    """The kernel of `hmm_pairs`, which takes the pairs in `order`. The counts have a first axis `program`."""
+    hmm = matches, gaps, transitions
+    lattice, edge = program_lattice(workspace, width)
     for start in range(tl.program_id(0) * LANES, n_pairs, tl.num_programs(0) * LANES):
         inside = start + tl.arange(0, LANES) < n_pairs
         index = tl.load(order + start + tl.arange(0, LANES), inside, other=0)
         pair = load_pairs(sounds, lengths, width, pairs, index, inside)
-        n_columns = forward(pair, hmm, n_sounds, room, BEST)
-        tl.store(scores + index, read_scores(pair, hmm, room[0], n_columns, BEST), inside)
+        n_columns = forward(pair, hmm, n_sounds, (lattice, edge), BEST_ONLY)
+        tl.store(scores + index, read_scores(pair, hmm, lattice, n_columns, BEST_ONLY), inside)
         if match_counts is not None:
-            counts = _nth(match_counts, gap_counts, transition_counts, tl.program_id(0), n_sounds)
-            backward(pair, inside, transitions, n_sounds, room, n_columns, counts)
+            counts = _nth_model(match_counts, gap_counts, transition_counts, tl.program_id(0), n_sounds)
+            backward(pair, inside, transitions, n_sounds, (lattice, edge), n_columns, counts)
         if aligned is not None:
-            trace_back(pair, transitions, room[0], n_columns, aligned + index * 4 * width, 2 * width)
+            trace_back(pair, transitions, lattice, n_columns, aligned + index * 4 * width, 2 * width)
 
 
 @triton.jit
 def _take(counts: tl.tensor, inside: tl.tensor) -> tl.tensor:
     """Read counts and clear them."""
-    found = tl.load(counts, inside, other=0, cache_modifier=".cg")  # atomics bypass the L1 cache
+    values = tl.load(counts, inside, other=0, cache_modifier=".cg")  # atomics bypass the L1 cache
     tl.debug_barrier()  # several warps hold each element of a short vector
     tl.store(counts, 0, inside)
-    return found
+    return values
 
 
 @triton.jit
-def _move(
+def _move_toward(
     probabilities: tl.tensor,
     counts: tl.tensor,
     inside: tl.tensor,
@@ -149,28 +159,30 @@ def _move(
 
 
 @triton.jit
-def _update(
+def _m_step(
     hmm: tl.tuple, counts: tl.tuple, step: tl.tensor, separate_start: tl.tensor, N_SOUNDS: tl.constexpr
 ) -> None:
-    """The M-step, on counts taken both ways round. It clears them."""
+    """Move the model by `step` toward the counts taken both ways round, and clear them."""
     sound = tl.arange(0, triton.next_power_of_2(N_SOUNDS))
-    cells, known = sound[:, None] * N_SOUNDS + sound[None, :], sound < N_SOUNDS
-    inside = known[:, None] & known[None, :]
+    cells = sound[:, None] * N_SOUNDS + sound[None, :]
+    is_sound = sound < N_SOUNDS
+    inside = is_sound[:, None] & is_sound[None, :]
     matches = _take(counts[0] + cells, inside)
-    _move(hmm[0] + cells, matches + tl.trans(matches), inside, step, N_SOUNDS * N_SOUNDS, MIN_MATCH)
-    _move(hmm[1] + sound, _take(counts[1] + sound, known), known, step, N_SOUNDS, MIN_GAP)
+    _move_toward(hmm[0] + cells, matches + tl.trans(matches), inside, step, N_SOUNDS * N_SOUNDS, MIN_MATCH)
+    _move_toward(hmm[1] + sound, _take(counts[1] + sound, is_sound), is_sound, step, N_SOUNDS, MIN_GAP)
 
     to = tl.arange(0, 4)
-    every, is_opening = to >= 0, (to == TO_GAP) | (to == TO_OTHER_GAP)
+    every = to >= 0
+    is_opening = (to == TO_GAP) | (to == TO_OTHER_GAP)
     begin, match = _take(counts[2] + BEGIN + to, every), _take(counts[2] + MATCH + to, every)
+    # TO_GAP has counted the openings of both gap states. Each gets that count, and all others are doubled.
     begin = tl.where(is_opening, tl.sum(tl.where(is_opening, begin, 0)), 2 * begin)
     match = tl.where(is_opening, tl.sum(tl.where(is_opening, match, 0)), 2 * match)
     pooled = 1 - separate_start
-    _move(hmm[2] + BEGIN + to, begin + pooled * match, every, step, 4, MIN_TRANSITION)
-    _move(hmm[2] + MATCH + to, match + pooled * begin, every, step, 4, MIN_TRANSITION)
-    _move(
-        hmm[2] + GAP_STATE + to, 2 * _take(counts[2] + GAP_STATE + to, every), every, step, 4, MIN_TRANSITION
-    )
+    _move_toward(hmm[2] + BEGIN + to, begin + pooled * match, every, step, 4, MIN_TRANSITION)
+    _move_toward(hmm[2] + MATCH + to, match + pooled * begin, every, step, 4, MIN_TRANSITION)
+    from_gap = hmm[2] + GAP_STATE + to
+    _move_toward(from_gap, 2 * _take(counts[2] + GAP_STATE + to, every), every, step, 4, MIN_TRANSITION)
 
 
 @triton.jit(do_not_specialize=["n_runs", "n_pairs", "n_steps", "width"])
@@ -196,22 +208,24 @@ def hmm_pass_kernel(
     width: tl.tensor,
     N_SOUNDS: tl.constexpr,
 ) -> None:
-    room = own_room(workspace, width)
+    """The kernel of `hmm_pass`. A program takes whole runs, with an E-step and an M-step per minibatch."""
+    lattice, edge = program_lattice(workspace, width)
     for run in range(tl.program_id(0), n_runs, tl.num_programs(0)):
-        hmm = _nth(matches, gaps, transitions, run, N_SOUNDS)
-        counts = _nth(match_counts, gap_counts, transition_counts, run, N_SOUNDS)
+        hmm = _nth_model(matches, gaps, transitions, run, N_SOUNDS)
+        counts = _nth_model(match_counts, gap_counts, transition_counts, run, N_SOUNDS)
         shuffled = pairs + tl.load(shuffles + run).to(tl.int64) * n_pairs * 2
-        batch_size, total = tl.load(batch_sizes + run), tl.zeros((LANES,), tl.float64)
+        batch_size = tl.load(batch_sizes + run)
+        total = tl.zeros((LANES,), tl.float64)
         for batch in range(tl.cdiv(n_pairs, batch_size)):
             stop = tl.minimum((batch + 1) * batch_size, n_pairs)
             for start in range(batch * batch_size, stop, LANES):
                 index = start + tl.arange(0, LANES).to(tl.int64)
                 pair = load_pairs(sounds, lengths, width, shuffled, index, index < stop)
-                n_columns = forward(pair, hmm, N_SOUNDS, room, False)
-                total += tl.where(index < stop, read_scores(pair, hmm, room[0], n_columns, False), 0.0)
-                backward(pair, index < stop, hmm[2], N_SOUNDS, room, n_columns, counts)
+                n_columns = forward(pair, hmm, N_SOUNDS, (lattice, edge), False)
+                total += tl.where(index < stop, read_scores(pair, hmm, lattice, n_columns, False), 0.0)
+                backward(pair, index < stop, hmm[2], N_SOUNDS, (lattice, edge), n_columns, counts)
             tl.debug_barrier()
             step = tl.load(step_sizes + tl.cast(run, tl.int64) * n_steps + batch)
-            _update(hmm, counts, step, tl.load(separate_start + run), N_SOUNDS)
+            _m_step(hmm, counts, step, tl.load(separate_start + run), N_SOUNDS)
             tl.debug_barrier()
         tl.store(totals + run, tl.sum(total))

@@ -1,7 +1,12 @@
-"""Gotoh's recurrence and its traceback, with a lane per pair.
+"""Global alignment with affine gaps by Gotoh's recurrence, and its traceback, with a lane per pair.
 
-The table is filled in strips of eight columns. A strip's row stays in registers and its moves fill one
-integer, so a single compiled kernel serves words of every length.
+A lane is one GPU thread, and a program is `LANES` of them. Row i belongs to the first word, a, and column j
+to the second, b. A "down" gap skips sounds of a, and an "across" gap sounds of b. `gaps` holds the scores of
+opening and of extending a gap. A `pair` holds each lane's pointer to a, a's length, pointer to b and b's
+length.
+
+The table is filled in strips of eight columns. A strip's row stays in registers and its moves (see
+`dp.moves`) fill one integer, so a single compiled kernel serves words of every length.
 """
 
 import torch
@@ -10,8 +15,9 @@ import triton.language as tl
 from torch import Tensor
 
 from torchcog.dp import moves as move_bits
-from torchcog.dp.cuda.memory import workspace_bytes
-from torchcog.dp.words import Scoring, Words
+from torchcog.dp.cuda.budget import workspace_bytes
+from torchcog.dp.scoring import Scoring
+from torchcog.dp.words import Words
 
 LANES = tl.constexpr(128)
 STRIP = tl.constexpr(8)
@@ -28,39 +34,36 @@ MAX_PROGRAMS = 1024
 def align_pairs(
     a: Words, b: Words, scoring: Scoring, scores: Tensor, counts: Tensor | None, aligned: Tensor | None
 ) -> None:
+    """Align `a[p]` with `b[p]`, and write the `scores` [pair].
+
+    If they are given, `counts` [sound, sound] gets the matched sounds, and `aligned` [pair, side, column],
+    which must be full of `GAP`, the alignments.
+    """
     n_programs = min(triton.cdiv(len(a), LANES.value), MAX_PROGRAMS)
     edges, moves = workspace(n_programs, a.width, b.width, a.device)
     # Each program counts on its own, or all would queue for the cells of the commonest sounds.
-    own_counts = None if counts is None else counts.new_zeros(n_programs, *counts.shape)
+    program_counts = None if counts is None else counts.new_zeros(n_programs, *counts.shape)
+    inputs = a.sounds, a.lengths, b.sounds, b.lengths, scoring.table
+    outputs = scores, program_counts, aligned
+    scalars = len(a), a.width, b.width, len(scoring.table), scoring.gap_open, scoring.gap_extend
     with torch.cuda.device_of(scores):
-        align_pairs_kernel[(n_programs,)](
-            *(
-                a.sounds,
-                a.lengths,
-                b.sounds,
-                b.lengths,
-                scoring.table,
-                edges,
-                moves,
-                scores,
-                own_counts,
-                aligned,
-            ),
-            *(len(a), a.width, b.width, len(scoring.table), scoring.gap_open, scoring.gap_extend),
-            **LAUNCH,
-        )
-    if own_counts is not None:
-        torch.sum(own_counts, 0, out=counts)
+        align_pairs_kernel[(n_programs,)](*inputs, edges, moves, *outputs, *scalars, **LAUNCH)
+    if program_counts is not None:
+        torch.sum(program_counts, 0, out=counts)
 
 
 def workspace(n_programs: int, a_width: int, b_width: int, device: torch.device) -> tuple[Tensor, Tensor]:
-    """Room for what a strip hands to the next, and for the moves."""
+    """Allocate `edges` [program, row, 2, lane] and `moves` [program, strip, row, lane].
+
+    An edge is what a strip's last column hands to the next strip: the best score and the best across gap.
+    """
     edges = torch.empty(n_programs, a_width, 2, LANES.value, dtype=torch.float32, device=device)
     shape = n_programs, triton.cdiv(b_width, STRIP.value), a_width, LANES.value
     return edges, torch.empty(shape, dtype=torch.int32, device=device)
 
 
 def programs_that_fit(n_wanted: int, bytes_per_lane: int) -> int:
+    """Return how many programs to launch, up to `n_wanted`, so that their workspace fits the budget."""
     return min(n_wanted, MAX_PROGRAMS, max(1, workspace_bytes() // (bytes_per_lane * LANES.value)))
 
 
@@ -73,7 +76,7 @@ def load_pairs(
     index: tl.tensor,
     inside: tl.tensor,
 ) -> tl.tuple:
-    """The pairs at `index`, as `fill` takes them. Lanes that are not `inside` get empty words."""
+    """Return the `pair` at each lane's `index` in `pairs` [pair, 2]. Lanes not `inside` get empty words."""
     first = tl.load(pairs + index * 2, inside, other=0).to(tl.int64)
     second = tl.load(pairs + index * 2 + 1, inside, other=0).to(tl.int64)
     a_length, b_length = tl.load(lengths + first, inside, 0), tl.load(lengths + second, inside, 0)
@@ -81,7 +84,8 @@ def load_pairs(
 
 
 @triton.jit
-def own_workspace(edges: tl.tensor, moves: tl.tensor, a_width: tl.tensor, b_width: tl.tensor) -> tl.tuple:
+def program_workspace(edges: tl.tensor, moves: tl.tensor, a_width: tl.tensor, b_width: tl.tensor) -> tl.tuple:
+    """Return each lane's pointers into this program's part of the `workspace`."""
     rows = tl.program_id(0).to(tl.int64) * a_width * LANES
     lanes = tl.arange(0, LANES)
     return edges + rows * 2 + lanes, moves + rows * tl.cdiv(b_width, STRIP) + lanes
@@ -89,6 +93,7 @@ def own_workspace(edges: tl.tensor, moves: tl.tensor, a_width: tl.tensor, b_widt
 
 @triton.jit
 def gap_score(length: tl.tensor, gaps: tl.tuple) -> tl.tensor:
+    """The score of a gap of this many sounds, which may be none."""
     return tl.where(length > 0, gaps[0] + gaps[1] * (length - 1), 0.0)
 
 
@@ -101,9 +106,9 @@ def fill(
     edges: tl.tensor,
     moves: tl.tensor,
     a_width: tl.tensor,
-    TRACED: tl.constexpr,
+    KEEPS_MOVES: tl.constexpr,
 ) -> tl.tensor:
-    """The best score in each lane. `pair` is (start of a, length of a, start of b, length of b)."""
+    """Return the score of each lane's best alignment and, if `KEEPS_MOVES`, write the `moves`."""
     a, a_length, b, b_length = pair
     gap_open, gap_extend = gaps
     zero = tl.zeros((LANES,), tl.float32)
@@ -116,28 +121,27 @@ def fill(
             best = best + (zero + gap_score(start + j + 1, gaps),)
             down = down + (zero + IMPOSSIBLE,)
         corner = zero + gap_score(start, gaps)
-        handed_rows = tl.where(start < b_length, tl.minimum(start, 1) * a_length, 0)  # by the strip before
+        # How many rows of `edges` the strip before has written.
+        n_edge_rows = tl.where(start < b_length, tl.minimum(start, 1) * a_length, 0)
         for i in range(n_rows):
             matches = table + tl.load(a + i, i < a_length, other=0).to(tl.int32) * n_sounds
             edge = edges + i * 2 * LANES
-            left = tl.load(edge, i < handed_rows, other=zero + gap_score(i + 1, gaps))
-            across = tl.load(edge + LANES, i < handed_rows, other=IMPOSSIBLE)
+            left = tl.load(edge, i < n_edge_rows, other=zero + gap_score(i + 1, gaps))
+            across = tl.load(edge + LANES, i < n_edge_rows, other=IMPOSSIBLE)
             diagonal, corner = corner, left
-            final = tl.where(i == a_length - 1, b_length - 1 - start, -1)
+            final_column = tl.where(i == a_length - 1, b_length - 1 - start, -1)
             packed = tl.zeros((LANES,), tl.int32)
             next_best, next_down = (), ()
             for j in tl.static_range(STRIP):
                 down_opened, down_extended = best[j] + gap_open, down[j] + gap_extend
                 across_opened, across_extended = left + gap_open, across + gap_extend
-                gap, across = (
-                    tl.maximum(down_opened, down_extended),
-                    tl.maximum(across_opened, across_extended),
-                )
+                gap = tl.maximum(down_opened, down_extended)
+                across = tl.maximum(across_opened, across_extended)
                 match = diagonal + tl.load(matches + sounds[j])
                 left = tl.maximum(tl.maximum(match, gap), across)
                 diagonal = best[j]
                 next_best, next_down = next_best + (left,), next_down + (gap,)
-                score = tl.where(final == j, left, score)
+                score = tl.where(final_column == j, left, score)
                 move = tl.where(left > match, ENDS_IN_GAP, 0) | tl.where(across > gap, GAP_IS_ACROSS, 0)
                 move |= tl.where(down_extended > down_opened, DOWN_EXTENDS, 0)
                 move |= tl.where(across_extended > across_opened, ACROSS_EXTENDS, 0)
@@ -145,14 +149,17 @@ def fill(
             best, down = next_best, next_down
             tl.store(edge, left, start + STRIP < b_length)
             tl.store(edge + LANES, across, start + STRIP < b_length)
-            if TRACED:
+            if KEEPS_MOVES:
                 tl.store(moves + (start // STRIP * a_width + i) * LANES, packed)
     return score
 
 
 @triton.jit
 def step_back(moves: tl.tensor, a_width: tl.tensor, i: tl.tensor, j: tl.tensor, gap: tl.tensor) -> tl.tuple:
-    """Whether the column that ends at (i, j) holds a sound of each word, and the gap still open before it."""
+    """Take one step of the traceback from cell (i, j), inside a `gap` of the kind DOWN or ACROSS, or 0.
+
+    Returns whether this column holds a sound of a, whether it holds one of b, and the next step's `gap`.
+    """
     inside = (i > 0) & (j > 0)
     packed = tl.load(moves + ((j - 1) // STRIP * a_width + i - 1) * LANES, inside, other=0)
     move = tl.where(inside, packed >> (4 * ((j - 1) & (STRIP - 1))), tl.where(i > 0, DOWN, ACROSS))
@@ -165,6 +172,7 @@ def step_back(moves: tl.tensor, a_width: tl.tensor, i: tl.tensor, j: tl.tensor, 
 def count_matches(
     pair: tl.tuple, moves: tl.tensor, a_width: tl.tensor, counts: tl.tensor, n_sounds: tl.tensor
 ) -> None:
+    """Follow the `moves` back, and add each pair of matched sounds to `counts` [sound, sound]."""
     a, i, b, j = pair
     gap = tl.zeros((LANES,), tl.int32)
     while tl.max(tl.minimum(i, j)) > 0:
@@ -177,14 +185,15 @@ def count_matches(
 
 
 @triton.jit
-def spell_out(
+def write_alignment(
     pair: tl.tuple, moves: tl.tensor, a_width: tl.tensor, aligned: tl.tensor, width: tl.tensor
 ) -> None:
-    """Walk back twice: to count the columns, then to write them from the last."""
+    """Write `aligned` [side, width] in two tracebacks: one counts the columns, and one writes them."""
     a, a_length, b, b_length = pair
     column = tl.zeros((LANES,), tl.int32)
     for writing in tl.static_range(2):
-        i, j, gap = a_length, b_length, tl.zeros((LANES,), tl.int32)
+        i, j = a_length, b_length
+        gap = tl.zeros((LANES,), tl.int32)
         while tl.max(i + j) > 0:
             from_a, from_b, gap = step_back(moves, a_width, i, j, gap)
             i, j = i - from_a.to(tl.int32), j - from_b.to(tl.int32)
@@ -215,17 +224,20 @@ def align_pairs_kernel(
     gap_open: tl.tensor,
     gap_extend: tl.tensor,
 ) -> None:
-    edges, moves = own_workspace(edges, moves, a_width, b_width)
-    traced: tl.constexpr = counts is not None or aligned is not None
+    """The kernel of `align_pairs`. `counts` is [program, sound, sound] or None, and `aligned` may be None."""
+    edges, moves = program_workspace(edges, moves, a_width, b_width)
+    keeps_moves: tl.constexpr = counts is not None or aligned is not None
     for start in range(tl.program_id(0) * LANES, n_pairs, tl.num_programs(0) * LANES):
         index = start + tl.arange(0, LANES).to(tl.int64)
         inside = index < n_pairs
         a_length, b_length = tl.load(a_lengths + index, inside, 0), tl.load(b_lengths + index, inside, 0)
         pair = a_sounds + index * a_width, a_length, b_sounds + index * b_width, b_length
-        score = fill(pair, table, n_sounds, (gap_open, gap_extend), edges, moves, a_width, traced)
+        score = fill(pair, table, n_sounds, (gap_open, gap_extend), edges, moves, a_width, keeps_moves)
         tl.store(scores + index, score, inside)
         if counts is not None:
-            own_counts = counts + tl.program_id(0).to(tl.int64) * n_sounds * n_sounds
-            count_matches(pair, moves, a_width, own_counts, n_sounds)
+            program_counts = counts + tl.program_id(0).to(tl.int64) * n_sounds * n_sounds
+            count_matches(pair, moves, a_width, program_counts, n_sounds)
         if aligned is not None:
-            spell_out(pair, moves, a_width, aligned + index * 2 * (a_width + b_width), a_width + b_width)
+            write_alignment(
+                pair, moves, a_width, aligned + index * 2 * (a_width + b_width), a_width + b_width
+            )

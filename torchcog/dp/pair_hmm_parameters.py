@@ -7,44 +7,65 @@ from torch import Tensor
 
 from torchcog.dp.checks import all_between, check_tensor, check_type
 
-# Rows and columns of the transitions. The gap states X and Y mirror each other, so they share a row. From the
-# begin and match states, TO_GAP and TO_OTHER_GAP are the two gap states, and equal.
+# The rows and columns of the transitions, which `PairHMM` describes.
 BEGIN, MATCH, GAP_STATE = range(3)
 TO_MATCH, TO_GAP, TO_OTHER_GAP, TO_END = range(4)
 
 # The loops work on ratios of neighbouring cells. These least probabilities keep those within a float's range.
-MIN_MATCH, MIN_GAP, MIN_TRANSITION = 1e-9, 1e-7, 1e-5
-# Expected counts are added up as integers, in units of 1 / ONE, so the order of the pairs leaves no trace.
-ONE = 2**24
+MIN_MATCH = 1e-9
+MIN_GAP = 1e-7
+MIN_TRANSITION = 1e-5
+# Expected counts are multiplied by this and added as integers, so the order of the pairs does not matter.
+COUNT_SCALE = 2**24
 # A product of ratios is kept within this factor of 1. A power of two costs no rounding.
 RESCALE = 2.0**120
 
 
 class PairHMM(NamedTuple):
-    """Probabilities, or expected counts of the same events. A batch of runs has a further first axis."""
+    """The probabilities of a symmetric pair HMM, or expected counts of the same events.
 
-    matches: Tensor  # [sound, sound] what the match state emits; symmetric
-    gaps: Tensor  # [sound] what the gap states emit
-    transitions: Tensor  # [from begin, match or a gap; to match, the same gap, the other gap or end]
+    The match state M emits a sound of each word, the gap state X one of the first word, and the gap state Y
+    one of the second. In a batch of models, each tensor has a further first axis, `run`.
+
+    Attributes:
+        matches: What M emits [sound, sound]. It is symmetric, and each probability is at least 1e-9.
+        gaps: What X and Y emit [sound], each at least 1e-7.
+        transitions: Probabilities [3, 4] of at least 1e-5. The rows are from the begin state, from M and from
+            either gap state. The columns are to M, to the same gap state, to the other one and to the end.
+            In the first two rows, the middle columns are to X and to Y, and must be equal.
+    """
+
+    matches: Tensor
+    gaps: Tensor
+    transitions: Tensor
 
     @classmethod
     def uniform(cls, n_sounds: int, gap: float = 0.3, end: float = 0.1) -> "PairHMM":
-        """Uniform emissions, with δ = ε = λ = `gap` and τ = `end`."""
+        """Make a pair HMM with uniform emissions, from which training can start.
+
+        Args:
+            n_sounds: The size of the alphabet.
+            gap: The probability of going from any state to each gap state (δ, ε and λ).
+            end: The probability of going from any state to the end (τ). `2 * gap + end` must be below 1.
+
+        Returns:
+            The model, on the CPU.
+        """
         if n_sounds < 1 or not (gap > 0 and end > 0 and 2 * gap + end < 1):
             raise ValueError("a pair HMM needs a sound, and gap and end above 0 with 2 * gap + end below 1")
         transitions = torch.tensor([1 - 2 * gap - end, gap, gap, end]).repeat(3, 1)
         return cls(torch.ones(n_sounds, n_sounds) / n_sounds**2, torch.ones(n_sounds) / n_sounds, transitions)
 
     def to(self, device: torch.device | str) -> "PairHMM":
-        return PairHMM(*(x.to(device) for x in self))
+        """Return the same model on `device`."""
+        return PairHMM(*(values.to(device) for values in self))
 
     def checked(self, device: torch.device) -> "PairHMM":
-        """A copy as the inner loops take it."""
+        """Check the probabilities, and return a float32 copy on `device`, as the inner loops take it."""
         for name, values in zip(self._fields, self, strict=True):
             check_tensor(f"a pair HMM's {name}", values)
-        matches, gaps, transitions = copy = PairHMM(
-            *(x.detach().to(device, torch.float32, copy=True).contiguous() for x in self)
-        )
+        copy = PairHMM(*(part.detach().to(device, torch.float32, copy=True).contiguous() for part in self))
+        matches, gaps, transitions = copy
         shapes = (*gaps.shape, *gaps.shape[-1:]), (*gaps.shape[:-1], 3, 4)
         if not gaps.ndim or not gaps.shape[-1] or (matches.shape, transitions.shape) != shapes:
             raise ValueError("a pair HMM has matches [sound, sound], gaps [sound] and transitions [3, 4]")
@@ -59,7 +80,8 @@ class PairHMM(NamedTuple):
         return copy
 
     def zero_counts(self, *leading: int) -> "PairHMM":
-        return PairHMM(*(x.new_zeros(*leading, *x.shape, dtype=torch.int64) for x in self))
+        """Return int64 zeros in the shapes of this model, after any `leading` axes of these sizes."""
+        return PairHMM(*(values.new_zeros(*leading, *values.shape, dtype=torch.int64) for values in self))
 
 
 def check_pair_hmm(hmm: PairHMM) -> None:
