@@ -5,7 +5,7 @@ They check nothing: their arguments must come from the `checked` methods.
 
 # ruff: noqa: F401
 
-from torchcog.dp.cuda.budget import pairs_per_call
+from torchcog.dp.cuda.call_limits import pairs_per_call
 from torchcog.dp.cuda.groups import (
     TILE_COLUMNS,
     TILE_ROWS,

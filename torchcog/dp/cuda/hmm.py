@@ -15,7 +15,7 @@ import triton
 import triton.language as tl
 from torch import Tensor
 
-from torchcog.dp.cuda.budget import workspace_bytes
+from torchcog.dp.cuda.call_limits import workspace_bytes
 from torchcog.dp.sequences import Sequences
 
 RUNS = tl.constexpr(32)  # in a group, which one program takes

@@ -15,7 +15,7 @@ import triton.language as tl
 from torch import Tensor
 
 from torchcog.dp import moves as move_bits
-from torchcog.dp.cuda.budget import workspace_bytes
+from torchcog.dp.cuda.call_limits import workspace_bytes
 from torchcog.dp.scoring import Scoring
 from torchcog.dp.words import Words
 
