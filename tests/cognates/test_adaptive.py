@@ -9,7 +9,9 @@ import torch
 from torchcog import Adaptive, UserError, b_cubed, cluster, read_cognates, read_wordlist
 from torchcog.cognates.io.datasets import read_data
 from torchcog.cognates.models.adaptive import regularity
-from torchcog.cognates.models.adaptive.block import MAX_SYNONYMS, Block, divide
+from torchcog.cognates.models.adaptive.block import MAX_SYNONYMS, divide
+from torchcog.cognates.models.adaptive.pair_features import FEATURE_GROUPS, pair_features
+from torchcog.cognates.models.adaptive.pairing import Block
 from torchcog.cognates.models.adaptive.vocabulary import Vocabulary
 
 HEADER = "DOCULECT|CONCEPT|IPA|COGID"
@@ -62,26 +64,41 @@ def test_the_smallest_lists_and_the_longest_words(table, rows, expected):
     assert ((sets.confidences > 0) & (sets.confidences <= 1)).all()
 
 
-def test_a_concept_never_vouches_for_its_own_correspondences(table):
+def test_a_concept_never_counts_toward_its_own_correspondences(table):
     """Against the formula, with the other concepts counted afresh for each column."""
     block = Block.of(vocabulary(table(HEADER, *family(n_doculects=3, n_concepts=6, shift=("p", "h")))))
     aligned = regularity.AlignedPairs(block, Adaptive.load().scoring, torch.device("cpu"))
-    chances = np.random.default_rng(0).random(len(block), np.float32)
-    pairs, (symbols, shares) = np.arange(len(block)).repeat(np.diff(aligned._starts)), aligned._classes
+    probabilities = np.random.default_rng(0).random(len(block), np.float32)
+    starts, symbols, shares = aligned.classes
+    pairs = np.arange(len(block)).repeat(np.diff(starts))
     expected = np.zeros(len(block))
-    for (x, y), pair, ratio in zip(symbols, pairs, aligned._first_ratios, strict=True):
-        weights = chances[pairs] * (block.concepts[pairs] != block.concepts[pair])
+    for (x, y), pair, ratio in zip(symbols, pairs, aligned.pmi_ratios, strict=True):
+        weights = probabilities[pairs] * (block.concepts[pairs] != block.concepts[pair])
         same, mirrored = (symbols == (x, y)).all(1), (symbols == (y, x)).all(1)
-        by_chance = 2 / 3 * weights.sum() * shares[-1, x] * shares[-1, y] * (1 + (x != y))
-        ratio = (2 / 3 * weights @ (same | mirrored) + 3) / (by_chance + 3 / ratio)
+        at_random = 2 / 3 * weights.sum() * shares[-1, x] * shares[-1, y] * (1 + (x != y))
+        ratio = (2 / 3 * weights @ (same | mirrored) + 3) / (at_random + 3 / ratio)
         weights *= block.doculect_pairs[pairs] == block.doculect_pairs[pair]
-        by_chance = (
+        at_random = (
             weights.sum()
             * shares[block.doculects[block.first[pair]], x]
             * shares[block.doculects[block.second[pair]], y]
         )
-        expected[pair] += np.log((weights @ same + 0.7) / (by_chance + 0.7 / ratio))
-    np.testing.assert_allclose(aligned.regularity(chances).classes, expected, atol=1e-4)
+        expected[pair] += np.log((weights @ same + 0.7) / (at_random + 0.7 / ratio))
+    np.testing.assert_allclose(aligned.regularity(probabilities).classes, expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("group", FEATURE_GROUPS)
+def test_without_masks_the_features_of_a_group(table, group):
+    block = Block.of(vocabulary(table(HEADER, *family(n_concepts=10), *family(n_concepts=3, seed=1))))
+    arguments = block, Adaptive.load().scoring, torch.device("cpu")
+    whole = pair_features(*arguments, (), use_codes=False).values
+    ablated = pair_features(*arguments, [group], use_codes=False).values
+    groups = np.repeat(list(FEATURE_GROUPS), list(FEATURE_GROUPS.values()))
+    is_masked = np.isin(groups, [group, "segments"] if group == "correspondences" else [group])
+    assert whole.any(0).all()
+    assert ablated.any(0).tolist() == (~is_masked).tolist()
+    if group not in ("correspondences", "segments"):  # from which other groups are computed
+        assert ablated[:, ~is_masked].equal(whole[:, ~is_masked])
 
 
 def test_both_back_ends_give_the_same_sets(table, device):
@@ -93,7 +110,7 @@ def test_relatives_share_a_block_and_no_block_is_too_large(table):
     wordlist = table(HEADER, *family("A"), *family("B"), *family("C"))
     words = vocabulary(wordlist)
     assert (
-        sorted(sorted(set(words.doculects[own])) for own in divide(words, 5))
+        sorted(sorted(set(words.doculects[members])) for members in divide(words, 5))
         == np.arange(12).reshape(3, 4).tolist()
     )
     synonyms = vocabulary(
@@ -164,9 +181,9 @@ def test_expert_codes_help_with_the_other_concepts(real_data):
     wordlist = read_wordlist("extra/list2017/chinese")
     is_coded = wordlist.concept_ids % 2 == 0
     half = replace(wordlist, codes=wordlist.codes.select(is_coded[wordlist.codes.words]))
-    alone, taught = (cluster(half, keep=keep, partial=False).ids[~is_coded] for keep in (False, True))
+    alone, helped = (cluster(half, keep=keep, partial=False).ids[~is_coded] for keep in (False, True))
     gold, concepts = wordlist.cognates[~is_coded], wordlist.concept_ids[~is_coded]
-    assert b_cubed(gold, taught, concepts).f > b_cubed(gold, alone, concepts).f + 0.01
+    assert b_cubed(gold, helped, concepts).f > b_cubed(gold, alone, concepts).f + 0.01
 
 
 def test_the_shipped_weights_know_what_they_were_fitted_on(real_data):

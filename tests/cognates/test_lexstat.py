@@ -9,7 +9,7 @@ import torchcog
 from torchcog import LexStat, UserError, cluster, dp
 from torchcog.cognates.data.lexicon import Lexicon, nth_pairs
 from torchcog.cognates.data.sounds import sca
-from torchcog.cognates.models.lexstat import model as lexstat
+from torchcog.cognates.models.lexstat import family
 from torchcog.dp import cpu
 
 HEADER = "DOCULECT|CONCEPT|IPA|COGID|FAMILY"
@@ -93,7 +93,7 @@ def test_each_family_is_clustered_as_if_alone(table):
 
 @pytest.mark.parametrize("partition", ["infomap", "average"])
 def test_too_many_links_get_a_message(monkeypatch, partition):
-    monkeypatch.setattr(lexstat, "MAX_LINKS", 100)
+    monkeypatch.setattr(family, "MAX_LINKS", 100)
     with pytest.raises(UserError, match="would not fit in memory; use by=family"):
         cluster("sample", "lexstat", partition=partition)
 

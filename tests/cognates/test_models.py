@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 import torchcog
 from torchcog import LDN, BatchPMI, OnlinePMI, UserError, dp, probable_cognates
-from torchcog.cognates.models.em import Plan, run_em
+from torchcog.cognates.models.em import EMPlan, run_em
 from torchcog.core import checkpoint
 
 
@@ -56,7 +56,7 @@ def test_the_driver_shuffles_and_runs_its_step_counter_on():
         return torch.zeros(len(runs))
 
     pairs = torch.arange(20).view(10, 2)
-    run_em(pairs, [Plan(4, 0.5, 3), Plan(10, 0, 9, seed=1, tolerance=0.1)], one_pass, runs_per_call=2)
+    run_em(pairs, [EMPlan(4, 0.5, 3), EMPlan(10, 0, 9, seed=1, tolerance=0.1)], one_pass)
     assert [runs for runs, _ in seen] == [[0, 1], [0, 1], [0]]
     steps = torch.cat([schedule.step_sizes[0] for _, schedule in seen])
     assert steps.tolist() == pytest.approx([(k + 2) ** -0.5 for k in range(9)])

@@ -10,12 +10,12 @@ from rapidfuzz.distance import Levenshtein
 import torchcog
 from torchcog import ALPHABET, PMILang, UserError, dp
 from torchcog.cognates.data.selection import Selection
-from torchcog.cognates.models.pmi_lang.languages import Languages
+from torchcog.cognates.models.pmi_lang.pooled_lists import PooledLists
 from torchcog.dp import cpu
 
 
-def languages_of(*wordlists, **selection):
-    return Languages.of(wordlists, "words", Selection(**selection))
+def pooled(*wordlists, **selection):
+    return PooledLists.of(wordlists, "words", Selection(**selection))
 
 
 def spelled(words):
@@ -48,7 +48,7 @@ def test_doculect_distances_follow_the_definition(table, monkeypatch):
     lists += [lists[0], {9: ["pa"]}]
     rows = (f"{d}|{c}|{form}" for d, words in enumerate(lists) for c in words for form in words[c])
     pairs = list(combinations(range(len(lists)), 2))
-    found = languages_of(table("DOCULECT|CONCEPT|ASJP", *rows)).distances(
+    found = pooled(table("DOCULECT|CONCEPT|ASJP", *rows)).distances(
         np.array(pairs), dp.Scoring.unit_cost(41), True
     )
     assert found.tolist() == pytest.approx([derc(lists[a], lists[b], 10) for a, b in pairs])
@@ -58,7 +58,7 @@ def test_related_doculects_are_of_one_branch_and_give_their_closest_synonyms(tab
     sample = torchcog.read_wordlist("sample")
     names, related = (
         sorted(set(sample.doculects)),
-        languages_of(sample).related(0.7, 10**6, np.random.default_rng(0)),
+        pooled(sample).related(0.7, 10**6, np.random.default_rng(0)),
     )
     found = {frozenset(names[index] for index in pair) for pair in related}
     assert (
@@ -68,13 +68,13 @@ def test_related_doculects_are_of_one_branch_and_give_their_closest_synonyms(tab
     )
 
     rows = "A|x|mata, lino", "B|x|sup, lina, mot", "A|y|ka", "B|y|Ni", "B|z|po", "A|z|%po"
-    languages = languages_of(table("DOCULECT|CONCEPT|ASJP", *rows))
+    languages = pooled(table("DOCULECT|CONCEPT|ASJP", *rows))
     a, b = (spelled(languages.words[side]) for side in languages.potential_cognates(np.array([[0, 1]])).T)
     assert sorted(zip(a, b, strict=True)) == [("ka", "Ni"), ("lino", "lina")]
 
 
 def test_the_scores_are_the_pmi_of_the_probable_cognates_under_them():
-    languages, model = languages_of(torchcog.read_wordlist("sample")), PMILang(trials=0, passes=100)
+    languages, model = pooled(torchcog.read_wordlist("sample")), PMILang(trials=0, passes=100)
     PMILang.fit_together([model], languages)
     pairs = languages.potential_cognates(languages.related(0.7, 10**6, np.random.default_rng(0)))
     a, b = (languages.words[side] for side in pairs.T)
@@ -88,7 +88,7 @@ def test_the_scores_are_the_pmi_of_the_probable_cognates_under_them():
 
 def test_the_search_brings_related_doculects_closer():
     sample = torchcog.read_wordlist("sample")
-    languages = languages_of(sample)
+    languages = pooled(sample)
     related = languages.related(0.7, 10**6, np.random.default_rng(0))
     before, after = (PMILang(trials=n, gap_open=-9, gap_extend=-9).fit(sample).scoring for n in (0, 60))
     assert languages.distances(related, after).mean() < languages.distances(related, before).mean() - 0.005

@@ -1,8 +1,9 @@
-"""What all cognate models share."""
+"""The base class of the models of cognates, and `load_model`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from importlib.resources import files
+from inspect import getattr_static
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -11,114 +12,179 @@ import torch
 from torch import Tensor
 
 from torchcog.cognates.clustering.partitioner import Partitioner
-from torchcog.cognates.data.nodes import CPU_PAIRS_PER_SECOND, Nodes
+from torchcog.cognates.data.nodes import Nodes
 from torchcog.cognates.data.pairs import WordPairs, training_pairs
 from torchcog.cognates.data.selection import Selection
 from torchcog.cognates.data.sounds.asjp import ALPHABET
 from torchcog.cognates.data.wordlist import WordList
 from torchcog.cognates.io.datasets import read_data
+from torchcog.cognates.models.distances import DistanceFunction
 from torchcog.core.catalogue import model_class, model_names
 from torchcog.core.checkpoint import load_checkpoint, save_checkpoint
 from torchcog.core.errors import UserError, check_choice
 from torchcog.core.model import Model
-from torchcog.dp import Pairs, SimilarPairs, Words, close_pairs
+from torchcog.dp import SimilarPairs, Words, close_pairs
 
-DOUBT = 0.15  # how far from the threshold a distance is still in doubt
-N_SAMPLED_PAIRS = 50_000
+UNCERTAIN_MARGIN = 0.15  # how far from the threshold a distance still leaves cognacy uncertain
+N_SAMPLED_PAIRS = 50_000  # of a large group, to estimate how many of its pairs are close
 DEFAULT_MODEL = "adaptive"
+SHIPPED_WEIGHTS = Path(str(files("torchcog.data") / "weights"))
 
 
 class CognateModel(Model, ABC):
-    """Distances from 0 to 1 between words."""
+    """A PyTorch module that gives two words a distance from 0 (surely cognate) to 1 (surely not).
+
+    A model of your own needs only `forward`. It then works with `torchcog.cluster`, `save` and `load`.
+    Annotated fields are its settings, which it takes as keywords and keeps in its file.
+
+    A model that learns also implements `learn`, which `fit` calls. It makes its parameters and buffers in
+    `__post_init__`. Everything that it learns must be in them, since `save` writes the `state_dict()`. While
+    any of them holds a NaN, the model counts as untrained:
+
+        class Length(torchcog.CognateModel):
+            slack: float = 1.0
+
+            def __post_init__(self):
+                super().__post_init__()
+                self.usual = torch.nn.Buffer(torch.tensor(torch.nan))
+
+            def learn(self, a, b):
+                self.usual.copy_((a.lengths - b.lengths).abs().float().mean())
+
+            def forward(self, a, b):
+                return ((a.lengths - b.lengths).abs() / (self.usual + self.slack)).clamp(max=1)
+
+    The other methods have defaults. The built-in models override `distance_function` or `close_pairs` for
+    speed, `nodes` to see each word's doculect, and `examples` with `fit_together` to learn from whole lists.
+
+    Attributes:
+        learns: Whether the class implements `learn` or `fit_together`. It is set automatically.
+        reads_phones: Whether `forward` takes words as phones, as from `encode_words(as_phones=True)`.
+            Otherwise a sound is the place of its ASJP class in `torchcog.ALPHABET`.
+        default_partitioner: The method and the threshold that `cluster` uses unless it is given others.
+        cpu_pairs_per_second: About how many pairs one thread scores, by which `device="auto"` chooses.
+    """
 
     task = "cognates"
-    reads_phones: ClassVar[bool] = False  # or else ASJP classes
+    reads_phones: ClassVar[bool] = False
     default_partitioner: ClassVar[Partitioner] = Partitioner()
-    cpu_pairs_per_second: ClassVar[float] = CPU_PAIRS_PER_SECOND  # per thread, for choosing a device
+    cpu_pairs_per_second: ClassVar[float] = 15e6
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        methods = "learn", "fit_together"
+        cls.learns = any(getattr_static(cls, name) is not vars(CognateModel)[name] for name in methods)
 
     @abstractmethod
     def forward(self, a: Words, b: Words) -> Tensor:
-        """The distance of each pair."""
+        """Give the distance of word `a[i]` from word `b[i]`, for each i.
 
-    @abstractmethod
-    def close_pairs(self, nodes: Nodes, max_distance: float) -> Iterator[SimilarPairs]:
-        """The pairs within a group that are at most this far apart, with their distances as scores."""
+        Clustering calls this on large batches, from several threads, in eval mode and without gradients.
+        It passes each pair in one order only, and pairs each word with itself too.
 
-    def link_shares(self, nodes: Nodes, groups: Sequence[np.ndarray], max_distance: float) -> list[float]:
-        """For the nodes of each of these groups, about what share of their pairs `close_pairs` yields."""
-        if max_distance >= 1:
-            return [1.0] * len(groups)
-        shares = []
-        for members in groups:
-            sample = torch.from_numpy(np.random.default_rng(0).choice(members, (2, N_SAMPLED_PAIRS)))
-            a, b = (nodes.words[side] for side in sample.to(nodes.words.device))
-            shares.append(float((self(a, b) <= max_distance).float().mean()))
-        return shares
+        Args:
+            a: The first word of each pair. `a.sounds` is a padded int16 tensor [pair, position], and
+                `a.mask()` tells the sounds from the padding.
+            b: The second word of each pair.
 
-    def nodes(self, wordlist: WordList, classification: str | None, codes: np.ndarray | None = None) -> Nodes:
-        """The words to compare, within the families of `classification` if there is one."""
-        return Nodes.of(wordlist, wordlist.groups(classification), self.reads_phones, codes)
+        Returns:
+            [pair] Distances from 0 to 1.
+        """
 
-    def chances(self, distances: np.ndarray, threshold: float) -> np.ndarray:
-        """That two words are cognate: a half at the threshold, and 1 and 0 at `DOUBT` below and above it."""
-        return (0.5 + (threshold - distances) / (2 * DOUBT)).clip(0, 1)
+    def learn(self, a: Words, b: Words) -> None:
+        """Set the model's parameters and buffers from probable cognates. Users call `fit` instead.
 
-    def calibrated(self, confidences: np.ndarray) -> np.ndarray:
-        return confidences
+        Args:
+            a: The first word of each pair, in ASJP classes, on the device of the model's weights.
+            b: The second word of each pair.
+        """
 
-    def join(self, nodes: Nodes, labels: np.ndarray, threshold: float) -> np.ndarray:
-        """The nodes' final labels, for a model that compares only parts of a group."""
-        return labels
+    # Training
 
-    def has_seen(self, wordlist: WordList) -> bool:
-        """Whether it was fitted on this list's cognate sets, or on some of them."""
-        return False
+    def fit(self, data: WordPairs | WordList | str | Path, device: str = "auto") -> Self:
+        """Train the model, if it is one that learns. Only `Adaptive` looks at the cognate sets of the data.
 
-    @classmethod
-    def partitioner(cls, method: str | None, threshold: float | None, seed: int) -> Partitioner:
-        """The model's defaults stand in for None."""
-        default = cls.default_partitioner
-        return Partitioner(
-            default.method if method is None else method,
-            default.threshold if threshold is None else threshold,
-            seed,
-        )
+        Args:
+            data: Word pairs, a word list, or anything else that `read_wordlist` or `read_pairs` takes,
+                such as a path or the name of public data.
+            device: "cpu", "cuda", or "auto" to use a GPU where it saves time.
+
+        Returns:
+            The model itself.
+        """
+        if self.learns:
+            parts = [data] if isinstance(data, WordList | WordPairs) else list(read_data(data).values())
+            sources = " and ".join(part.source for part in parts)
+            source = str(data) if isinstance(data, str | Path) else sources
+            self.fit_together([self], self.examples(parts, source, Selection(), device), device)
+        return self
 
     @staticmethod
     def examples(
         parts: Iterable[WordList | WordPairs], source: str, selection: Selection, device: str
     ) -> Any:
-        """What `fit_together` takes of this data."""
+        """Turn data into what `fit_together` takes: by default, the `WordPairs` of its probable cognates.
+
+        Args:
+            parts: The word lists and files of pairs.
+            source: Their name, for messages.
+            selection: Which families and pairs to take.
+            device: As for `fit`.
+
+        Returns:
+            An object of the model's choice, with the `source` and a `size` in words, such as "12 pairs".
+        """
         return training_pairs(parts, source, selection, device)
 
     @classmethod
     def fit_together(cls, models: Sequence[Self], examples: Any, device: str = "auto") -> None:
-        """Fit several models in one batch, each to the result that it would reach alone."""
+        """Train several models on the same data, each to the result that it would reach alone.
 
-    def fit(self, data: WordPairs | WordList | str | Path, device: str = "auto") -> Self:
-        """Learn from pairs or word lists. Only `Adaptive` uses their cognate sets."""
-        if self.learns:
-            parts = read_data(data).values() if isinstance(data, str | Path) else [data]
-            source = str(data) if isinstance(data, str | Path) else data.source
-            self.fit_together([self], self.examples(parts, source, Selection(), device), device)
-        return self
+        Args:
+            models: Models of this class, which may differ in their settings.
+            examples: What the method `examples` returns, which for most models is `WordPairs`.
+            device: As for `fit`.
+        """
+        a, b = (examples.words[side] for side in examples.indices.T)
+        for model in models:
+            model.train().learn(model._on_device_of_weights(a), model._on_device_of_weights(b))
+            model.trained_on = describe_examples(examples)
 
     def check_trained(self) -> None:
-        if any(weights.isnan().any() for weights in self.buffers()):
-            raise UserError(f"the model is untrained; call fit(), or {type(self).__name__}.load() for ours")
+        """Raise a `UserError` if a weight is still NaN."""
+        if any(weights.isnan().any() for weights in self.state_dict().values()):
+            shipped = f", or {type(self).__name__}.load() for ours" if self.name in model_names() else ""
+            raise UserError(f"the model is untrained; call fit(){shipped}")
+
+    def has_seen(self, wordlist: WordList) -> bool:
+        """Tell whether the model was fitted on this list's cognate sets, or on some of them."""
+        return False
+
+    # Model files
 
     def save(self, path: str | Path) -> None:
-        """Write a .safetensors file, or `model.safetensors` in a folder."""
+        """Write the settings and the weights.
+
+        Args:
+            path: A .safetensors file, or a folder, which gets the file `model.safetensors`.
+        """
         save_checkpoint(path, self.state_dict(), self.description() | {"alphabet": ALPHABET})
 
     @classmethod
     def load(cls, path: str | Path | None = None) -> Self:
-        """Open what `save` wrote or, without a path, the weights that ship with torchcog."""
+        """Open a model of this class or of a subclass.
+
+        Args:
+            path: What `save` was given. Without it, the weights are those that ship with torchcog.
+
+        Returns:
+            The model, on the CPU.
+        """
         if path is None and not cls.learns:
             return cls()
         if path is None and cls.name not in model_names():
             raise UserError(f"{cls.name}: has no shipped weights; train it, and give its checkpoint=")
-        path = str(files("torchcog.data") / "weights" / f"{cls.name}.safetensors") if path is None else path
+        path = SHIPPED_WEIGHTS / f"{cls.name}.safetensors" if path is None else path
         tensors, description = load_checkpoint(path)
         model = cls.from_description(description, path)
         if description["alphabet"] != ALPHABET:
@@ -126,26 +192,93 @@ class CognateModel(Model, ABC):
         model.load_state_dict(tensors)
         return model
 
+    # The steps of clustering, in the order in which `cluster` takes them
 
-class ListingModel(CognateModel):
-    """A model whose kernel takes a list of pairs."""
+    @classmethod
+    def partitioner(cls, method: str | None, threshold: float | None, seed: int) -> Partitioner:
+        """Make a partitioner, with the model's default in place of a `method` or `threshold` that is None."""
+        method = cls.default_partitioner.method if method is None else method
+        threshold = cls.default_partitioner.threshold if threshold is None else threshold
+        return Partitioner(method, threshold, seed)
 
-    cpu_pairs_per_second = 15e6
+    def nodes(self, wordlist: WordList, classification: str | None, codes: np.ndarray | None = None) -> Nodes:
+        """Gather the words to compare. A node stands for the words of a group that the model sees as equal.
 
-    @abstractmethod
-    def measure(self, words: Words) -> Callable[[Tensor], Tensor]:
-        """A function from indices [pair, 2] into `words` to distances. Work per word is done here, once."""
+        Args:
+            wordlist: The list to cluster.
+            classification: If given, a group is a concept within one of its families, or else a concept.
+            codes: [word] The expert's set that each word must stay in, or -1.
+        """
+        return Nodes.of(wordlist, wordlist.groups(classification), self.reads_phones, codes)
 
-    def forward(self, a: Words, b: Words) -> Tensor:
-        pairs = Pairs.of(a, b)
-        return self.measure(pairs.words)(pairs.indices)
+    def link_shares(self, nodes: Nodes, groups: Sequence[np.ndarray], max_distance: float) -> list[float]:
+        """Estimate the share of each group's pairs that `close_pairs` yields. Groups are arrays of nodes."""
+        if max_distance >= 1:
+            return [1.0] * len(groups)
+        distances = self.distance_function(nodes.words)
+        samples = (np.random.default_rng(0).choice(members, (2, N_SAMPLED_PAIRS)).T for members in groups)
+        return [float((distances(torch.tensor(pairs)) <= max_distance).float().mean()) for pairs in samples]
 
     def close_pairs(self, nodes: Nodes, max_distance: float) -> Iterator[SimilarPairs]:
-        return close_pairs(nodes.words, self.measure(nodes.words), nodes.groups, max_distance)
+        """Yield the pairs within a group that are at most this far apart, with their distances as scores."""
+        return close_pairs(nodes.words, self.distance_function(nodes.words), nodes.groups, max_distance)
+
+    def distance_function(self, words: Words) -> DistanceFunction:
+        """Return a function from indices [pair, 2] into `words` to the distances [pair] of those pairs.
+
+        The default calls `forward`. A model overrides it to do its work on single words only once.
+        """
+        self.eval().check_trained()
+        words = self._on_device_of_weights(words)
+
+        @torch.no_grad()
+        def distances(indices: Tensor) -> Tensor:
+            a, b = (words[side] for side in indices.to(words.device).T)
+            result = torch.as_tensor(self(a, b), dtype=torch.float32)
+            if result.shape != (len(a),) or not ((result >= 0) & (result <= 1)).all():
+                raise UserError(f"{self.name}: forward must return one distance from 0 to 1 for each pair")
+            return result
+
+        return distances
+
+    def chances(self, distances: np.ndarray, threshold: float) -> np.ndarray:
+        """Turn distances into probabilities of cognacy, which fall from 1 to 0 around the threshold."""
+        return (0.5 + (threshold - distances) / (2 * UNCERTAIN_MARGIN)).clip(0, 1)
+
+    def join(self, nodes: Nodes, labels: np.ndarray, threshold: float) -> np.ndarray:
+        """Return the final `labels` [node]. A model that scores a group in parts joins their sets here."""
+        return labels
+
+    def calibrated(self, confidences: np.ndarray) -> np.ndarray:
+        """Correct the `confidences` [node] for any bias that the model measured in training."""
+        return confidences
+
+    def _on_device_of_weights(self, words: Words) -> Words:
+        """Move the words to the model's weights. If it has none, they stay where they are."""
+        return words.to(next(iter(self.state_dict().values()), words).device)
+
+
+def untrained_buffer(*shape: int) -> Tensor:
+    """Make a buffer of NaNs, by which `check_trained` knows that it has not been filled."""
+    return torch.nn.Buffer(torch.full(shape, torch.nan))
+
+
+def describe_examples(examples: Any) -> str:
+    """Describe a result of `CognateModel.examples`, for the model's `trained_on`."""
+    return f"{examples.size} from {Path(examples.source).name}"
 
 
 def load_model(name: str | None = None, checkpoint: str | Path | None = None) -> CognateModel:
-    """The model in `checkpoint`, or else the named one with the weights that ship with torchcog."""
+    """Open a model of cognates that is ready to use.
+
+    Args:
+        name: A built-in model, such as "online_pmi". By default it is the checkpoint's, or else "adaptive".
+        checkpoint: A file or folder that `save` or train.py wrote. Without it, the weights are those that
+            ship with torchcog.
+
+    Returns:
+        The model, on the CPU.
+    """
     if name is None and checkpoint is not None:
         return CognateModel.load(checkpoint)
     name = DEFAULT_MODEL if name is None else name

@@ -1,4 +1,4 @@
-"""A bound on the memory that all threads together take for blocks and for joining them."""
+"""A bound on the memory that all threads together take to score blocks and to join their sets."""
 
 import ctypes
 import sys
@@ -13,7 +13,11 @@ BYTES_PER_THREAD = 500_000_000  # so that many cores are not left idle
 
 
 class MemoryBudget:
-    """Makes a thread wait until its work fits beside that of the others. Work that never fits runs alone."""
+    """Makes a thread wait until its work fits beside that of the others. Work that never fits runs alone.
+
+    Args:
+        n_bytes: The memory that the threads share. By default it grows with their number.
+    """
 
     def __init__(self, n_bytes: int | None = None) -> None:
         self._total = n_bytes or max(MAX_BYTES, BYTES_PER_THREAD * torch.get_num_threads())
@@ -23,6 +27,7 @@ class MemoryBudget:
 
     @contextmanager
     def reserve(self, n_bytes: int) -> Iterator[None]:
+        """Wait until `n_bytes` are free, and hold them for the length of the `with` block."""
         with self._released:
             self._has_run_out |= self._reserved + n_bytes > self._total
             self._released.wait_for(lambda: not self._reserved or self._reserved + n_bytes <= self._total)
@@ -38,6 +43,6 @@ class MemoryBudget:
 
 
 def _return_freed_memory() -> None:
-    """glibc keeps what a thread has freed for that thread, which adds up over many threads."""
+    """Hand freed memory back to the system. glibc would keep it for each thread, which adds up."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

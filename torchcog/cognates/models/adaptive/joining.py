@@ -1,4 +1,4 @@
-"""Joining the sets of different blocks, by the PMI scores of all their words."""
+"""Joining the cognate sets of different blocks, by the PMI scores of all their words."""
 
 import numpy as np
 import torch
@@ -10,14 +10,16 @@ from torchcog.core.jit import compiled
 from torchcog.dp import Scoring, Words, similar_pairs
 from torchcog.dp.cpu import pairs_per_call
 
-# The chance that two words are cognate is sigmoid(SLOPE * (score - MIDPOINT)), and 0 below MIN_SCORE.
-SLOPE, MIDPOINT, MIN_SCORE = 0.7, -1.5, -5.5
+# The probability that two words are cognate is sigmoid(SLOPE * (score - MIDPOINT)), and 0 below MIN_SCORE.
+SLOPE = 0.7
+MIDPOINT = -1.5
+MIN_SCORE = -5.5
 BYTES_PER_DISTANCE = 4
 BYTES_PER_SCORED_PAIR = 64  # if it is kept as a link
 
 
 def joining_bytes(sets: ndarray) -> int:
-    """About how much memory `join_sets` takes for words in these sets."""
+    """Estimate the memory that `join_sets` takes for words with the labels `sets` [word]."""
     n_scored_at_once = min(len(sets) ** 2 // 2, pairs_per_call())
     return BYTES_PER_DISTANCE * len(np.unique(sets)) ** 2 // 2 + BYTES_PER_SCORED_PAIR * n_scored_at_once
 
@@ -25,35 +27,57 @@ def joining_bytes(sets: ndarray) -> int:
 def join_sets(
     words: Words, sets: ndarray, blocks: ndarray, codes: ndarray, scoring: Scoring, threshold: float
 ) -> ndarray:
-    """A label for each word of one concept, by average linkage. Sets of one block have no links."""
+    """Join the sets of one concept by average linkage.
+
+    Two sets are as far apart as 1 less the mean probability that their words are cognate. Two sets of one
+    block are at the distance 1, since the full model has already kept them apart.
+
+    Args:
+        words: The concept's words, in ASJP classes.
+        sets: [word] The label of each word's set within its block. No two blocks share a label.
+        blocks: [word] Each word's block.
+        codes: [word] The expert's set that the word must stay in, or -1.
+        scoring: The PMI scores.
+        threshold: The greatest distance at which sets are joined.
+
+    Returns:
+        [word] New labels, which are below the number of words.
+    """
     _, sets, sizes = np.unique(sets, return_inverse=True, return_counts=True)
+    # Equal words of one set are scored once, and weighted by their share of the set.
     rows = np.column_stack([sets, words.lengths.cpu().numpy(), (words.sounds * words.mask()).cpu().numpy()])
     _, distinct, copies = np.unique(rows.view(f"V{rows.strides[0]}"), return_index=True, return_counts=True)
     shares = copies / sizes[sets[distinct]]
     distances = np.ones(len(sizes) * (len(sizes) + 1) // 2, np.float32)
     words = words[torch.from_numpy(distinct).to(words.device)]
-    for found in similar_pairs(words, scoring, None, MIN_SCORE, whole_groups=False):
-        links = Graphs.of(found, shares)
-        chances = 1 / (1 + np.exp(-SLOPE * (links.distances - MIDPOINT)))
-        own = distinct[links.nodes]
-        _subtract(links.rows, links.columns, chances, sets[own], blocks[own], links.copies, distances)
+    for pairs in similar_pairs(words, scoring, None, MIN_SCORE, whole_groups=False):
+        links = Graphs.of(pairs, shares)  # its distances are scores, and its copies are shares
+        probabilities = 1 / (1 + np.exp(-SLOPE * (links.distances - MIDPOINT)))
+        members = distinct[links.nodes]
+        per_node = sets[members], blocks[members], links.copies
+        _subtract_links(distances, links.rows, links.columns, probabilities, *per_node)
     set_codes = np.full(len(sizes), -1)
     np.maximum.at(set_codes, sets, codes)
     return link_triangle(distances, sizes, set_codes, threshold)[sets]
 
 
 @compiled
-def _subtract(
+def _subtract_links(
+    distances: ndarray,
     rows: ndarray,
     columns: ndarray,
-    chances: ndarray,
+    probabilities: ndarray,
     sets: ndarray,
     blocks: ndarray,
     shares: ndarray,
-    distances: ndarray,
 ) -> None:
-    for link in range(len(rows)):
+    """Lower the `distances` of sets by the weighted `probabilities` [link] of the links between blocks.
+
+    `distances` is a lower triangle with its diagonal, row by row. A link joins the words `rows[link]` and
+    `columns[link]`. `sets`, `blocks` and `shares` give each word's set, its block and its share of its set.
+    """
+    for link in range(len(probabilities)):
         a, b = rows[link], columns[link]
         if blocks[a] != blocks[b]:
             high, low = max(sets[a], sets[b]), min(sets[a], sets[b])
-            distances[high * (high + 1) // 2 + low] -= chances[link] * shares[a] * shares[b]
+            distances[high * (high + 1) // 2 + low] -= probabilities[link] * shares[a] * shares[b]

@@ -1,15 +1,13 @@
-"""`adaptive`: evidence from the user's own list, weighed by a network that was fitted on other families."""
+"""`adaptive`: features from the user's own list, weighed by a network that was fitted on other families."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import replace
-from importlib.resources import files
-from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from torchcog.cognates.clustering.partitioner import Partitioner
 from torchcog.cognates.data.nodes import Nodes
@@ -17,15 +15,17 @@ from torchcog.cognates.data.pairs import WordPairs
 from torchcog.cognates.data.selection import Selection
 from torchcog.cognates.data.sounds.asjp import ALPHABET
 from torchcog.cognates.data.wordlist import WordList
-from torchcog.cognates.models.adaptive import memory
-from torchcog.cognates.models.adaptive.block import MAX_DOCULECTS, Block, divide, scoring_bytes
+from torchcog.cognates.models.adaptive.block import MAX_DOCULECTS, divide, scoring_bytes, split_by
 from torchcog.cognates.models.adaptive.budget import MemoryBudget
-from torchcog.cognates.models.adaptive.evidence import PARTS, evidence
+from torchcog.cognates.models.adaptive.calibration import CONFIDENCE_GRID, fit_calibration
 from torchcog.cognates.models.adaptive.joining import join_sets, joining_bytes
-from torchcog.cognates.models.adaptive.network import Examples, Network
-from torchcog.cognates.models.adaptive.training import STEPS, calibration, draw_from
+from torchcog.cognates.models.adaptive.network import CognacyNetwork
+from torchcog.cognates.models.adaptive.pair_features import FEATURE_GROUPS, pair_features
+from torchcog.cognates.models.adaptive.pairing import Block
+from torchcog.cognates.models.adaptive.samples import ListSample, draw_samples
+from torchcog.cognates.models.adaptive.seen_lists import SKETCH_SIZE, is_in_sketch, sketch_of
 from torchcog.cognates.models.adaptive.vocabulary import Vocabulary
-from torchcog.cognates.models.base import CognateModel
+from torchcog.cognates.models.base import SHIPPED_WEIGHTS, CognateModel, describe_examples, untrained_buffer
 from torchcog.cognates.models.pmi_lang.model import PMILang
 from torchcog.core.errors import UserError
 from torchcog.core.progress import progress_bar
@@ -33,24 +33,39 @@ from torchcog.core.settings import seed_setting, setting
 from torchcog.core.threads import threaded_map
 from torchcog.dp import Scoring, SimilarPairs, Words
 
-SOUND_SCORES = "pmi_out_of_family.safetensors"
+# PMI scores from ASJP 17 without any family that the model is fitted or scored on.
+PMI_WEIGHTS = SHIPPED_WEIGHTS / "pmi_out_of_family.safetensors"
 
 
 class CodedLists(NamedTuple):
-    lists: list[WordList]
-    source: str
+    """The training data of `Adaptive`."""
+
+    lists: list[WordList]  # each with experts' cognate sets
+    source: str  # the name of the data, for messages
 
     @property
     def size(self) -> str:
-        return f"{len(self.lists)} coded list" + "s" * (len(self.lists) != 1)
+        return "1 coded list" if len(self.lists) == 1 else f"{len(self.lists)} coded lists"
 
 
 class Adaptive(CognateModel):
-    """A distance is 1 less the probability that two words are cognate."""
+    """The default model, whose distance is 1 less the probability that two words are cognate.
+
+    It takes its features from the whole list, so it works only through `cluster` and cannot be called on bare
+    words. `fit` needs lists with experts' cognate sets. Its keyword arguments are the settings of
+    `model=adaptive`.
+
+    Attributes:
+        network: Turns the features of a pair into its logit.
+        table: [sound, sound] The PMI scores that align the words, in the order of `ALPHABET`.
+        gaps: [2] The scores of opening and of extending a gap.
+        calibration: [101] The calibrated confidence for each raw one from 0 to 1.
+        remembered: Hashes of a sample of the training words, for `has_seen`.
+    """
 
     name = "adaptive"
     default_partitioner = Partitioner("average", 0.5)
-    cpu_pairs_per_second = 2e6  # of what a GPU can take over
+    cpu_pairs_per_second = 2e6  # of the work that a GPU can take over
 
     block: int = setting(
         MAX_DOCULECTS,
@@ -61,36 +76,43 @@ class Adaptive(CognateModel):
     )
     steps: int = setting(1000, "The network's steps of training", low=1)
     decay: float = setting(0.001, "The network's weight decay", low=0, high=1)
-    without: Sequence[str] = setting((), "Groups of features to do without", choices=PARTS)
+    without: Sequence[str] = setting((), "Groups of features to do without", choices=FEATURE_GROUPS)
     seed: int = seed_setting()
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.network = Network()
-        self.table = torch.nn.Buffer(torch.full((len(ALPHABET), len(ALPHABET)), torch.nan))
-        self.gaps = torch.nn.Buffer(torch.zeros(2, dtype=torch.float64))
-        self.calibration = torch.nn.Buffer(torch.zeros(len(STEPS), dtype=torch.float64))
-        self.remembered = torch.nn.Buffer(torch.zeros(memory.SIZE, dtype=torch.int64))
+        self.network = CognacyNetwork()
+        self.table = untrained_buffer(len(ALPHABET), len(ALPHABET))
+        self.gaps = nn.Buffer(torch.zeros(2, dtype=torch.float64))
+        self.calibration = nn.Buffer(torch.zeros(len(CONFIDENCE_GRID), dtype=torch.float64))
+        self.remembered = nn.Buffer(torch.zeros(SKETCH_SIZE, dtype=torch.int64))
 
     @property
     def scoring(self) -> Scoring:
+        """The PMI table with its gap scores, for `dp.align` and the like."""
         return Scoring(self.table, *self.gaps.tolist())
 
     def forward(self, a: Words, b: Words) -> Tensor:
+        """Raise a `UserError`, since two words have no distance apart from their list."""
         raise UserError("adaptive scores words by their whole list; give one to cluster(), or use PMILang")
 
-    def chances(self, distances: np.ndarray, threshold: float) -> np.ndarray:
-        return 1 - distances
-
-    def calibrated(self, confidences: np.ndarray) -> np.ndarray:
-        return np.interp(confidences, STEPS, self.calibration.cpu().numpy())
+    # Clustering
 
     def nodes(self, wordlist: WordList, classification: str | None, codes: np.ndarray | None = None) -> Nodes:
         return Nodes.by_doculect(wordlist, classification, codes)
 
+    def link_shares(self, nodes: Nodes, groups: Sequence[np.ndarray], max_distance: float) -> list[float]:
+        return [0.0] * len(groups)  # a graph is never larger than a block, so it always fits
+
     def close_pairs(self, nodes: Nodes, max_distance: float) -> Iterator[SimilarPairs]:
+        """Divide each family into blocks, note them in `nodes.blocks`, and yield the close pairs of each."""
         self.check_trained()
         words = Vocabulary.of(nodes.wordlist, nodes.word_of_node, nodes.codes)
+        # Dividing a large family takes much memory too, so all of that comes before the scoring.
+        families = split_by(nodes.doculects[:, 0], np.lexsort((words.doculects, words.concepts)))
+        blocks = [family[members] for family in families for members in divide(words[family], self.block)]
+        for number, members in enumerate(blocks):
+            nodes.blocks[members] = number
         budget = MemoryBudget()
 
         def links(members: np.ndarray) -> SimilarPairs:
@@ -98,115 +120,113 @@ class Adaptive(CognateModel):
                 block = Block.of(words[members])
                 return block.links(self._distances(block, nodes.words.device), members, max_distance)
 
-        # Dividing a large family takes much memory too, so all of that comes before the scoring.
-        yield from threaded_map(links, list(self._blocks(nodes, words)))
+        yield from threaded_map(links, blocks)
 
-    def link_shares(self, nodes: Nodes, groups: Sequence[np.ndarray], max_distance: float) -> list[float]:
-        return [0.0] * len(groups)  # a graph is never larger than a block
-
+    @torch.no_grad()
     def _distances(self, block: Block, device: torch.device) -> np.ndarray:
+        """Return the distances [pair] in a block. Only the alignments run on `device`."""
         if not len(block):
             return np.empty(0, np.float32)
-        pairs, are_cognate = block.known
-        said = evidence(block, self.scoring, device, self.without, taught=len(pairs) > 0)
+        features = pair_features(block, self.scoring, device, self.without, use_codes=True)
         network = self.network if self.table.is_cpu else deepcopy(self.network).cpu()
-        odds = network(said)
-        if len(pairs):
-            concepts = block.concepts[pairs]
-            weights = np.bincount(concepts)[concepts] ** -0.5  # a concept counts by its words, not its pairs
-            known = Examples(said.features[pairs], *map(torch.from_numpy, (are_cognate * 1.0, weights)))
-            odds = network.taught(said.features, odds, pairs, known)
-        return odds.neg().sigmoid().numpy()
+        logits = network.adapted_to_codes(network(features), features.values, block)
+        return logits.neg().sigmoid().numpy()
 
-    def _blocks(self, nodes: Nodes, words: Vocabulary) -> Iterator[np.ndarray]:
-        """The nodes of each block. It is noted in `nodes.blocks`, for `join`."""
-        families, n_blocks = nodes.doculects[:, 0], 0
-        order = np.lexsort((words.doculects, words.concepts, families))
-        for family in np.split(order, np.flatnonzero(np.diff(families[order])) + 1) if len(order) else []:
-            for members in divide(words[family], self.block):
-                nodes.blocks[family[members]], n_blocks = n_blocks, n_blocks + 1
-                yield family[members]
+    def chances(self, distances: np.ndarray, threshold: float) -> np.ndarray:
+        return 1 - distances
 
     def join(self, nodes: Nodes, labels: np.ndarray, threshold: float) -> np.ndarray:
+        """Return the `labels` [node] after joining the sets that different blocks have for one concept."""
         if len(np.unique(nodes.blocks)) == len(np.unique(nodes.doculects[:, 0])):
-            return labels
-        groups = np.split(np.arange(len(labels)), np.flatnonzero(np.diff(nodes.groups.numpy())) + 1)
-        divided = [own for own in groups if np.ptp(nodes.blocks[own])]
+            return labels  # each family is one block
+        groups = split_by(nodes.groups.numpy(), np.arange(len(labels)))
+        divided_groups = [group for group in groups if np.ptp(nodes.blocks[group]) > 0]
         budget = MemoryBudget()
 
-        def joined(own: np.ndarray) -> np.ndarray:
-            words = nodes.words[torch.from_numpy(own).to(nodes.words.device)]
-            sets = labels[own]
+        def join_group(group: np.ndarray) -> np.ndarray:
+            words = nodes.words[torch.from_numpy(group).to(nodes.words.device)]
+            sets, blocks, codes = (column[group] for column in (labels, nodes.blocks, nodes.codes))
             with budget.reserve(joining_bytes(sets)):
-                return own[
-                    join_sets(words, sets, nodes.blocks[own], nodes.codes[own], self.scoring, threshold)
-                ]
+                return join_sets(words, sets, blocks, codes, self.scoring, threshold)
 
-        labels = labels.copy()
-        with progress_bar("joining blocks", len(divided), "concepts") as bar:
-            for own, found in zip(divided, threaded_map(joined, divided), strict=True):
-                labels[own] = found
+        joined = labels.copy()
+        with progress_bar("joining blocks", len(divided_groups), "concepts") as bar:
+            for group, sets in zip(divided_groups, threaded_map(join_group, divided_groups), strict=True):
+                joined[group] = group[sets]  # a group's labels are its nodes, so no two groups share one
                 bar.update()
-        return labels
+        return joined
+
+    def calibrated(self, confidences: np.ndarray) -> np.ndarray:
+        return np.interp(confidences, CONFIDENCE_GRID, self.calibration.cpu().numpy())
+
+    # Training
 
     @staticmethod
     def examples(
         parts: Iterable[WordList | WordPairs], source: str, selection: Selection, device: str
     ) -> CodedLists:
+        """Return the lists of the selected families. Data without experts' cognate sets is refused."""
         lists = []
         for part in parts:
             if isinstance(part, WordPairs) or part.cognates is None:
-                raise UserError(
-                    f"{part.source}: adaptive learns from experts' cognate sets; give data=cleaned"
-                )
+                problem = "adaptive learns from experts' cognate sets"
+                raise UserError(f"{part.source}: {problem}; give data=cleaned")
             lists.append(part)
         return CodedLists(selection.whole_lists(lists), source)
 
     @classmethod
     def fit_together(cls, models: Sequence[Self], examples: CodedLists, device: str = "auto") -> None:
+        """Train the models one after the other, on the CPU, on what the method `examples` returned."""
         for model in models:
             model.fit_with_stand_ins(examples, [])
 
     def fit_with_stand_ins(self, coded: CodedLists, scored: Iterable[WordList]) -> dict[WordList, Self]:
-        """Fit this model, and for each scored list one like it that sees no list of that one's family."""
-        models, stand_ins = {tuple(coded.lists): self}, {}
+        """Train this model, and beside it held-out models that can be scored fairly.
+
+        Args:
+            coded: The lists to learn from.
+            scored: The lists that each need a held-out model.
+
+        Returns:
+            For each scored list, a model with the same settings that has seen no list of its family.
+        """
+        models = {tuple(coded.lists): self}  # by the lists that each is trained on
+        held_out = {}
         for wordlist in scored:
-            others = tuple(
-                x for x in coded.lists if x is not wordlist and not x.kin.keys() & wordlist.kin.keys()
-            )
-            if not others:
-                raise UserError(
-                    f"{wordlist.source}: no list of another family to learn from; give data=cleaned"
-                )
-            stand_ins[wordlist] = models.setdefault(others, replace(self))
-        self._fit_each(models, coded)
-        return stand_ins
+            others = (other for other in coded.lists if other is not wordlist)
+            unrelated = tuple(other for other in others if other.kin.keys().isdisjoint(wordlist.kin))
+            if not unrelated:
+                problem = "no list of another family to learn from"
+                raise UserError(f"{wordlist.source}: {problem}; give data=cleaned")
+            held_out[wordlist] = models.setdefault(unrelated, replace(self))
 
-    def _fit_each(self, models: dict[tuple[WordList, ...], Self], coded: CodedLists) -> None:
-        """Each on its own lists. They share the work on a list."""
-        scoring = PMILang.load(str(files("torchcog.data") / "weights" / SOUND_SCORES)).scoring
+        # The features of a list take most of the time, so the models share them.
+        scoring = PMILang.load(PMI_WEIGHTS).scoring
+        drawn = threaded_map(lambda words: draw_samples(words, scoring, self.without, self.seed), coded.lists)
+        samples_of = dict(zip(coded.lists, drawn, strict=True))
 
-        drawn = threaded_map(lambda words: draw_from(words, scoring, self.without, self.seed), coded.lists)
-        draws = dict(zip(coded.lists, drawn, strict=True))
-
-        def fit(lists: tuple[WordList, ...]) -> None:
-            model = models[lists]
-            own = [found for wordlist in lists for found in draws[wordlist]]
-            if not own:
-                raise UserError(
-                    f"{coded.source}: no concept has two coded words to learn from; give more lists"
-                )
-            examples = Examples(*map(torch.cat, zip(*(x.examples for x in own), strict=True)))
-            model.network.fit(examples, self.steps, self.decay, self.seed)
-            model.calibration.copy_(calibration(model.network, own, self.default_partitioner))
-            model.table.copy_(scoring.table)
-            model.gaps.copy_(torch.tensor(scoring[1:], dtype=torch.float64))
-            model.remembered.copy_(memory.remember(lists))
-            model.trained_on = f"{CodedLists(list(lists), '').size} from {Path(coded.source).name}"
+        def fit_on(lists: tuple[WordList, ...]) -> None:
+            samples = [sample for wordlist in lists for sample in samples_of[wordlist]]
+            models[lists]._fit(CodedLists(list(lists), coded.source), samples, scoring)
 
         with progress_bar("fitting", len(models), "models") as bar:
-            for _ in threaded_map(fit, models):
+            for _ in threaded_map(fit_on, models):
                 bar.update()
+        return held_out
+
+    def _fit(self, coded: CodedLists, samples: list[ListSample], scoring: Scoring) -> None:
+        """Set all weights, from the `samples` that were drawn from these lists and aligned by `scoring`."""
+        if not samples:
+            raise UserError(f"{coded.source}: no concept has two coded words to learn from; give more lists")
+        network = CognacyNetwork()  # on the CPU, wherever this model is
+        network.fit([sample.training_pairs for sample in samples], self.steps, self.decay, self.seed)
+        self.network.load_state_dict(network.state_dict())
+        self.calibration.copy_(fit_calibration(network, samples, self.default_partitioner))
+        self.table.copy_(scoring.table)
+        self.gaps.copy_(torch.tensor([scoring.gap_open, scoring.gap_extend], dtype=torch.float64))
+        self.remembered.copy_(sketch_of(coded.lists))
+        self.trained_on = describe_examples(coded)
 
     def has_seen(self, wordlist: WordList) -> bool:
-        return memory.recognises(self.remembered, wordlist)
+        """Tell whether the model was fitted on this list, under any name, or on a good part of it."""
+        return is_in_sketch(wordlist, self.remembered)

@@ -1,80 +1,88 @@
-"""What the words of related doculects say about a pair. They stand in for a tree of the languages."""
-
-from typing import NamedTuple
+"""The support that a pair of words gets from related doculects, which takes the place of a family tree."""
 
 import numpy as np
 from numpy import float32, ndarray
 
-from torchcog.cognates.models.adaptive.block import Block
+from torchcog.cognates.models.adaptive.pairing import Block
 from torchcog.core.jit import compiled
 
-NEARNESS = 6.0  # a doculect's weight as a relative grows by this power of e with the share of cognates
+RELATEDNESS_SCALE = 6.0  # a doculect's weight as a relative is exp(this * its relatedness)
 
 
-class Witnesses(NamedTuple):
-    """Where each word of the pair gives a value, there is the lower and the higher."""
+def support_from_relatives(block: Block, probabilities: ndarray, relatedness: ndarray) -> ndarray:
+    """Describe each pair by the other words for its concept.
 
-    relatives_low: ndarray  # how like one word are the words of the other's relatives
-    relatives_high: ndarray
-    stability_low: ndarray  # how like a word are the words of its own relatives
-    stability_high: ndarray
-    rival: ndarray  # how like one word are the synonyms of the other
+    Args:
+        block: The words and their pairs.
+        probabilities: [pair] The probability that the two words are cognate.
+        relatedness: [pair] The share of cognates between the two words' doculects.
 
-
-def witnesses(block: Block, chances: ndarray, relatedness: ndarray) -> Witnesses:
-    """`relatedness` is that of each pair's doculects."""
-    found = np.empty((len(Witnesses._fields), len(block)), float32)
-    nearness = np.exp(NEARNESS * relatedness, dtype=float32) * ~block.are_synonyms
-    _survey(np.diff(block.starts), chances, nearness, found)
-    return Witnesses(*found)
+    Returns:
+        [5, pair] Rows 0 and 1 hold a word's support: its mean probability of being cognate with the words of
+        the other one's relatives. Rows 2 and 3 hold its stability, which is the same for its own relatives.
+        The lower of the two words' values comes first. Row 4 is the probability that either word is cognate
+        with a synonym of the other.
+    """
+    features = np.empty((5, len(block)), float32)
+    weights = np.exp(RELATEDNESS_SCALE * relatedness, dtype=float32) * ~block.are_synonyms
+    _fill_support(np.diff(block.starts), probabilities, weights, features)
+    return features
 
 
 @compiled
-def _survey(sizes: ndarray, chances: ndarray, nearness: ndarray, found: ndarray) -> None:
+def _fill_support(
+    concept_sizes: ndarray, probabilities: ndarray, weights: ndarray, features: ndarray
+) -> None:
+    """Fill in the `features` [5, pair], a concept at a time. The `weights` [pair] are 0 only for synonyms."""
     pair = 0
-    for n in sizes:
-        alike, near = _square(chances[pair:], n), _square(nearness[pair:], n)
-        synonyms, stability = np.empty((n, n), float32), np.zeros(n, float32)
-        for i in range(n):
-            total = near[i].sum() + float32(1e-9)
-            for j in range(n):
-                synonyms[i, j] = near[i, j] == 0 and i != j
-                near[i, j] /= total
-                stability[i] += near[i, j] * alike[i, j]
-        relatives, rivals = _product(near, alike), _product(synonyms, alike)
-        for i in range(n):
+    for n_words in concept_sizes:
+        cognacy = _symmetric_matrix(probabilities[pair:], n_words)
+        shares = _symmetric_matrix(weights[pair:], n_words)  # [word, relative] scaled below to sum to 1
+        are_synonyms = np.empty((n_words, n_words), float32)
+        stability = np.zeros(n_words, float32)
+        for i in range(n_words):
+            total = shares[i].sum() + float32(1e-9)
+            for j in range(n_words):
+                are_synonyms[i, j] = shares[i, j] == 0 and i != j
+                shares[i, j] /= total
+                stability[i] += shares[i, j] * cognacy[i, j]
+        support = _matrix_product(shares, cognacy)
+        rivals = _matrix_product(are_synonyms, cognacy)
+        for i in range(n_words):
             for j in range(i):
-                # A word is no witness for itself, so its share goes to the other relatives.
-                one = relatives[i, j] / max(1 - near[i, j], 0.05)
-                other = relatives[j, i] / max(1 - near[j, i], 0.05)
-                found[0, pair], found[1, pair] = min(one, other), max(one, other)
-                found[2, pair], found[3, pair] = (
-                    min(stability[i], stability[j]),
-                    max(stability[i], stability[j]),
-                )
-                found[4, pair] = min(max(rivals[i, j], rivals[j, i]), 1)
+                # A word cannot support itself, so its share goes to the other relatives.
+                support_j = support[i, j] / max(1 - shares[i, j], 0.05)
+                support_i = support[j, i] / max(1 - shares[j, i], 0.05)
+                features[0, pair] = min(support_j, support_i)
+                features[1, pair] = max(support_j, support_i)
+                features[2, pair] = min(stability[i], stability[j])
+                features[3, pair] = max(stability[i], stability[j])
+                features[4, pair] = min(max(rivals[i, j], rivals[j, i]), 1)
                 pair += 1
 
 
 @compiled
-def _square(triangle: ndarray, n: int) -> ndarray:
-    square, pair = np.zeros((n, n), float32), 0
-    for i in range(n):
+def _symmetric_matrix(triangle: ndarray, size: int) -> ndarray:
+    """Return the matrix [size, size] that has the first values of `triangle` below a diagonal of zeros."""
+    matrix = np.zeros((size, size), float32)
+    pair = 0
+    for i in range(size):
         for j in range(i):
-            square[i, j] = square[j, i] = triangle[pair]
+            matrix[i, j] = matrix[j, i] = triangle[pair]
             pair += 1
-    return square
+    return matrix
 
 
 @compiled
-def _product(left: ndarray, right: ndarray) -> ndarray:
-    """Unlike BLAS, it skips zeros and rounds alike on any number of threads."""
+def _matrix_product(left: ndarray, right: ndarray) -> ndarray:
+    """Return `left @ right`. Unlike BLAS, this skips zeros and rounds alike on any number of threads."""
     product = np.zeros(right.shape, float32)
     for i in range(len(left)):
         row = product[i]
         for k in range(len(left)):
-            weight, other = left[i, k], right[k]
+            weight = left[i, k]
             if weight:
+                right_row = right[k]
                 for j in range(len(row)):
-                    row[j] += weight * other[j]
+                    row[j] += weight * right_row[j]
     return product

@@ -1,4 +1,4 @@
-"""The words of a list, in the three alphabets that the evidence uses."""
+"""The words of a list, in the three alphabets from which the features of `adaptive` are computed."""
 
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -10,54 +10,60 @@ from numpy import ndarray
 
 from torchcog.cognates.data.names import rank_names
 from torchcog.cognates.data.sounds.asjp import UNKNOWN
-from torchcog.cognates.data.sounds.sca import in_context
 from torchcog.cognates.data.sounds.transcription import TRANSCRIPTIONS
 from torchcog.cognates.data.wordlist import WordList
 from torchcog.core.numbering import number
 from torchcog.dp import Words
 
+STRESS_MARKS = "ˈˌ"
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Vocabulary:
-    classes: Words  # ASJP's
-    phones: Words
-    segments: ndarray  # [word, position] for each of its classes, the segment that was typed
+    """Words with their doculects and concepts.
+
+    Segments, doculects and concepts are numbered alphabetically, so the order of a list's rows has no effect.
+    """
+
+    classes: Words  # the words in ASJP's sound classes
+    phones: Words  # the words in phones, which keep more of the IPA
+    segments: ndarray  # [word, position] for each sound of `classes`, the segment as it was typed
     doculects: ndarray  # [word]
     concepts: ndarray  # [word]
-    codes: ndarray  # [word] its set within the concept, where an expert has said; else -1
+    codes: ndarray  # [word] the expert's cognate set within the concept, or -1
 
     @classmethod
     def of(cls, wordlist: WordList, words: ndarray, codes: ndarray) -> Self:
-        """These words. Everything is numbered alphabetically, so the order of the rows leaves no trace."""
-        phones, phone_ids = wordlist.phones
+        """Take the words with these indices from a list. `codes` holds one code for each of them."""
+        all_phones, phone_ids = wordlist.phones
+        phones = all_phones[torch.from_numpy(phone_ids[words])]
         classes = wordlist.forms[torch.from_numpy(wordlist.form_ids[words])]
-        inventory, flat = number(
-            list(chain.from_iterable(wordlist.segments[word] for word in words.tolist()))
-        )
+
+        # A typed segment may stand for several classes, or for none.
+        inventory, typed = number(list(chain.from_iterable(wordlist.segments[i] for i in words.tolist())))
         classes_of = TRANSCRIPTIONS[wordlist.transcription].classes
-        sizes = np.array([len(classes_of(segment).replace(UNKNOWN, "")) for segment in inventory], int)
-        ranks = np.unique(np.array([x.lstrip("ˈˌ") for x in inventory], object), return_inverse=True)[1]
+        n_classes = np.array([len(classes_of(segment).replace(UNKNOWN, "")) for segment in inventory], int)
+        unstressed = np.array([segment.lstrip(STRESS_MARKS) for segment in inventory], object)
+        segment_ids = np.unique(unstressed, return_inverse=True)[1]
         segments = np.zeros(classes.sounds.shape, np.int32)
-        segments[classes.mask().numpy()] = ranks[flat].repeat(sizes[flat])
+        segments[classes.mask().numpy()] = segment_ids[typed].repeat(n_classes[typed])
+
         doculects = rank_names(wordlist.doculects)[words]
-        concepts = wordlist.concept_ranks[words]
-        return cls(classes, phones[torch.from_numpy(phone_ids[words])], segments, doculects, concepts, codes)
+        return cls(classes, phones, segments, doculects, wordlist.concept_ranks[words], codes)
 
     def __len__(self) -> int:
         return len(self.doculects)
 
     def __getitem__(self, words: ndarray) -> Self:
-        """Some words, without the padding that only others need."""
-        classes, phones = (_trimmed(x[torch.from_numpy(words)]) for x in (self.classes, self.phones))
-        rest = (x[words] for x in (self.doculects, self.concepts, self.codes))
-        return type(self)(classes, phones, self.segments[words, : classes.width], *rest)
+        """Take the words with these indices, with no more padding than they need."""
+        classes = _trimmed(self.classes[torch.from_numpy(words)])
+        phones = _trimmed(self.phones[torch.from_numpy(words)])
+        labels = self.doculects[words], self.concepts[words], self.codes[words]
+        return type(self)(classes, phones, self.segments[words, : classes.width], *labels)
 
     def in_asjp(self) -> Self:
-        """As if it had been transcribed in ASJP's classes."""
+        """Return the words as if they had been transcribed in ASJP's classes."""
         return replace(self, phones=self.classes, segments=np.zeros_like(self.segments))
-
-    def sca_symbols(self) -> Words:
-        return in_context(self.phones)
 
 
 def _trimmed(words: Words) -> Words:

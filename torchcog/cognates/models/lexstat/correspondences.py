@@ -1,4 +1,4 @@
-"""LexStat's scores for pairs of doculects: attested against expected sound correspondences."""
+"""LexStat's scores for pairs of doculects, from attested against expected sound correspondences."""
 
 from typing import NamedTuple
 
@@ -14,63 +14,92 @@ from torchcog.dp import GAP, Pairs, Words, overlap_counts, overlap_scores
 VOWEL_SCALE = 0.5  # vowels and tones correspond less regularly than consonants
 
 
-class Recipe(NamedTuple):
-    table: Tensor  # SCA's, which aligns the words that are counted
-    gap: float
-    shuffles: int
-    weight: float
-    pseudocount: float
-    seed: int
+class LexStatSettings(NamedTuple):
+    """What `Correspondences` needs of a `LexStat` model."""
+
+    sca_table: Tensor  # [symbol + 1, symbol + 1] aligns the words whose sounds are counted
+    gap: float  # SCA's score of a gap
+    shuffles: int  # how many random words each word is aligned with, for the expected counts
+    weight: float  # of the learned scores; SCA's have the rest
+    pseudocount: float  # added to the attested and the expected counts
+    seed: int  # of the random words
 
 
 class Correspondences:
-    """They hold between kinds of sound: SCA's classes, with consonants parted into onsets and codas."""
+    """Scores the words of any two doculects by the sound correspondences between those two.
 
-    def __init__(self, symbols: Words, lexicon: Lexicon, recipe: Recipe) -> None:
-        self.symbols, self.lexicon, self.recipe = symbols, lexicon, recipe
-        self.orders = _random_orders(symbols, lexicon, recipe.seed)
+    Correspondences hold between kinds of sound. A kind is one of SCA's classes, with consonants parted into
+    onsets and codas. Only the kinds that occur in the words are numbered.
 
-        device = symbols.device
-        classes, contexts = np.divmod(np.arange(len(recipe.table) - 1), len(sca.CONTEXTS))
-        kinds = torch.from_numpy(2 * classes + np.isin(contexts, (sca.DESCENDING, sca.FINAL))).to(device)
-        heard = kinds[symbols.sounds[symbols.mask()].int()].unique()
-        self.kinds = torch.bucketize(kinds, heard).clamp_(max=len(heard) - 1).short()
+    Args:
+        symbols: The words of one family, as SCA's classes in their prosodic contexts.
+        lexicon: The same words, by doculect and concept.
+        settings: The model's settings.
+
+    Attributes:
+        kinds: [symbol] The kind of each symbol.
+        words: The words, as kinds.
+        random_orders: The words of `lexicon`, with those of each doculect shuffled.
+        sca_scores: [kind + 1, kind + 1] SCA's weighted part of every table. The gap comes last.
+        learned_weights: [kind + 1, kind + 1] The weight of the learned part.
+    """
+
+    def __init__(self, symbols: Words, lexicon: Lexicon, settings: LexStatSettings) -> None:
+        self.symbols = symbols
+        self.lexicon = lexicon
+        self.settings = settings
+        self.random_orders = _random_orders(symbols, lexicon, settings.seed)
+
+        classes, contexts = np.divmod(np.arange(len(settings.sca_table) - 1), len(sca.CONTEXTS))
+        is_coda = np.isin(contexts, (sca.DESCENDING, sca.FINAL))
+        all_kinds = torch.from_numpy(2 * classes + is_coda).to(symbols.device)
+        used_kinds = all_kinds[symbols.sounds[symbols.mask()].int()].unique()
+        self.kinds = torch.bucketize(all_kinds, used_kinds).clamp_(max=len(used_kinds) - 1).short()
         self.words = Words(self.kinds[symbols.sounds.int()], symbols.lengths)
 
-        heard_classes = heard // 2
-        class_scores = sca.class_scores().to(device)[heard_classes][:, heard_classes]
-        is_vocalic = pad(heard_classes >= sca.FIRST_VOWEL, (0, 1))
+        used_classes = used_kinds // 2
+        class_scores = sca.class_scores().to(symbols.device)[used_classes][:, used_classes]
+        is_vocalic = pad(used_classes >= sca.FIRST_VOWEL, (0, 1))
         scales = torch.where(is_vocalic.outer(is_vocalic), VOWEL_SCALE, 1)
-        self.priors = scales * (1 - recipe.weight) * pad(class_scores, (0, 1, 0, 1), value=recipe.gap)
-        self.weights = scales * 2 * recipe.weight
+        self.sca_scores = scales * (1 - settings.weight) * pad(class_scores, (0, 1, 0, 1), value=settings.gap)
+        self.learned_weights = scales * 2 * settings.weight
 
     @property
     def cost(self) -> int:
-        """About how many numbers it takes to score one pair of doculects."""
-        return self.priors.numel() + 4 * self.recipe.shuffles * len(self.words) // self.lexicon.n_doculects
+        """About how many numbers are held in memory to score one pair of doculects."""
+        for_shuffles = 4 * self.settings.shuffles * len(self.words) // self.lexicon.n_doculects
+        return self.sca_scores.numel() + for_shuffles
 
     def scores(self, doculect_pairs: np.ndarray) -> tuple[Tensor, Tensor]:
-        """The synonyms [pair, 2] of these doculect pairs, and their scores under the pairs' own tables."""
-        synonyms = Listed(*(x.to(self.words.device) for x in self.lexicon.synonyms(doculect_pairs)))
-        shuffled = self.lexicon.shuffled(doculect_pairs, self.orders, self.recipe.shuffles)
-        attested, n_attested = self._count(synonyms, len(doculect_pairs))
-        expected, n_expected = self._count(shuffled, len(doculect_pairs))
-        expected *= (n_attested / n_expected)[:, None, None]
-        odds = attested.add_(self.recipe.pseudocount).div_(expected.add_(self.recipe.pseudocount))
-        tables = odds.log2_().mul_(self.weights).add_(self.priors)
+        """Learn a table for each of the `doculect_pairs` [doculect pair, 2], and align its synonyms by it.
+
+        Returns:
+            The indices [pair, 2] of every two words for one concept, and their scores [pair].
+        """
+        synonyms = Listed(*(tensor.to(self.words.device) for tensor in self.lexicon.synonyms(doculect_pairs)))
+        shuffled = self.lexicon.shuffled(doculect_pairs, self.random_orders, self.settings.shuffles)
+        attested, n_synonyms = self._count(synonyms, len(doculect_pairs))
+        expected, n_shuffled = self._count(shuffled, len(doculect_pairs))
+        expected *= (n_synonyms / n_shuffled)[:, None, None]
+        ratios = attested.add_(self.settings.pseudocount).div_(expected.add_(self.settings.pseudocount))
+        tables = ratios.log2_().mul_(self.learned_weights).add_(self.sca_scores)
         tables[:, GAP].clamp_(max=0)
         tables[:, :, GAP].clamp_(max=0)
         return synonyms.indices, overlap_scores(Pairs(self.words, synonyms.indices), tables, synonyms.batches)
 
-    def _count(self, listed: Listed, n_batches: int) -> tuple[Tensor, Tensor]:
-        """Per doculect pair, how often SCA aligns two kinds, and in how many word pairs."""
+    def _count(self, listed: Listed, n_doculect_pairs: int) -> tuple[Tensor, Tensor]:
+        """Count how often SCA aligns two kinds in the listed word pairs.
+
+        Returns:
+            The counts [doculect pair, kind + 1, kind + 1], and the numbers of word pairs [doculect pair].
+        """
         pairs = Pairs(self.symbols, listed.indices)
-        counts = overlap_counts(pairs, self.recipe.table, listed.batches, n_batches, self.kinds)
-        return counts.float(), listed.sizes(n_batches).to(counts.device)
+        counts = overlap_counts(pairs, self.settings.sca_table, listed.batches, n_doculect_pairs, self.kinds)
+        return counts.float(), listed.sizes(n_doculect_pairs).to(counts.device)
 
 
 def _random_orders(words: Words, lexicon: Lexicon, seed: int) -> np.ndarray:
-    """Each doculect's words in an order that depends on their sounds and the seed, but not on the file's."""
+    """Shuffle each doculect's words. The result depends on their sounds, but not on the file's order."""
     words = words.to("cpu")[torch.from_numpy(lexicon.words)]
     doculects = np.repeat(np.arange(lexicon.n_doculects), np.diff(lexicon.starts))
     by_sounds = np.lexsort((*(words.sounds * words.mask()).numpy().T, words.lengths.numpy(), doculects))

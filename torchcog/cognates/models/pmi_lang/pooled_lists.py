@@ -15,82 +15,99 @@ from torchcog.cognates.data.pairs import WordPairs
 from torchcog.cognates.data.selection import Selection
 from torchcog.cognates.data.sounds.asjp import ALPHABET
 from torchcog.cognates.data.wordlist import WordList
-from torchcog.cognates.models.pmi_lang.relatedness import doculect_distances
+from torchcog.cognates.models.pmi_lang.derc import derc_distances
 from torchcog.core.errors import UserError
 from torchcog.dp import Scoring, Words, levenshtein
 
 N_CORE_CONCEPTS = 40  # as many as ASJP's lists have, on which Jäger set his threshold
-MAX_SYNONYMS = 4_000_000  # plenty for 861 scores, and a bound on memory
+MAX_WORD_PAIRS = 4_000_000  # plenty for 861 scores, and a bound on memory
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Languages:
-    words: Words  # [word]
+class PooledLists:
+    """The words of one or more word lists, with their doculects and concepts numbered across the lists."""
+
+    words: Words  # in ASJP classes
     doculects: np.ndarray  # [word] from 0
     concepts: np.ndarray  # [word] from 0, the best attested first
-    source: str
-    selection: Selection
+    source: str  # the name of the data, for messages
+    selection: Selection  # which chose the words, and may limit the number of pairs
 
     @classmethod
     def of(cls, parts: Iterable[WordList | WordPairs], source: str, selection: Selection) -> Self:
-        """The selected words, except marked loans. Lists are joined by the names of their concepts."""
+        """Pool the selected words, except marked loans. Lists are joined by the names of their concepts."""
         words, doculects, concepts = [], [], []
         for index, part in enumerate(parts):
             if isinstance(part, WordPairs):
-                raise UserError(
-                    f"{part.source}: holds pairs, but this model compares whole word lists; give data=asjp17"
-                )
+                problem = "holds pairs, but this model compares whole word lists"
+                raise UserError(f"{part.source}: {problem}; give data=asjp17")
             chosen = np.flatnonzero((selection.groups(part) >= 0) & ~part.loans)
-            chosen = chosen[part.form_ids[chosen].argsort(kind="stable")]  # the file's order leaves no trace
+            chosen = chosen[part.form_ids[chosen].argsort(kind="stable")]  # so the file's order has no effect
             words.append(part.forms[torch.from_numpy(part.form_ids[chosen])])
             doculects += [f"{index} {part.doculects[word]}" for word in chosen.tolist()]
             concepts += [part.concepts[word] for word in chosen.tolist()]
         if not concepts:
             raise UserError(f"{source}: no words are left to learn from; check families= and leave_out=")
-        doculect_ids, concept_ids = rank_names(doculects), rank_names(concepts)
-        n_attested = np.bincount(np.unique(concept_ids * len(doculects) + doculect_ids) // len(doculects))
-        by_attestation = (-n_attested).argsort(kind="stable").argsort()
-        return cls(Words.join(words), doculect_ids, by_attestation[concept_ids], source, selection)
+        doculect_ids = rank_names(doculects)
+        concept_ids = rank_names(concepts)
+        filled_slots = np.unique(concept_ids * len(doculects) + doculect_ids)
+        n_attestations = np.bincount(filled_slots // len(doculects))  # [concept]
+        concept_ranks = (-n_attestations).argsort(kind="stable").argsort()
+        return cls(Words.join(words), doculect_ids, concept_ranks[concept_ids], source, selection)
 
     @property
     def size(self) -> str:
         return f"{self.doculects.max() + 1:,} doculects"
 
     @cached_property
-    def core(self) -> tuple[np.ndarray, Lexicon]:
-        """The doculects that have any of the best attested concepts, and their words for those."""
+    def core_doculects(self) -> np.ndarray:
+        """The doculects that have a word for any of the best attested concepts, in ascending order."""
+        return np.unique(self.doculects[self.concepts < N_CORE_CONCEPTS])
+
+    @cached_property
+    def core_lexicon(self) -> Lexicon:
+        """The words for the best attested concepts. Its doculect i is `core_doculects[i]`."""
         chosen = np.flatnonzero(self.concepts < N_CORE_CONCEPTS)
         lexicon = Lexicon.of(self.doculects[chosen], self.concepts[chosen])
-        return np.unique(self.doculects[chosen]), lexicon._replace(words=chosen[lexicon.words])
+        return lexicon._replace(words=chosen[lexicon.words])
 
     def sound_frequencies(self) -> Tensor:
+        """Return each sound's share [sound] of all the words."""
         counts = self.words.sounds[self.words.mask()].bincount(minlength=len(ALPHABET)).cpu()
         return counts.double() / counts.sum()
 
     def distances(self, doculect_pairs: np.ndarray, scoring: Scoring, per_sound: bool = False) -> np.ndarray:
-        doculects, lexicon = self.core
-        in_lexicon = doculects.searchsorted(doculect_pairs)
-        return doculect_distances(self.words, lexicon, in_lexicon, scoring, per_sound)
+        """Return the dERC [pair] of the `doculect_pairs` [pair, 2], by the best attested concepts.
+
+        With `per_sound`, the score of two words is divided by the length of the longer one.
+        """
+        in_lexicon = self.core_doculects.searchsorted(doculect_pairs)
+        return derc_distances(self.words, self.core_lexicon, in_lexicon, scoring, per_sound)
 
     def related(self, max_distance: float, n_compared: int, rng: np.random.Generator) -> np.ndarray:
-        """The pairs of doculects, among all or a sample, that are this close by LDN, in random order."""
-        doculects = self.core[0]
+        """Compare up to `n_compared` random pairs of doculects, by the LDN of their words.
+
+        Returns:
+            [pair, 2] Those whose dERC is at most `max_distance`, in random order.
+        """
+        doculects = self.core_doculects
         n_pairs = len(doculects) * (len(doculects) - 1) // 2
         later, earlier = nth_pairs(rng.choice(n_pairs, min(n_compared, n_pairs), replace=False)).T
-        pairs = np.stack([doculects[later + 1], doculects[earlier]], 1)
+        pairs = np.stack([doculects[later + 1], doculects[earlier]], 1)  # + 1 keeps the two different
         return pairs[self.distances(pairs, Scoring.unit_cost(len(ALPHABET)), per_sound=True) <= max_distance]
 
     def potential_cognates(self, doculect_pairs: np.ndarray) -> Tensor:
-        """For each pair of doculects and each concept, the two words with the least LDN: [pair, 2].
+        """Return the two words [pair, 2] with the least LDN, for each pair of doculects and each concept.
 
         Of very many pairs of doculects, only the first are taken.
         """
         words_per_doculect = len(self.words) // (self.doculects.max() + 1)
-        doculect_pairs = doculect_pairs[: MAX_SYNONYMS // words_per_doculect + 1]
-        indices, batches = Lexicon.of(self.doculects, self.concepts).synonyms(doculect_pairs)
+        doculect_pairs = doculect_pairs[: MAX_WORD_PAIRS // words_per_doculect + 1]
+        indices, pair_numbers = Lexicon.of(self.doculects, self.concepts).synonyms(doculect_pairs)
         a, b = (self.words[side.to(self.words.device)] for side in indices.T)
         distances = (levenshtein(a, b) / a.lengths.maximum(b.lengths)).cpu().numpy()
-        slots = batches.numpy() * (self.concepts.max() + 1) + self.concepts[indices[:, 0].numpy()]
+        slots = pair_numbers.numpy() * (self.concepts.max() + 1) + self.concepts[indices[:, 0].numpy()]
         order = np.lexsort((distances, slots))
-        closest = indices[torch.from_numpy(order[np.diff(slots[order], prepend=-1) > 0])]
+        is_first_in_slot = np.diff(slots[order], prepend=-1) > 0
+        closest = indices[torch.from_numpy(order[is_first_in_slot])]
         return closest[self.selection.sample(len(closest))]
