@@ -19,7 +19,8 @@ HEADER = "DOCULECT|CONCEPT|IPA|COGID"
 
 def family(name="A", n_doculects=4, n_concepts=60, shift=("", ""), seed=0):
     """Rows of a family in which every second doculect has shifted its sounds, and a word in three is new."""
-    rng, rows = random.Random(f"{name}{seed}"), []
+    rng = random.Random(f"{name}{seed}")
+    rows = []
 
     def word():
         return "".join(rng.choice("ptkmnslr") + rng.choice("aiuə") for _ in range(3))
@@ -74,7 +75,8 @@ def test_a_concept_never_counts_toward_its_own_correspondences(table):
     expected = np.zeros(len(block))
     for (x, y), pair, ratio in zip(symbols, pairs, aligned.pmi_ratios, strict=True):
         weights = probabilities[pairs] * (block.concepts[pairs] != block.concepts[pair])
-        same, mirrored = (symbols == (x, y)).all(1), (symbols == (y, x)).all(1)
+        same = (symbols == (x, y)).all(1)
+        mirrored = (symbols == (y, x)).all(1)
         at_random = 2 / 3 * weights.sum() * shares[-1, x] * shares[-1, y] * (1 + (x != y))
         ratio = (2 / 3 * weights @ (same | mirrored) + 3) / (at_random + 3 / ratio)
         weights *= block.doculect_pairs[pairs] == block.doculect_pairs[pair]
@@ -182,7 +184,8 @@ def test_expert_codes_help_with_the_other_concepts(real_data):
     is_coded = wordlist.concept_ids % 2 == 0
     half = replace(wordlist, codes=wordlist.codes.select(is_coded[wordlist.codes.words]))
     alone, helped = (cluster(half, keep=keep, partial=False).ids[~is_coded] for keep in (False, True))
-    gold, concepts = wordlist.cognates[~is_coded], wordlist.concept_ids[~is_coded]
+    gold = wordlist.cognates[~is_coded]
+    concepts = wordlist.concept_ids[~is_coded]
     assert b_cubed(gold, helped, concepts).f > b_cubed(gold, alone, concepts).f + 0.01
 
 

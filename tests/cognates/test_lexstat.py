@@ -17,7 +17,8 @@ HEADER = "DOCULECT|CONCEPT|IPA|COGID|FAMILY"
 
 def shifted_family(n_concepts, name="Xish"):
     """B has shifted every consonant out of its class, regularly, and replaced every fifth word."""
-    rng, shift = random.Random(name), str.maketrans("ptkmls", "lmstpk")
+    rng = random.Random(name)
+    shift = str.maketrans("ptkmls", "lmstpk")
     for concept in range(n_concepts):
         old, new = (
             "".join(rng.choice("ptkmls") + rng.choice("aiu") for _ in range(3)) + "ŋ" for _ in range(2)
@@ -45,7 +46,8 @@ def test_distances_follow_the_definition(table):
     rows = "A|x|mata", "A|x|maŋa⁵⁵", "A|y|plik", "A|z|su", "B|x|mat", "B|y|pik", "B|w|lo", "C|y|bliga"
     model = LexStat(shuffles=1000, weight=0.6, pseudocount=0.5)  # every word meets every other
     nodes, block = links(model, table("DOCULECT|CONCEPT|IPA", *rows))
-    symbols, doculects = sca.in_context(nodes.words), nodes.doculects[:, 1]
+    symbols = sca.in_context(nodes.words)
+    doculects = nodes.doculects[:, 1]
     kinds = torch.tensor(
         [2 * (symbol // 8) + (symbol % 8 in (2, 3)) for symbol in range(8 * len(sca.CLASSES))]
     )
@@ -53,21 +55,24 @@ def test_distances_follow_the_definition(table):
 
     def counts(pairs):
         listed = dp.Pairs(symbols, torch.tensor(pairs))
-        found = dp.overlap_counts(listed, model.symbol_scores(), torch.zeros(len(pairs), dtype=int), 1, kinds)
-        return found[0].double()
+        totals = dp.overlap_counts(
+            listed, model.symbol_scores(), torch.zeros(len(pairs), dtype=int), 1, kinds
+        )
+        return totals[0].double()
 
     def score(x, y):
         everything = list(
             product(*(np.flatnonzero(doculects == doculects[word]).tolist() for word in (x, y)))
         )
         synonyms = [(a, b) for a, b in everything if nodes.groups[a] == nodes.groups[b]]
-        odds = (counts(synonyms) + 0.5) / (counts(everything) * len(synonyms) / len(everything) + 0.5)
-        classes = torch.arange(len(odds) - 1) // 2
-        prior = torch.full_like(odds, -2)
+        ratios = (counts(synonyms) + 0.5) / (counts(everything) * len(synonyms) / len(everything) + 0.5)
+        classes = torch.arange(len(ratios) - 1) // 2
+        prior = torch.full_like(ratios, -2)
         prior[:-1, :-1] = sca.class_scores()[classes][:, classes]
-        scores = 2 * 0.6 * odds.log2() + 0.4 * prior
+        scores = 2 * 0.6 * ratios.log2() + 0.4 * prior
         scores[2 * sca.FIRST_VOWEL : -1, 2 * sca.FIRST_VOWEL : -1] /= 2
-        scores[-1], scores[:, -1] = scores[-1].clamp(max=0), scores[:, -1].clamp(max=0)
+        scores[-1] = scores[-1].clamp(max=0)
+        scores[:, -1] = scores[:, -1].clamp(max=0)
         return float(dp.overlap_scores(dp.Pairs(words, torch.tensor([[x, y]])), scores))
 
     pairs = (nodes.groups[:, None] == nodes.groups).tril().nonzero().tolist()

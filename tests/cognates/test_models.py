@@ -19,7 +19,7 @@ def sample():
 
 
 def test_probable_cognates_are_all_close_words_of_different_doculects(sample, monkeypatch):
-    monkeypatch.setattr(torchcog.cognates.data.pairs, "PAIRS_PER_EXPANSION", 50)
+    monkeypatch.setattr(torchcog.cognates.data.pairs, "WORD_PAIRS_PER_STEP", 50)
     forms = [s[:n] for s, n in zip(sample.forms.sounds.tolist(), sample.forms.lengths.tolist(), strict=True)]
     words = zip(sample.form_ids.tolist(), sample.concepts, sample.doculects, strict=True)
     expected = Counter(
@@ -67,7 +67,8 @@ def test_the_driver_shuffles_and_runs_its_step_counter_on():
 
 
 def test_batch_pmi_reaches_the_pmi_of_its_own_alignments(sample):
-    pairs, model = probable_cognates(sample), BatchPMI(tolerance=1e-9).fit(sample)
+    pairs = probable_cognates(sample)
+    model = BatchPMI(tolerance=1e-9).fit(sample)
     counts = dp.aligned_counts(*(pairs.words[side] for side in pairs.indices.T), model.scoring)
     counts = counts + counts.T
     joint = (counts + model.pseudocount) / (counts + model.pseudocount).sum()

@@ -28,13 +28,14 @@ def derc(a, b, n_concepts):
     ldn = {
         (i, j): min(Levenshtein.normalized_distance(x, y) for x in a[i] for y in b[j]) for i in a for j in b
     }
-    others, logs = [d for (i, j), d in ldn.items() if i != j], []
-    for own in (ldn[i, i] for i in a if i in b):
-        ranks = range(sum(d < own for d in others) + 1, sum(d <= own for d in others) + 2)
+    others = [d for (i, j), d in ldn.items() if i != j]
+    logs = []
+    for same_concept in (ldn[i, i] for i in a if i in b):
+        ranks = range(sum(d < same_concept for d in others) + 1, sum(d <= same_concept for d in others) + 2)
         logs.append(np.mean([-math.log(rank / (len(others) + 1)) for rank in ranks]))
-    evidence = math.sqrt(len(logs)) * (np.mean(logs) - 1) if logs else -math.sqrt(n_concepts)
+    erc = math.sqrt(len(logs)) * (np.mean(logs) - 1) if logs else -math.sqrt(n_concepts)
     most = math.sqrt(n_concepts) * (math.log(n_concepts**2 - n_concepts + 1) - 1)
-    return (most - evidence) / (most + math.sqrt(n_concepts))
+    return (most - erc) / (most + math.sqrt(n_concepts))
 
 
 def test_doculect_distances_follow_the_definition(table, monkeypatch):
@@ -48,50 +49,50 @@ def test_doculect_distances_follow_the_definition(table, monkeypatch):
     lists += [lists[0], {9: ["pa"]}]
     rows = (f"{d}|{c}|{form}" for d, words in enumerate(lists) for c in words for form in words[c])
     pairs = list(combinations(range(len(lists)), 2))
-    found = pooled(table("DOCULECT|CONCEPT|ASJP", *rows)).distances(
+    distances = pooled(table("DOCULECT|CONCEPT|ASJP", *rows)).distances(
         np.array(pairs), dp.Scoring.unit_cost(41), True
     )
-    assert found.tolist() == pytest.approx([derc(lists[a], lists[b], 10) for a, b in pairs])
+    assert distances.tolist() == pytest.approx([derc(lists[a], lists[b], 10) for a, b in pairs])
 
 
 def test_related_doculects_are_of_one_branch_and_give_their_closest_synonyms(table):
     sample = torchcog.read_wordlist("sample")
-    names, related = (
-        sorted(set(sample.doculects)),
-        pooled(sample).related(0.7, 10**6, np.random.default_rng(0)),
-    )
-    found = {frozenset(names[index] for index in pair) for pair in related}
+    names = sorted(set(sample.doculects))
+    related = pooled(sample).related(0.7, 10**6, np.random.default_rng(0))
+    related_names = {frozenset(names[index] for index in pair) for pair in related}
     assert (
-        {"Dutch", "German"} in found
-        and {"Italian", "Spanish"} in found
-        and {"English", "Spanish"} not in found
+        {"Dutch", "German"} in related_names
+        and {"Italian", "Spanish"} in related_names
+        and {"English", "Spanish"} not in related_names
     )
 
     rows = "A|x|mata, lino", "B|x|sup, lina, mot", "A|y|ka", "B|y|Ni", "B|z|po", "A|z|%po"
-    languages = pooled(table("DOCULECT|CONCEPT|ASJP", *rows))
-    a, b = (spelled(languages.words[side]) for side in languages.potential_cognates(np.array([[0, 1]])).T)
+    lists = pooled(table("DOCULECT|CONCEPT|ASJP", *rows))
+    a, b = (spelled(lists.words[side]) for side in lists.potential_cognates(np.array([[0, 1]])).T)
     assert sorted(zip(a, b, strict=True)) == [("ka", "Ni"), ("lino", "lina")]
 
 
 def test_the_scores_are_the_pmi_of_the_probable_cognates_under_them():
-    languages, model = pooled(torchcog.read_wordlist("sample")), PMILang(trials=0, passes=100)
-    PMILang.fit_together([model], languages)
-    pairs = languages.potential_cognates(languages.related(0.7, 10**6, np.random.default_rng(0)))
-    a, b = (languages.words[side] for side in pairs.T)
+    lists = pooled(torchcog.read_wordlist("sample"))
+    model = PMILang(trials=0, passes=100)
+    PMILang.fit_together([model], lists)
+    pairs = lists.potential_cognates(lists.related(0.7, 10**6, np.random.default_rng(0)))
+    a, b = (lists.words[side] for side in pairs.T)
     probable = dp.alignment_scores(a, b, model.scoring) >= 4
     counts = dp.aligned_counts(a[probable], b[probable], model.scoring)
-    counts, chance = counts + counts.T + 0.005, languages.sound_frequencies()
-    pmi = (counts / counts.sum() / chance.outer(chance)).log().float()
+    counts = counts + counts.T + 0.005
+    frequencies = lists.sound_frequencies()
+    pmi = (counts / counts.sum() / frequencies.outer(frequencies)).log().float()
     assert 0 < probable.sum() < len(a) and model.scoring[1:] == (-2.5, -1.75)
     torch.testing.assert_close(model.table[counts > 1], pmi[counts > 1])
 
 
 def test_the_search_brings_related_doculects_closer():
     sample = torchcog.read_wordlist("sample")
-    languages = pooled(sample)
-    related = languages.related(0.7, 10**6, np.random.default_rng(0))
+    lists = pooled(sample)
+    related = lists.related(0.7, 10**6, np.random.default_rng(0))
     before, after = (PMILang(trials=n, gap_open=-9, gap_extend=-9).fit(sample).scoring for n in (0, 60))
-    assert languages.distances(related, after).mean() < languages.distances(related, before).mean() - 0.005
+    assert lists.distances(related, after).mean() < lists.distances(related, before).mean() - 0.005
     assert -9 < after.gap_open <= after.gap_extend <= 0
 
 

@@ -36,10 +36,8 @@ def test_the_shipped_weights_are_those_of_training_and_score_well(f_scores, pair
 
 
 def test_pmi_lang_scores_well_and_resembles_the_published_matrix(f_scores):
-    published, quick = (
-        PMILang.from_matrix("jaeger_pmi"),
-        PMILang(doculect_pairs=100_000, trials=15).fit("asjp17"),
-    )
+    published = PMILang.from_matrix("jaeger_pmi")
+    quick = PMILang(doculect_pairs=100_000, trials=15).fit("asjp17")
     for model in (published, quick, PMILang.load()):
         assert np.mean(f_scores(model)) >= 0.82
         assert np.corrcoef(model.table.flatten(), published.table.flatten())[0, 1] > 0.8

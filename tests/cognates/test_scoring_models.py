@@ -16,7 +16,8 @@ def distance(model, a, b, transcription="ipa"):
 
 
 def test_the_hmm_s_distance_is_its_odds_against_the_null_model():
-    model, words = OnlinePHMM.load(), torchcog.encode_words(["hant", "hEndi"], "asjp")
+    model = OnlinePHMM.load()
+    words = torchcog.encode_words(["hant", "hEndi"], "asjp")
     best = float(dp.pair_hmm.viterbi_scores(dp.Pairs.of(words[:1], words[1:]), model.hmm))
     stop = 1 / (9 / 2 + 1)
     null = (
@@ -26,8 +27,8 @@ def test_the_hmm_s_distance_is_its_odds_against_the_null_model():
     )
     for prior in (0.5, 0.13):
         odds = math.exp(best) / null * prior / (1 - prior)
-        found = distance(model.changed(prior=prior), "hant", "hEndi", "asjp")
-        assert found == pytest.approx(1 / (1 + odds), rel=1e-4)
+        actual = distance(model.changed(prior=prior), "hant", "hEndi", "asjp")
+        assert actual == pytest.approx(1 / (1 + odds), rel=1e-4)
 
 
 def test_a_fitted_hmm_holds_distributions_and_the_frequencies_of_its_pairs():
@@ -56,7 +57,8 @@ def test_hmms_fitted_together_equal_hmms_fitted_alone():
         online = [OnlinePHMM(m=m, seed=seed) for m in (7, 64) for seed in (0, 1)]
         return [*online, OnlinePHMM(separate_start=True), BatchPHMM(), BatchPHMM(passes=2)]
 
-    together, sample = models(), torchcog.read_wordlist("sample")
+    together = models()
+    sample = torchcog.read_wordlist("sample")
     OnlinePHMM.fit_together(together, torchcog.probable_cognates(sample))
     torch.set_num_threads(3)
     for model, other in zip(models(), together, strict=True):
@@ -71,33 +73,34 @@ def test_identical_pairs_alone_give_a_usable_hmm(table):
 
 @pytest.mark.parametrize("name", ["batch_phmm", "online_phmm", "pmi_lang", "aline", "sca"])
 def test_long_words_get_sensible_distances(name):
-    model, word = torchcog.load_model(name), "matakiŋu" * 125
+    model = torchcog.load_model(name)
+    word = "matakiŋu" * 125
     assert distance(model, word, word[:500] + "l" + word[501:]) < 0.01
     assert distance(model, word, "ʃesropf" * 140) > 0.5
     assert 0.9 < distance(model, word, "ma") <= 1
 
 
 @pytest.mark.parametrize(
-    ("a", "b", "score", "own_scores"),
+    ("a", "b", "score", "self_scores"),
     [
         ("p", "b", 35 - 10, 70),  # voice
         ("p", "t", 35 - 40 * 0.15, 70),  # place
         ("tʰ", "s", 35 - 50 * 0.2 - 5, 70),  # manner and aspiration
         ("iː", "u", 35 - 20 - 5 - 5 - 1, 30),  # two vowels; backness, rounding and length
-        ("pa⁵⁵", "pa²¹", 35 + 15, 100),  # tones are not heard
+        ("pa⁵⁵", "pa²¹", 35 + 15, 100),  # tones are ignored
         ("tak", "ʔitak", 85, 85 + 135),  # the alignment is local
         ("pk", "pik", 70 - 10, 70 + 85),  # a skip
         ("k", "kk", 45, 35 + 70),  # an expansion
         ("ts", "t.s", 45 - 5 - 5, 35 + 70),
     ],
 )
-def test_aline_s_scores(a, b, score, own_scores):
-    expected = pytest.approx(1 - 2 * score / own_scores, abs=1e-5)
+def test_aline_s_scores(a, b, score, self_scores):
+    expected = pytest.approx(1 - 2 * score / self_scores, abs=1e-5)
     assert distance(ALINE(), a, b) == expected and distance(ALINE(), b, a) == expected
 
 
 @pytest.mark.parametrize(
-    ("a", "b", "score", "own_scores"),
+    ("a", "b", "score", "self_scores"),
     [
         ("pat", "bad", 1.3 * 25, 2 * 1.3 * 25),  # the same classes
         ("kat", "tʃet", 1.3 * (6 + 4 + 10), 2 * 1.3 * 25),
@@ -106,8 +109,8 @@ def test_aline_s_scores(a, b, score, own_scores):
         ("pa⁵⁵", "pa²¹", 1.3 * (15 + 1), 2 * 1.3 * 17),
     ],
 )
-def test_sca_s_scores(a, b, score, own_scores):
-    assert distance(SCA(), a, b) == pytest.approx(1 - 2 * score / own_scores, abs=1e-5)
+def test_sca_s_scores(a, b, score, self_scores):
+    assert distance(SCA(), a, b) == pytest.approx(1 - 2 * score / self_scores, abs=1e-5)
 
 
 @pytest.mark.parametrize("name", ["online_phmm", "aline", "sca"])
@@ -115,7 +118,7 @@ def test_close_pairs_are_those_that_calling_the_model_finds(name, monkeypatch):
     monkeypatch.setattr(dp.groups, "LISTING_COST", 2**17)  # so that a concept goes in several pieces
     model = torchcog.load_model(name)
     nodes = model.nodes(torchcog.read_wordlist("sample"), None)
-    found = {
+    links = {
         (max(x, y), min(x, y)): d
         for block in model.close_pairs(nodes, 0.5)
         for x, y, d in zip(
@@ -126,7 +129,7 @@ def test_close_pairs_are_those_that_calling_the_model_finds(name, monkeypatch):
     x, y = (nodes.groups[:, None] == nodes.groups).tril().nonzero().T
     distances = model(nodes.words[x], nodes.words[y]).numpy()
     expected = {(int(x[i]), int(y[i])): distances[i] for i in np.flatnonzero(distances <= 0.5)}
-    assert found == pytest.approx(expected, abs=1e-5)
+    assert links == pytest.approx(expected, abs=1e-5)
 
 
 def test_an_untrained_hmm_refuses_to_work():
