@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from torchcog import TAGS, Corpus, TaggedText, UserError, read_corpus
+from torchcog.tagging.io.formats import TEXT_FORMATS
 
 
 def tagged(source):
@@ -146,3 +147,19 @@ def test_forms_have_no_odd_white_space():
     conllu = written(Corpus.from_sentences([[" a", "40 \u00a0000", "up\u2028hill", " "]]))
     assert column_of(conllu, 1) == ["a", "40 000", "up hill", "_"]
     assert texts_in(conllu) == ["a 40 000 up hill _"]
+
+
+def test_the_choices_of_format_and_output_are_the_rows_of_one_table(write):
+    with pytest.raises(UserError, match=f"choose one of auto, {', '.join(TEXT_FORMATS)}$"):
+        read_corpus(write("a"), format="pdf")
+    with pytest.raises(UserError, match=r"choose one of auto, conllu, slashed, columns$"):
+        written(write("a"), output="usfm")
+
+
+@pytest.mark.parametrize("name", [name for name, format in TEXT_FORMATS.items() if format.write])
+def test_each_suffix_in_the_table_is_written_in_its_format_and_read_back(tmp_path, name):
+    result = tagged(Corpus.from_sentences([["a", "b"], ["c"]]))
+    for suffix in TEXT_FORMATS[name].suffixes:
+        result.write(tmp_path / f"out{suffix}")
+        again = read_corpus(tmp_path / f"out{suffix}", format=name)
+        assert (list(again), again.gold().tolist()) == (list(result.corpus), result.tags.tolist())

@@ -161,11 +161,6 @@ class Corpus:
             raise UserError(f"{self.source}: has no UD tags; give CoNLL-U or `word TAG` lines")
         return self.tags
 
-    def check_not_empty(self) -> None:
-        """Raise a `UserError` if it has no sentences."""
-        if not len(self):
-            raise UserError(f"{self.source}: holds no words; give a text")
-
     def word_counts(self) -> np.ndarray:
         """`[word]` The number of tokens of each of `words`."""
         blocks = np.array_split(self.tokens, 1 + len(self.tokens) // TOKENS_PER_BLOCK)

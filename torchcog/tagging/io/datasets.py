@@ -1,10 +1,12 @@
 """Reading a corpus from whatever a user gives: files, folders, registry names or data in memory."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import chain, islice
 from pathlib import Path
+from typing import IO, Any
 
 from torchcog.core.errors import UserError
 from torchcog.core.files import files_in
@@ -12,9 +14,11 @@ from torchcog.data.registry import HERE, encoding_of, locate, members_of
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.languages import iso_code
 from torchcog.tagging.io.document import Document
+from torchcog.tagging.io.open_files import name_and_lines
 from torchcog.tagging.io.settings import TextReading
+from torchcog.tagging.io.tokenised.token_table import ROW, TokenTable, read_token_table
 
-Text = Corpus | str | Path | Iterable[Sequence[str]]
+Text = Corpus | str | Path | IO[str] | IO[bytes] | TokenTable | Iterable[Sequence[str]]
 SAMPLE = HERE / "sample.txt"
 TREEBANK_FILE = re.compile(r"([a-z]{2,3})_(\w+-ud|masakhapos|masakhaner\d|multiner)-")
 
@@ -25,8 +29,10 @@ def read_corpus(
     """Read a text and split it into sentences and words.
 
     Args:
-        text: A file, a folder of files, a registry name such as "sample" or "ud/fr", or a list of sentences
-            that are lists of words.
+        text: A file, a folder of files, a registry name such as "sample" or "ud/fr", an open file, a list of
+            sentences that are lists of words, or a table with a row for each token. The table is a data
+            frame of pandas or polars, a dict of columns or a list of records. It has the columns `sentence`,
+            `word` and perhaps `tag`, as from `TaggedText.to_frame`.
         format: That of the files: "text", "wrapped", "usfm", "toolbox", "tokens", "conllu", "slashed" or
             "columns". By default it is detected.
         encoding: The encoding of files that are not Unicode, such as "cp1252".
@@ -47,14 +53,16 @@ def read_parts(
     text: Text, format: str = "auto", encoding: str | None = None, letters: str | None = None
 ) -> list[Corpus]:
     """Like `read_corpus`, but with a separate corpus for each file that has words."""
-    if not isinstance(text, str | Path):
-        corpus = text if isinstance(text, Corpus) else Corpus.from_sentences(text)
-        corpus.check_not_empty()
-        return [_with_letters(corpus, TextReading(format, encoding, letters).letters)]
-    reading = TextReading(format, encoding_of(text, encoding), letters)
-    parts = [Corpus.from_document(Document(path, reading)) for path in _files_behind(text)]
+    if isinstance(text, str | Path):
+        reading = TextReading(format, encoding_of(text, encoding), letters)
+        parts = [Corpus.from_document(Document(path, reading)) for path in _files_behind(text)]
+    else:
+        parts = [_from_memory(text, TextReading(format, encoding, letters))]
     if not any(parts):
-        raise UserError(f"{text}: is empty; give a text that has words")
+        problem = (
+            f"{text}: is empty" if isinstance(text, str | Path) else f"{parts[0].source}: holds no words"
+        )
+        raise UserError(f"{problem}; give a text that has words")
     return [part for part in parts if part]
 
 
@@ -92,6 +100,28 @@ def _files_behind(name: str | Path) -> list[Path]:
         return locate(name, SAMPLE.name)
     files = sorted(files_in(folder))
     return [folder / file for file in files if not any(part.startswith(".") for part in file.parts)]
+
+
+def _from_memory(text: Any, reading: TextReading) -> Corpus:
+    """The corpus of anything in `Text` other than a name."""
+    if isinstance(text, Corpus):
+        corpus = text
+    elif callable(getattr(text, "read", None)):
+        path, lines = name_and_lines(text, reading.encoding)
+        corpus = Corpus.from_document(Document(path, reading, lines))
+    elif isinstance(text, Mapping) or isinstance(getattr(text, "columns", None), Iterable):
+        corpus = Corpus.collect(read_token_table(text), ROW)
+    elif isinstance(text, Iterable):
+        items = iter(text)  # it may be a generator, which can be read only once
+        first = list(islice(items, 1))
+        if first and isinstance(first[0], Mapping):
+            corpus = Corpus.collect(read_token_table([*first, *items]), ROW)
+        else:
+            corpus = Corpus.from_sentences(chain(first, items))
+    else:
+        kinds = "a path, an open file, a table of tokens or lists of words"
+        raise UserError(f"the text: cannot be read from {type(text).__name__}; give {kinds}")
+    return _with_letters(corpus, reading.letters)
 
 
 def _with_letters(corpus: Corpus, letters: str | None) -> Corpus:

@@ -23,13 +23,15 @@ class Document:
         format: A key of `TEXT_FORMATS`, which is detected unless `reading` names one.
     """
 
-    def __init__(self, path: Path, reading: TextReading) -> None:
+    def __init__(self, path: Path, reading: TextReading, lines: list[str] | None = None) -> None:
+        """Open the file at `path`. If its `lines` are given, the path only names it."""
         self.path = path
         self.absolute_path = path.absolute()
         self.name = unpacked_name(path).stem
         self.reading = reading
-        # A pipe can be read only once.
-        self._kept_lines = None if path.is_file() else list(stream_lines(path, reading.encoding))
+        if lines is None and not path.is_file():  # a pipe can be read only once
+            lines = list(stream_lines(path, reading.encoding))
+        self._kept_lines = lines
         self._version = self._current_version()
         self.format = reading.format
         if self.format == "auto":
@@ -41,7 +43,7 @@ class Document:
 
     def sentences(self) -> Iterator[Sentence]:
         """Read the file from its start. Raises a `UserError` if it has changed since it was opened."""
-        if self._current_version() != self._version:
+        if self._kept_lines is None and self._current_version() != self._version:
             raise UserError(f"{self.path}: has changed since it was read; tag it again")
         read = TEXT_FORMATS[self.format].read
         letters = self.reading.letters or ""
@@ -60,6 +62,6 @@ class Document:
         return stream_lines(path, self.reading.encoding)
 
     def _current_version(self) -> tuple[int, int] | None:
-        """The file's size and time of last change, or None for a pipe or a file that is gone."""
+        """The file's size and time of last change, or None if there is no such file."""
         path = self.absolute_path
         return (path.stat().st_size, path.stat().st_mtime_ns) if path.is_file() else None

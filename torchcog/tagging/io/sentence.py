@@ -39,7 +39,7 @@ class LineError(Exception):
 
 def check_words(words: Sequence[str], location: str) -> Sequence[str]:
     """Return a sentence's words if every format can hold them. Else raise a `UserError` about `location`."""
-    if isinstance(words, str) or not isinstance(words, Sized) or not len(words):
+    if isinstance(words, str | Mapping) or not isinstance(words, Sized) or not len(words):
         raise UserError(f"{location}: give a list of one or more words")
     if not all(isinstance(word, str) and word and not {"\t", "\n", "\r"} & set(word) for word in words):
         raise UserError(f"{location}: give words as strings, not empty and without tabs or line breaks")
