@@ -22,7 +22,7 @@ def test_word_lists_and_their_sets(table):
     assert words.to_frame().to_numpy().tolist()[0] == [ODD, "NA", "nan", "007", ""]
     frame = (sets := torchcog.cluster(words, "ldn")).to_frame()
     assert frame["set"].tolist() == [1, 1, 0]
-    assert frame.loc[1].tolist() == ["Beo", "NA", "nan", 1, "n a n", 1]
+    assert frame.loc[1].tolist() == ["Beo", "NA", "nan", 1, "n a n", 1, "nan", "", "1"]
     for text, tags in map(shown, (words, sets)):
         assert ODD in text and "table" in tags and "b" not in tags
 

@@ -3,12 +3,13 @@ from .cognates.analysis.metrics import b_cubed as b_cubed
 from .cognates.clustering.cluster import cluster as cluster
 from .cognates.clustering.cognate_graph import cognate_graph as cognate_graph
 from .cognates.data.cognate_sets import CognateSets as CognateSets
-from .cognates.data.cognate_sets import read_cognates as read_cognates
 from .cognates.data.pairs import WordPairs as WordPairs
 from .cognates.data.pairs import probable_cognates as probable_cognates
 from .cognates.data.sounds.asjp import ALPHABET as ALPHABET
 from .cognates.data.sounds.encoding import encode_words as encode_words
 from .cognates.data.wordlist import WordList as WordList
+from .cognates.io.datasets import WordListSource as WordListSource
+from .cognates.io.datasets import read_cognates as read_cognates
 from .cognates.io.datasets import read_pairs as read_pairs
 from .cognates.io.datasets import read_wordlist as read_wordlist
 from .cognates.models.adaptive.model import Adaptive as Adaptive

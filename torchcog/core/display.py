@@ -1,52 +1,60 @@
-"""Results in a notebook, and as data frames."""
+"""Results as HTML for a notebook, and as data frames."""
 
 import zlib
 from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from torchcog.core.errors import UserError
 
-N_ROWS, N_SENTENCES, N_WORDS = 12, 5, 60
-Columns = Sequence[tuple[str, Any]]  # titles may repeat
+if TYPE_CHECKING:
+    import pandas
+
+MAX_ROWS_SHOWN = 12
+MAX_SENTENCES_SHOWN = 5
+MAX_WORDS_SHOWN = 60  # of a sentence
+TitledColumns = Sequence[tuple[str, Any]]  # each column's title, which may repeat, and its cells
 
 
-def data_frame(columns: Columns) -> Any:
+def data_frame(columns: TitledColumns, index: Any = None) -> "pandas.DataFrame":
+    """A pandas data frame of these columns. An `index` takes the place of the columns that it names."""
     try:
         import pandas
     except ImportError as error:
         raise UserError('to_frame: needs pandas; in a clone, run pip install ".[pandas]"') from error
-    frame = pandas.DataFrame(dict(enumerate(cells for _, cells in columns)))
+    columns = [(title, cells) for title, cells in columns if title not in getattr(index, "names", ())]
+    frame = pandas.DataFrame(dict(enumerate(cells for _, cells in columns)), index)
     return frame.set_axis([title for title, _ in columns], axis="columns")
 
 
-def table_html(summary: object, columns: Columns) -> str:
-    """The first rows."""
-    head = "".join(f"<th>{_text(title)}</th>" for title, _ in columns)
-    rows = islice(zip(*(cells for _, cells in columns), strict=True), N_ROWS)
-    body = "".join(f"<tr>{''.join(f'<td>{_text(cell)}</td>' for cell in row)}</tr>" for row in rows)
-    return f"<p>{_text(summary)}</p><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+def table_html(summary: object, columns: TitledColumns) -> str:
+    """A paragraph with `summary`, and a table of the first rows."""
+    head = "".join(f"<th>{_escaped(title)}</th>" for title, _ in columns)
+    rows = islice(zip(*(cells for _, cells in columns), strict=True), MAX_ROWS_SHOWN)
+    body = "".join(f"<tr>{''.join(f'<td>{_escaped(cell)}</td>' for cell in row)}</tr>" for row in rows)
+    return f"<p>{_escaped(summary)}</p><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
 
 
 def sentences_html(summary: object, sentences: Iterable[Sequence[Sequence[object]]]) -> str:
-    """The first sentences, with each word's labels below it. The first label gives the colour."""
-    lines = (
-        "".join(_word_html(*word) for word in words[:N_WORDS]) + " …" * (len(words) > N_WORDS)
-        for words in islice(sentences, N_SENTENCES)
-    )
-    return f"<p>{_text(summary)}</p>" + "".join(
-        f'<div dir="auto" style="margin:6px 0">{x}</div>' for x in lines
-    )
+    """A paragraph with `summary`, and the first sentences. Each token is a word followed by its labels."""
+    html = f"<p>{_escaped(summary)}</p>"
+    for tokens in islice(sentences, MAX_SENTENCES_SHOWN):
+        line = "".join(_token_html(*token) for token in tokens[:MAX_WORDS_SHOWN])
+        ellipsis = " …" if len(tokens) > MAX_WORDS_SHOWN else ""
+        html += f'<div dir="auto" style="margin:6px 0">{line}{ellipsis}</div>'
+    return html
 
 
-def _word_html(word: object, *labels: object) -> str:
+def _token_html(word: object, *labels: object) -> str:
+    """A box with the word above its labels. The first, without a prefix such as B-, gives the colour."""
     kind = str(labels[0]).split("-", 1)[-1]
     colour = "none" if kind in ("O", "_") else f"hsla({zlib.crc32(kind.encode()) % 360},70%,55%,.25)"
     style = f"display:inline-block;margin:1px;padding:1px 4px;text-align:center;background:{colour}"
-    return f'<span style="{style}">{_text(word)}<br><small>{_text(" ".join(map(str, labels)))}</small></span>'
+    caption = _escaped(" ".join(map(str, labels)))
+    return f'<span style="{style}">{_escaped(word)}<br><small>{caption}</small></span>'
 
 
-def _text(value: object) -> str:
-    """In its own element, a dollar, which ASJP has, starts no formula."""
+def _escaped(value: object) -> str:
+    """The value as HTML. A dollar, which ASJP uses, gets its own element so that it starts no formula."""
     return escape(str(value)).replace("$", "<span>$</span>")

@@ -1,64 +1,130 @@
-"""Cognate sets, found or read from a file, and the tables that they are written to."""
+"""The words of a list in cognate sets, whether those were just found or stand in one of its columns."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
 import numpy as np
 
+from torchcog.cognates.analysis.alignments import align_sets, keep_fitting
 from torchcog.cognates.analysis.metrics import BCubed, b_cubed_against
 from torchcog.cognates.analysis.trees.building import Tree, build_tree
-from torchcog.cognates.analysis.trees.distances import doculect_distances
-from torchcog.cognates.data.coding import Coding
+from torchcog.cognates.data.codes import Codes
 from torchcog.cognates.data.wordlist import WordList
-from torchcog.cognates.io.cldf.writing import check_folder, write_cldf
-from torchcog.cognates.io.datasets import read_wordlist
-from torchcog.cognates.io.edictor import edictor_lines
-from torchcog.cognates.io.output import TAB_SEPARATED_SUFFIXES, TABLE_SUFFIXES, write_delimited, write_table
-from torchcog.cognates.io.reading import without_garbage_collection
-from torchcog.cognates.io.results import read_coding, with_results
+from torchcog.cognates.io.columns import alignment_column, confidence_column, is_result_column, result_titles
+from torchcog.cognates.io.corrections import PROPOSED
+from torchcog.cognates.io.formats import Writing
+from torchcog.cognates.io.frame_layout import FRAME_TITLES, with_user_columns
 from torchcog.core.display import data_frame, table_html
-from torchcog.core.errors import UserError, check_choice, check_flag
-from torchcog.core.files import real_path
-from torchcog.core.outputs import check_output, text_output
 
-TABLE_FLAVOURS = ("typed", "edictor")
+if TYPE_CHECKING:
+    import pandas
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class CognateSets(Coding):
+class CognateSets:
+    """The cognate sets of a word list, as `cluster` and `read_cognates` return them.
+
+    Attributes:
+        wordlist: The words.
+        ids: [word] Its set, numbered from 1, or 0 if it is not coded. A word in several sets has its largest.
+        confidences: [word] How sure its place is, from 0 to 1, or NaN where that is not known.
+        column: The index of the column of the list's table that the sets were read from. None for new sets.
+        given_codes: For sets that were read or kept, the judgements in full. `codes` has them for any sets.
+        by_hand: [word] Whether a person placed it, or None if there is no record of that.
+        parts: The partial cognates that were found with these sets, if any.
+    """
+
+    wordlist: WordList
+    ids: np.ndarray
+    confidences: np.ndarray
+    column: int | None = None
+    given_codes: Codes | None = None
+    by_hand: np.ndarray | None = None
+    parts: "Parts | None" = None
+
     def __repr__(self) -> str:
         n_coded = np.count_nonzero(self.ids)
         uncoded = f"; {len(self.ids) - n_coded:,} not coded" if n_coded < len(self.ids) else ""
         return f"{n_coded:,} words in {len(np.unique(self.codes.sets)):,} cognate sets{uncoded}"
 
-    def to_frame(self) -> Any:
-        """A pandas data frame with a row for each word, whose set is 0 if it has none."""
-        return data_frame(self._columns(self.confidences))
+    @cached_property
+    def codes(self) -> Codes:
+        """Every set of every word, with any doubts."""
+        return Codes.of_ids(self.ids) if self.given_codes is None else self.given_codes
 
-    def _repr_html_(self) -> str:
-        return table_html(self, self._columns(f"{x:.2f}" for x in self.confidences))
+    @property
+    def title(self) -> str:
+        """The title of the column that the sets were read from, or will be written to."""
+        table = self.wordlist.table
+        return result_titles(table)[0] if self.column is None else table.titles[self.column]
 
-    def _columns(self, confidences: Iterable[object]) -> list[tuple[str, Any]]:
-        words = self.wordlist
-        given = [("doculect", words.doculects), ("concept", words.concepts), ("form", words.spellings)]
-        return [*given, ("set", self.ids), ("alignment", self.alignments), ("confidence", confidences)]
+    @property
+    def labels(self) -> list[str]:
+        """[word] The ids of all its sets, as a cell of the table has them."""
+        if self.column is not None:
+            return [cell.strip() for cell in self.wordlist.table.columns[self.column]]
+        labels = list(map(str, self.ids.tolist()))
+        if self.given_codes is not None and self.codes.overlap:
+            for word, sets in self.codes.sets_by_word().items():
+                labels[word] = " ".join(self.codes.labels[set_] for set_ in sets)
+        return labels
+
+    @cached_property
+    def alignments(self) -> list[str]:
+        """[word] Its segments aligned in its set, with - for a gap. A file's alignment stays if it fits."""
+        table = self.wordlist.table
+        computed = align_sets(self.wordlist, self.ids)
+        column = None if self.column is None else alignment_column(table, self.column)
+        return computed if column is None else keep_fitting(table.columns[column], computed, self.ids)
+
+    @property
+    def is_result(self) -> bool:
+        """Whether torchcog made these sets, though they may have been corrected since."""
+        return self.column is None or is_result_column(self.wordlist.table, self.column)
+
+    @property
+    def result_columns(self) -> list[int]:
+        """The columns of the list's table that hold this result, or the earlier result that it renews."""
+        table = self.wordlist.table
+        if not self.is_result:
+            return []
+        if self.column is None:
+            columns = list(map(table.find, result_titles(table)))
+        else:
+            columns = [
+                self.column,
+                alignment_column(table, self.column),
+                confidence_column(table, self.column),
+            ]
+        return [column for column in (*columns, table.find(PROPOSED)) if column is not None]
 
     def score(self) -> BCubed:
-        """B-cubed against the list's own cognate sets. Words without one are left out."""
+        """B-cubed precision, recall and F against the list's own sets. Words without one are left out."""
         predicted = np.where(self.ids > 0, self.ids, -np.arange(len(self.ids)))  # an uncoded word is alone
         return b_cubed_against(self.wordlist.gold(), predicted, self.wordlist.concept_ids)
 
     def distances(self) -> tuple[list[str], np.ndarray]:
-        """The doculects, and for each two the share of their common concepts in which they share no set."""
+        """The distances between the doculects.
+
+        Returns:
+            Their names, and [doculect, doculect] the share of common concepts in which two share no set.
+        """
+        from torchcog.cognates.analysis.trees.distances import doculect_distances  # which imports this class
+
         return self.wordlist.doculect_names, doculect_distances(self)
 
     def tree(self, method: str = "nj") -> Tree:
-        """By neighbour joining, rooted at the midpoint, or by `"upgma"`."""
+        """The tree of the doculects, built from their `distances`.
+
+        Args:
+            method: "nj" for neighbour joining, rooted at the midpoint, or "upgma".
+        """
         return build_tree(*self.distances(), method)
 
-    @without_garbage_collection()
     def write(
         self,
         target: str | Path | TextIO,
@@ -67,55 +133,82 @@ class CognateSets(Coding):
         sources: str | Path | None = None,
         overwrite: bool = False,
     ) -> None:
-        """Write the input's table with the results as .tsv, .csv or .xlsx, or CLDF to a name that ends in /.
+        """Write the input's table with the sets, their alignments and their confidences.
 
-        `flavour="edictor"` gives the strict table of EDICTOR and LingPy. For CLDF, `sources` is a BibTeX
-        file. `overwrite` allows replacing a file that torchcog did not write, or that was edited since.
+        Args:
+            target: A .tsv, .csv or .xlsx file, a name that ends in / for CLDF, or an open text file.
+            flavour: "typed" keeps every cell as it was; "edictor" makes it fit EDICTOR and LingPy.
+            sources: For CLDF, a BibTeX file with the entries that the list cites.
+            overwrite: Whether to replace a file that torchcog did not write, or that was edited since.
         """
-        check_target(target, self.wordlist, flavour, overwrite)
-        if not isinstance(target, str | Path):
-            if flavour == "edictor":
-                target.writelines(edictor_lines(self))
-            else:
-                write_delimited(with_results(self), target)
-            return
-        path = Path(target).expanduser()
-        if is_cldf_folder(target, self.wordlist):
-            write_cldf(self.wordlist, self, path, Path(sources).expanduser() if sources else None, overwrite)
-        elif flavour == "edictor":
-            with text_output(path, overwrite=overwrite) as file:
-                self.write(file, flavour)
-        else:
-            write_table(with_results(self), path, overwrite)
+        from torchcog.cognates.io.output import write_sets  # which imports this class
+
+        write_sets(self, target, Writing(flavour, overwrite, sources))
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """A pandas data frame with a row for each word, which `read_cognates` can read again.
+
+        Returns:
+            The columns doculect, concept, form, set (0 for none), alignment and confidence, and then the
+            list's other columns as text. One that has one of those titles gets the ending _IN_SOURCE.
+            The index is that of `WordList.to_frame`.
+        """
+        columns = with_user_columns(self._main_columns(self.confidences), self.wordlist, self.result_columns)
+        return data_frame(columns, self.wordlist.origin.frame_index)
+
+    def _repr_html_(self) -> str:
+        return table_html(self, self._main_columns(f"{confidence:.2f}" for confidence in self.confidences))
+
+    def _main_columns(self, confidences: Iterable[object]) -> list[tuple[str, Any]]:
+        words = self.wordlist
+        columns = words.doculects, words.concepts, words.spellings, self.ids, self.alignments, confidences
+        return list(zip(FRAME_TITLES, columns, strict=True))
 
 
-def read_cognates(words: WordList | str | Path, cognates: str | None = None, **options: Any) -> CognateSets:
-    """The sets in the column `cognates`, or else in AUTOCOGID, or else the list's own."""
-    wordlist = words if isinstance(words, WordList) else read_wordlist(words, **options)
-    return CognateSets(**vars(read_coding(wordlist, cognates)))
+class Parts(NamedTuple):
+    """Partial cognates.
+
+    Attributes:
+        sets: The cognate sets of a list that has each morpheme as a word.
+        owners: [morpheme] The word that it is part of, in ascending order.
+    """
+
+    sets: CognateSets
+    owners: np.ndarray
+
+    @property
+    def labels(self) -> list[str]:
+        """[word] The sets of its morphemes."""
+        return self._joined_by_word(list(map(str, self.sets.ids.tolist())), " ")
+
+    @property
+    def alignments(self) -> list[str]:
+        """[word] Its morphemes, each as it is aligned within its set."""
+        return self._joined_by_word(self.sets.alignments, " + ")
+
+    @property
+    def tokens(self) -> list[str]:
+        """[word] Its segments, with + between the morphemes."""
+        return self._joined_by_word(list(map(" ".join, self.sets.wordlist.segments)), " + ")
+
+    def _joined_by_word(self, cells: list[str], separator: str) -> list[str]:
+        """From a cell for each morpheme to one for each word."""
+        bounds = np.flatnonzero(np.diff(self.owners, prepend=-1, append=-1)).tolist()
+        return [separator.join(cells[start:stop]) for start, stop in pairwise(bounds)]
 
 
-def is_cldf_folder(target: str | Path, wordlist: WordList) -> bool:
-    path = Path(target).expanduser()
-    follows_input = wordlist.origin.cldf is not None and not path.suffix and not path.exists()
-    return str(target).endswith(("/", "\\")) or real_path(path).is_dir() or follows_input
+def number_sets(labels: np.ndarray, is_coded: np.ndarray) -> np.ndarray:
+    """[word] An id for its label, from 1 in order of first appearance, or 0 unless it `is_coded`."""
+    _, first_words, sets = np.unique(labels[is_coded], return_index=True, return_inverse=True)
+    ids = np.zeros(len(labels), np.int64)
+    ids[is_coded] = first_words.argsort().argsort()[sets] + 1
+    return ids
 
 
-def check_target(target: str | Path | TextIO, wordlist: WordList, flavour: str, overwrite: bool) -> None:
-    """Refuses what cannot be written, before any work is done."""
-    check_choice("flavour", flavour, TABLE_FLAVOURS)
-    check_flag("overwrite", overwrite)
-    if not isinstance(target, str | Path):
-        return
-    path = Path(target).expanduser()
-    if is_cldf_folder(target, wordlist):
-        check_folder(path, wordlist.origin.files, overwrite)
-        return
-    if path.suffix.lower() not in TABLE_SUFFIXES:
-        raise UserError(
-            f"{path}: the result is a table; name a .tsv, .csv or .xlsx file or a folder/ for CLDF, "
-            "from which `torchcog export` makes the other formats"
-        )
-    if flavour == "edictor" and path.suffix.lower() not in TAB_SEPARATED_SUFFIXES:
-        raise UserError(f"{path}: EDICTOR reads tab-separated text; name a .tsv file")
-    check_output(path, wordlist.origin.files, overwrite)
+def __getattr__(name: str) -> Any:
+    """Three functions that have moved. Delete this once the command line imports them from their modules."""
+    if name not in ("read_cognates", "check_target", "is_cldf_folder"):
+        raise AttributeError(name)
+    from torchcog.cognates.io import datasets, output
+
+    return getattr(datasets if name == "read_cognates" else output, name)

@@ -1,50 +1,120 @@
-"""Word lists and training pairs, by registry name or by path."""
+"""Word lists, cognate sets and training pairs, from wherever a user has them."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import zip_longest
+from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, Protocol, TypeAlias
 
+from torchcog.cognates.data.cognate_sets import CognateSets
 from torchcog.cognates.data.pairs import WordPairs
 from torchcog.cognates.data.wordlist import WordList
+from torchcog.cognates.io.formats import input_format
+from torchcog.cognates.io.in_memory import DataFrame, are_rows, read_frame, read_rows
+from torchcog.cognates.io.joining import join_wordlists
+from torchcog.cognates.io.open_files import path_of, read_open_file
 from torchcog.cognates.io.options import Reading
-from torchcog.cognates.io.reading import read_file
+from torchcog.cognates.io.reading import without_garbage_collection
+from torchcog.cognates.io.stored_sets import read_stored_sets
+from torchcog.cognates.io.subsets import select_words
 from torchcog.core.errors import UserError
 from torchcog.core.text import unpacked_name
 from torchcog.data.registry import encoding_of, locate, members_of
 
-Data = dict[str, WordList | WordPairs]
+
+class PycldfDataset(Protocol):
+    """A `pycldf.Dataset`, which is known by this attribute since pycldf is slow to import."""
+
+    tablegroup: Any
 
 
-def read_data(name: str | Path, reading: Reading | None = None) -> Data:
-    """The files behind a name or path, by their stems; a CLDF dataset goes by its folder's name."""
-    members, data = members_of(name), Data()
-    benchmark = str(name).partition("/")[0] if members else ""
-    reading = reading or Reading()
-    reading = replace(reading, encoding=encoding_of(name, reading.encoding))
-    for path, source in zip_longest(locate(name), members):
-        if benchmark != "cldf" or path.suffix == ".json":
-            found = read_file(path, _protocol(benchmark, path, reading))
-            if source and source.family and isinstance(found, WordList):
-                found = replace(found, origin=found.origin._replace(families=source.family.split(";")))
-            data[_stem(path)] = found
-    return data
+WordListSource: TypeAlias = (
+    str
+    | PathLike[str]
+    | WordList
+    | IO[str]
+    | IO[bytes]
+    | DataFrame
+    | PycldfDataset
+    | Mapping[Any, Any]
+    | Iterable["Sequence[Any] | WordListSource"]
+)
+"""Whatever `read_wordlist` takes."""
+
+Data = dict[str, WordList | WordPairs]  # by the stem of each file
 
 
-def read_wordlist(name: str | Path, transcription: str = "auto", **options: Any) -> WordList:
-    """Read a table, a spreadsheet, a CLDF dataset or ASJP lists. `options` are the fields of `Reading`."""
-    return as_wordlist(_only(read_data(name, Reading(transcription, **options)), name))
+def read_wordlist(name: WordListSource, transcription: str = "auto", **options: Any) -> WordList:
+    """Read a word list, or join several.
+
+    Args:
+        name: One of these.
+            - The path of a table, a workbook, a CLDF dataset or ASJP lists, or the name of public data.
+            - An open file, of text or bytes, or a `pycldf.Dataset`.
+            - A pandas or polars data frame, a dict of columns, or a list of dicts or of rows.
+            - A `WordList`, to which only `doculects` and `concepts` apply.
+            - A list of any of these. They are joined on Concepticon ids, or else on glosses.
+        transcription: "ipa" or "asjp", or "auto" to tell from the forms.
+        **options: The settings for reading: `encoding`, `layout`, `sheet` and `profile`; the titles of
+            columns, as `doculect`, `concept`, `form`, `tokens`, `cognates`, `loan`, `family` and `ignore`;
+            and the names of the `doculects` and `concepts` to keep. Among several lists, a title applies to
+            those that have it.
+
+    Returns:
+        The words, in the order of the rows.
+    """
+    return as_wordlist(_read_one(name, Reading(transcription, **options)))
 
 
-def read_pairs(name: str | Path, transcription: str = "auto", encoding: str | None = None) -> WordPairs:
-    """Read a file with two words a line."""
-    pairs = _only(read_data(name, Reading(transcription, encoding)), name)
+def read_cognates(words: WordListSource, cognates: str | None = None, **options: Any) -> CognateSets:
+    """Read the cognate sets that a word list has in one of its columns.
+
+    Args:
+        words: Whatever `read_wordlist` takes.
+        cognates: The title of the column. By default it is AUTOCOGID, or else COGID, or else the list's own.
+        **options: The keywords of `read_wordlist`.
+
+    Returns:
+        The sets, with the alignments and confidences that the list has for them.
+    """
+    are_several = isinstance(words, list | tuple) and len(words) > 1 and not are_rows(words)
+    # Reading retitles the sets of joined lists, and the column `set` of `to_frame` unless that is named.
+    if are_several or cognates == "set":
+        options["cognates"] = cognates
+    return read_stored_sets(read_wordlist(words, **options), None if are_several else cognates)
+
+
+def read_pairs(name: WordListSource, transcription: str = "auto", encoding: str | None = None) -> WordPairs:
+    """Read pairs of words for training.
+
+    Args:
+        name: A path or an open file with two words a line, the name of public data, a list of pairs, or a
+            data frame with two columns. A number after the two words is ignored.
+        transcription: "ipa" or "asjp", or "auto" to tell from the forms.
+        encoding: The encoding of a file that is not Unicode.
+
+    Returns:
+        The pairs, as sound classes.
+    """
+    pairs = _read_one(name, Reading(transcription, encoding))
     if not isinstance(pairs, WordPairs):
-        raise UserError(f"{name}: is a word list, not a file of pairs; use probable_cognates() on it")
+        raise UserError(f"{pairs.source}: is a word list, not a file of pairs; use probable_cognates() on it")
     return pairs
 
 
+@without_garbage_collection()
+def read_data(source: WordListSource | WordPairs, reading: Reading | None = None) -> Data:
+    """The word list or the pairs in `source`. Only public data, such as table2, can be several."""
+    reading = reading or Reading()
+    data = _read_source(source, reading)
+    if not reading.doculects and not reading.concepts:
+        return data
+    return dict(select_words({stem: as_wordlist(part) for stem, part in data.items()}, reading))
+
+
 def as_wordlist(data: WordList | WordPairs) -> WordList:
+    """The word list itself. Raises a `UserError` for pairs."""
     if not isinstance(data, WordList):
         raise UserError(
             f"{data.source}: holds pairs; a word list needs the columns DOCULECT, CONCEPT and IPA"
@@ -52,29 +122,106 @@ def as_wordlist(data: WordList | WordPairs) -> WordList:
     return data
 
 
-def _only(data: Data, name: str | Path) -> WordList | WordPairs:
+def _read_one(source: WordListSource, reading: Reading) -> WordList | WordPairs:
+    """Like `read_data`, for a source that must not be several files."""
+    data = read_data(source, reading)
     if len(data) > 1:
-        raise UserError(f"{name}: is {len(data)} files; name one, such as {name}/{next(iter(data))}")
+        raise UserError(f"{source}: is {len(data)} files; name one, such as {source}/{next(iter(data))}")
     return next(iter(data.values()))
 
 
+def _read_source(source: Any, reading: Reading, numeral: str = "") -> Data:
+    """All the words in `source`. In messages, `numeral` tells a source without a name from others."""
+    if isinstance(source, WordList | WordPairs):
+        return {source.source: source}
+    if isinstance(source, str | PathLike):
+        return _read_named(source if isinstance(source, str) else Path(source), reading)
+    path = None
+    # Frames come first, since pandas gives them an attribute for each column.
+    if hasattr(source, "columns") or isinstance(source, Mapping):
+        data = read_frame(
+            source, reading, ("columns" if isinstance(source, Mapping) else "data frame") + numeral
+        )
+    elif hasattr(source, "tablegroup"):
+        return _read_named(_path_of_dataset(source), reading)
+    elif hasattr(source, "read"):
+        path = path_of(source)
+        if path is not None and path.suffix.lower() == ".json":  # CLDF, whose tables are beside it
+            return _read_named(path, reading)
+        data = read_open_file(source, reading, str(path or "open file" + numeral))
+    elif isinstance(source, Iterable) and not isinstance(source, bytes | bytearray):
+        items = list(source)
+        if not are_rows(items):
+            return _read_joined(items, reading, numeral)
+        data = read_rows(items, reading, "rows" + numeral)
+    else:
+        raise UserError(
+            f"{type(source).__name__}{numeral}: is no word list; give a path, an open file, a data frame, "
+            "a dict of columns or a list of dicts"
+        )
+    return {data.source: _with_files(data, path, reading)}
+
+
+def _read_joined(sources: list[Any], reading: Reading, numeral: str) -> Data:
+    """The lists in `sources` as one."""
+    if len(sources) == 1:
+        return _read_source(sources[0], reading, numeral)
+    reading = replace(reading, is_shared=True)
+    parts = (_read_source(source, reading, f" {n}") for n, source in enumerate(sources, 1))
+    wordlists = [(stem, as_wordlist(data)) for part in parts for stem, data in part.items()]
+    joined = join_wordlists([wordlist for _, wordlist in wordlists], reading)
+    return {"+".join(stem for stem, _ in wordlists): joined}
+
+
+def _read_named(name: str | Path, reading: Reading) -> Data:
+    """The file at a path, or the files that a name of public data stands for."""
+    if "\n" in str(name):
+        raise UserError("a text of several lines is no path; give io.StringIO(text)")
+    public_files = members_of(name)
+    collection = str(name).partition("/")[0] if public_files else ""
+    reading = replace(reading, encoding=encoding_of(name, reading.encoding))
+    data: Data = {}
+    for path, public_file in zip_longest(locate(name), public_files):
+        if collection == "cldf" and path.suffix != ".json":
+            continue  # a table of a dataset, which is read through its metadata
+        file_reading = _public_reading(collection, path, reading) if collection else reading
+        part = _with_files(input_format(path).read(path, file_reading, str(path)), path, file_reading)
+        if public_file and public_file.family and isinstance(part, WordList):
+            part = part.with_origin(families=public_file.family.split(";"))
+        data[_stem(path)] = part
+    return data
+
+
+def _with_files(data: WordList | WordPairs, path: Path | None, reading: Reading) -> WordList | WordPairs:
+    """The data with its path and its profile among the files that no output may replace."""
+    if isinstance(data, WordPairs):
+        return data
+    files = filter(None, [path, *data.origin.files, reading.profile])
+    return data.with_origin(files=[Path(file).expanduser().absolute() for file in files])
+
+
+def _path_of_dataset(dataset: Any) -> Path:
+    """The metadata file of a `pycldf.Dataset` or, if it has none, its table of forms."""
+    if isinstance(dataset.directory, Path) and "FormTable" in dataset:
+        for name in (dataset.filename, dataset["FormTable"].url.string):
+            if (dataset.directory / name).is_file():
+                return dataset.directory / name
+    raise UserError(f"{dataset.directory}: holds no CLDF Wordlist; write or download the dataset first")
+
+
 def _stem(path: Path) -> str:
+    """The name of a file without its suffixes. A CLDF dataset goes by the name of its folder."""
     if path.name != "cldf-metadata.json" and not path.is_dir():
         return unpacked_name(path).stem
     folder = path.resolve() if path.is_dir() else path.resolve().parent
     return (folder.parent if folder.name == "cldf" else folder).name
 
 
-def _protocol(benchmark: str, path: Path, reading: Reading) -> Reading:
-    """Public data needs no help with its columns, and a run may mix it with a user's file that does."""
-    if not benchmark:
-        return reading
+def _public_reading(collection: str, path: Path, reading: Reading) -> Reading:
+    """How a file of public data is read. The titles in `reading` are only for the user's files."""
     plain = Reading(reading.transcription, reading.encoding, needs_sounds=reading.needs_sounds)
-    if benchmark not in ("table2", "cleaned"):
-        return plain
-    published = replace(plain, as_published=True)
-    if benchmark == "cleaned":
-        return published
-    # The paper reads the ASJP column, and in these two merges glosses that share a Concepticon id.
-    concept = "global_id" if path.stem in ("chinese_1964", "ielex") else None
-    return replace(published, form="transcription", concept=concept)
+    if collection == "table2":
+        # The paper reads the ASJP column, and in two lists merges the glosses that share a Concepticon id.
+        concept = "global_id" if path.stem in ("chinese_1964", "ielex") else None
+        return replace(plain, as_published=True, form="transcription", concept=concept)
+    return replace(plain, as_published=collection == "cleaned")

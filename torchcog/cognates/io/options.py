@@ -9,8 +9,10 @@ from torchcog.core.errors import UserError
 from torchcog.core.settings import Settings, encoding_setting, setting
 from torchcog.core.text import check_encoding
 
-LANGUAGES_AS_ROWS, LANGUAGES_AS_COLUMNS = "languages_as_rows", "languages_as_columns"
+LANGUAGES_AS_ROWS = "languages_as_rows"
+LANGUAGES_AS_COLUMNS = "languages_as_columns"
 LAYOUTS = ("auto", "long", LANGUAGES_AS_ROWS, LANGUAGES_AS_COLUMNS)
+# The meanings whose column a user can name, each with the setting of the same name.
 NAMEABLE = ("doculect", "concept", "form", "tokens", "cognates", "loan", "family")
 
 
@@ -33,9 +35,14 @@ class Reading(Settings):
     loan: str | None = setting(None, "The title of the column that marks loans")
     family: str | None = setting(None, "The title of the column of families")
     ignore: Sequence[str] = setting((), "The titles of columns that are kept but not read")
-    # How a published benchmark is read: cognate ids are plain labels, and loans are words like any other.
+    doculects: Sequence[str] = setting((), "The doculects to keep; by default all", commas_sweep="always")
+    concepts: Sequence[str] = setting((), "The concepts to keep; by default all", commas_sweep="always")
+    # Whether to read as a published benchmark does: cognate ids are plain labels, and loan marks are ignored.
     as_published: bool = False
-    needs_sounds: bool = True  # a tree can be made from cognate sets whose forms cannot be read
+    # Whether forms that cannot be read are a problem. A tree, for one, is made from the cognate sets alone.
+    needs_sounds: bool = True
+    # Whether these settings are for several lists, so that a title, sheet or layout may be meant for another.
+    is_shared: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -47,3 +54,8 @@ class Reading(Settings):
     def named(self) -> dict[str, str]:
         """The title that was given for each meaning."""
         return {key: str(getattr(self, key)) for key in NAMEABLE if getattr(self, key) is not None}
+
+    def check_no_sheet(self, source: str) -> None:
+        """Refuse the setting `sheet` for a `source` that is no workbook."""
+        if self.sheet is not None and not self.is_shared:
+            raise UserError(f"{source}: has no sheets; leave out sheet=")

@@ -1,38 +1,33 @@
-"""Which reader a file gets."""
+"""The readers of text, workbooks and CLDF. They find the layout of the cells, and call its reader."""
 
 import gc
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from torchcog.cognates.data.names import name_key
 from torchcog.cognates.data.pairs import WordPairs
 from torchcog.cognates.data.wordlist import WordList
-from torchcog.cognates.io import asjp, workbook
-from torchcog.cognates.io.cldf.reading import is_cldf, read_cldf
-from torchcog.cognates.io.columns import (
-    Header,
-    check_named,
-    find_columns,
-    find_header,
-    listed,
-    missing,
-    read_columns,
-)
+from torchcog.cognates.io import asjp, columns
+from torchcog.cognates.io.cldf.reading import read_cldf
+from torchcog.cognates.io.columns import Header, find_columns, find_header, listed, missing
+from torchcog.cognates.io.frame_layout import as_result_table
 from torchcog.cognates.io.grid import Grid, text_grids
 from torchcog.cognates.io.options import LANGUAGES_AS_COLUMNS, LANGUAGES_AS_ROWS, Reading
 from torchcog.cognates.io.pair_file import pair_delimiter, read_pair_file
 from torchcog.cognates.io.table import read_table
 from torchcog.cognates.io.wide import find_wide_header, read_wide_sheet
+from torchcog.cognates.io.workbook import read_sheets
 from torchcog.core.errors import UserError
 from torchcog.core.text import read_lines
 
 
 @contextmanager
 def without_garbage_collection() -> Iterator[None]:
-    """Rows form no cycles, and searching them for some would double the time that reading takes."""
+    """Pause the garbage collector. Rows form no cycles, and its searches would double the time taken."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -42,71 +37,115 @@ def without_garbage_collection() -> Iterator[None]:
             gc.enable()
 
 
-@without_garbage_collection()
-def read_file(path: Path, reading: Reading) -> WordList | WordPairs:
-    is_workbook = path.suffix.lower() in workbook.SUFFIXES
-    if reading.sheet is not None and not is_workbook:
-        raise UserError(f"{path}: has no sheets; leave out sheet=")
-    found = (_read_workbook if is_workbook else read_cldf if is_cldf(path) else _read_text)(path, reading)
-    if isinstance(found, WordPairs):
-        return found
-    files = [path, *found.origin.files, *([Path(reading.profile).expanduser()] if reading.profile else [])]
-    return replace(found, origin=found.origin._replace(files=[file.absolute() for file in files]))
-
-
-def _read_text(path: Path, reading: Reading) -> WordList | WordPairs:
-    lines, source = read_lines(path, reading.encoding), str(path)
+def read_text(path: Path, reading: Reading, source: str) -> WordList | WordPairs:
+    """Read a text file that holds a table, ASJP's native lists or pairs. Messages call it `source`."""
+    reading.check_no_sheet(source)
+    lines = read_lines(path, reading.encoding)
     grids = text_grids(lines, source)
-    header = find_header(grids, reading)
-    found = find_columns(header.titles, reading)
-    if missing(found) and asjp.is_native(lines):
-        _check_asjp(source, reading)
+    if asjp.is_native(lines) and missing(find_columns(find_header(grids, reading).titles, reading)):
+        _check_asjp_settings(source, reading)
         return asjp.read_native(lines, source)
-    if read := _reader_of(grids, reading):
-        return read()
-    has_known_title = header.row == 1 and found.keys() & {"doculect", "concept"}
-    if not has_known_title and (delimiter := pair_delimiter(lines)):
-        return read_pair_file(lines, delimiter, source, reading.transcription)
-    raise _not_understood(header, reading)
+    return read_grids(grids, lines, reading)
 
 
-def _read_workbook(path: Path, reading: Reading) -> WordList:
-    sheets = workbook.read_sheets(path)
-    wanted = [s for s in sheets if reading.sheet is None or name_key(s.name) == name_key(str(reading.sheet))]
+def read_grids(grids: Sequence[Grid], lines: Iterable[str], reading: Reading) -> WordList | WordPairs:
+    """Read a word list from whichever of the `grids` holds one, or else read pairs from the `lines`.
+
+    The grids are ways to split the same lines into cells.
+    """
+    reading = _for_titles(reading, _head_cells(grids))
+    read = _layout_reader(grids, reading)
+    if read is not None:
+        return read().with_origin(named=list(reading.named))
+    header = find_header(grids, reading)
+    has_known_title = header.row == 1 and find_columns(header.titles, reading).keys() & {
+        "doculect",
+        "concept",
+    }
+    lines = list(lines)
+    delimiter = None if has_known_title else pair_delimiter(lines)
+    if delimiter is None:
+        raise _unknown_layout(header, reading)
+    return read_pair_file(lines, delimiter, header.grid.source, reading.transcription)
+
+
+def read_workbook(path: Path, reading: Reading, source: str) -> WordList:
+    """Read the sheet that `reading` names, or else the only one that holds a word list."""
+    sheets = [replace(sheet, source=sheet.source.replace(str(path), source)) for sheet in read_sheets(path)]
+    wanted = [
+        sheet for sheet in sheets if reading.sheet is None or name_key(sheet.name) == name_key(reading.sheet)
+    ]
     if not wanted:
-        raise UserError(
-            f"{path}: has no sheet {reading.sheet}; choose among {listed([s.name for s in sheets])}"
-        )
-    readers = {sheet.name: read for sheet in wanted if (read := _reader_of([sheet], reading))}
+        names = listed([sheet.name for sheet in sheets])
+        raise UserError(f"{source}: has no sheet {reading.sheet}; choose among {names}")
+    reading = _for_titles(reading, _head_cells(wanted))
+    readers = {sheet.name: read for sheet in wanted if (read := _layout_reader([sheet], reading))}
     if len(readers) > 1:
-        raise UserError(f"{path}: {listed(list(readers))} all look like word lists; choose one with sheet=")
+        raise UserError(f"{source}: {listed(list(readers))} all look like word lists; choose one with sheet=")
     if not readers:
-        raise _not_understood(find_header(wanted, reading), reading)
-    return readers.popitem()[1]()
+        raise _unknown_layout(find_header(wanted, reading), reading)
+    [read] = readers.values()
+    return read().with_origin(named=list(reading.named))
 
 
-def _reader_of(grids: Sequence[Grid], reading: Reading) -> Callable[[], WordList] | None:
+def read_dataset(path: Path, reading: Reading, source: str) -> WordList:
+    """Read a CLDF dataset from its folder or its metadata file."""
+    reading.check_no_sheet(source)
+    if reading.is_shared and (reading.named or reading.ignore):  # its titles are known only once it is read
+        reading = _for_titles(reading, read_cldf(path, Reading(needs_sounds=False)).table.titles)
+    return read_cldf(path, reading)
+
+
+def _for_titles(reading: Reading, titles: Iterable[str]) -> Reading:
+    """The settings for a list with these titles. Shared settings lose the titles that the list lacks."""
+    if not reading.is_shared:
+        return reading
+    keys = set(map(name_key, titles))
+    absent: dict[str, Any] = {
+        key: None for key, title in reading.named.items() if name_key(title) not in keys
+    }
+    return replace(reading, ignore=[title for title in reading.ignore if name_key(title) in keys], **absent)
+
+
+def _head_cells(grids: Sequence[Grid]) -> Iterator[str]:
+    """Every cell that may be the title of a column."""
+    return (cell for grid in grids for _, cells in grid.head() for cell in cells)
+
+
+def _layout_reader(grids: Sequence[Grid], reading: Reading) -> Callable[[], WordList] | None:
+    """A function that reads the word list in `grids`, or None if they have no known layout."""
     header = find_header(grids, reading)
     if header.is_wide_asjp():
-        _check_asjp(header.grid.source, reading)
+        _check_asjp_settings(header.grid.source, reading)
         return partial(asjp.read_wide, header, reading)
-    if reading.layout in ("auto", "long") and not missing(find_columns(header.titles, reading)):
-        check_named(header.titles, reading, header.place)
-        return lambda: read_table(read_columns(header), reading)
+    may_be_long = reading.layout in ("auto", "long") or reading.is_shared
+    if may_be_long and not missing(find_columns(header.titles, reading)):
+        columns.check_named(header.titles, reading, header.place)
+        return partial(_read_long_table, header, reading)
     wide = None if reading.layout == "long" else find_wide_header(grids, reading)
     return partial(read_wide_sheet, *wide, reading) if wide else None
 
 
-def _check_asjp(source: str, reading: Reading) -> None:
+def _read_long_table(header: Header, reading: Reading) -> WordList:
+    """Read the table below `header`, which has a row per word."""
+    rows = columns.read_columns(header)
+    if "set" not in reading.named.values():  # which makes it a column of the user's
+        rows = rows._replace(table=as_result_table(rows.table))
+    return read_table(rows, reading)
+
+
+def _check_asjp_settings(source: str, reading: Reading) -> None:
+    """Refuse the settings that would read the ASJP database as IPA."""
     if reading.transcription == "ipa" or reading.profile is not None:
         setting = "transcription=ipa" if reading.profile is None else "profile="
         raise UserError(f"{source}: has the layout of the ASJP database; leave out {setting}")
 
 
-def _not_understood(header: Header, reading: Reading) -> UserError:
+def _unknown_layout(header: Header, reading: Reading) -> UserError:
+    """The error for cells that are no word list. `header` is the row that comes nearest to being a header."""
     if not any(header.titles):
         return UserError(f"{header.grid.source}: holds no table; give a file that holds words")
-    check_named(header.titles, reading, header.place)
+    columns.check_named(header.titles, reading, header.place)
     needed = "; ".join(missing(find_columns(header.titles, reading)))
     return UserError(
         f"{header.place}: no column titled {needed} among {listed(header.titles)}; name the columns with "

@@ -1,0 +1,94 @@
+"""Keeping only the doculects and concepts that a user asks for."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import TypeVar
+
+import numpy as np
+
+from torchcog.cognates.data.codes import Codes
+from torchcog.cognates.data.names import name_key
+from torchcog.cognates.data.sounds.encoding import encode
+from torchcog.cognates.data.wordlist import Table, WordList
+from torchcog.cognates.io.options import Reading
+from torchcog.core.errors import UserError
+from torchcog.core.numbering import number
+from torchcog.core.progress import some_of
+
+Value = TypeVar("Value")
+
+
+def select_words(wordlists: dict[str, WordList], reading: Reading) -> dict[str, WordList]:
+    """The lists with only the words of `reading.doculects` and `reading.concepts`. Emptied lists are dropped.
+
+    Each of those names must be in one of the lists.
+    """
+    source = some_of((wordlist.source for wordlist in wordlists.values()), 2)
+    is_selected = {stem: np.ones(len(wordlist), bool) for stem, wordlist in wordlists.items()}
+    for setting, wanted in (("doculects", reading.doculects), ("concepts", reading.concepts)):
+        if not wanted:
+            continue
+        names_of_list = {stem: number(getattr(wordlist, setting)) for stem, wordlist in wordlists.items()}
+        known = {
+            name_key(name): name for names, _ in names_of_list.values() for name in names if name.strip()
+        }
+        unknown = [name for name in wanted if name_key(name) not in known]
+        if unknown:
+            similar = get_close_matches(name_key(unknown[0]), known) or known
+            raise UserError(
+                f"{setting}: {source} has no {some_of(map(repr, unknown))}; "
+                f"name one such as {some_of((known[key] for key in similar), 5)}"
+            )
+        wanted_keys = set(map(name_key, wanted))
+        for stem, (names, name_of_word) in names_of_list.items():
+            is_selected[stem] &= np.array([name_key(name) in wanted_keys for name in names])[name_of_word]
+    subsets = {stem: _subset(wordlists[stem], mask) for stem, mask in is_selected.items() if mask.any()}
+    if not subsets:
+        raise UserError(f"{source}: none of these doculects has a word for these concepts; select more")
+    return subsets
+
+
+def _subset(wordlist: WordList, is_selected: np.ndarray) -> WordList:
+    """The list of the words for which `is_selected` [word] is true."""
+    if is_selected.all():
+        return wordlist
+    words = np.flatnonzero(is_selected).tolist()
+
+    def selected(values: Sequence[Value]) -> tuple[Value, ...]:
+        return tuple(values[word] for word in words)
+
+    origin = wordlist.origin
+    rows = list(selected(origin.rows))
+    frame_index = None if origin.frame_index is None else origin.frame_index[words]
+    return WordList(
+        wordlist.source,
+        Table(wordlist.table.titles, list(map(selected, wordlist.table.columns))),
+        origin._replace(rows=rows, frame_index=frame_index, is_subset=True),
+        selected(wordlist.doculects),
+        selected(wordlist.concepts),
+        selected(wordlist.typed_forms),
+        wordlist.transcription,
+        *encode(selected(wordlist.segments), wordlist.transcription, wordlist.source, rows, warn=False),
+        loans=wordlist.loans[is_selected],
+        codes=None if wordlist.codes is None else _codes_of_subset(wordlist.codes, is_selected),
+        families={classification: selected(names) for classification, names in wordlist.families.items()},
+    )
+
+
+def _codes_of_subset(codes: Codes, is_selected: np.ndarray) -> Codes | None:
+    """The judgements of the selected words, with words and sets numbered anew. None if there are none.
+
+    They are not read again, since only the whole list shows whether its ids restart in each concept.
+    """
+    codes = codes.select(is_selected[codes.words])
+    if not len(codes.words):
+        return None
+    new_index = is_selected.cumsum() - 1
+    used_sets, sets = number(codes.sets.tolist())
+    labels = [codes.labels[set_] for set_ in used_sets]
+    if codes.partly_coded is not None:
+        codes = replace(codes, partly_coded=new_index[codes.partly_coded[is_selected[codes.partly_coded]]])
+    return replace(
+        codes, n_words=int(is_selected.sum()), labels=labels, words=new_index[codes.words], sets=sets
+    )
