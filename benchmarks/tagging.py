@@ -2,6 +2,7 @@
 
 import lzma
 import os
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,8 +15,9 @@ from torchcog.dp import HMM, Sequences, hmm
 from torchcog.tagging.clusterers import CLUSTERERS
 from torchcog.tagging.data.bigrams import bigram_hmm
 from torchcog.tagging.metrics import mutual_information
-from torchcog.tagging.models.cipher.decipherment import Search, decipher, sample_sentences
-from torchcog.tagging.models.parents import DEFAULT, shipped_counts
+from torchcog.tagging.models.cipher.decipherment import EmSettings, decipher, sample_sentences
+from torchcog.tagging.models.cipher.parent_counts import DEFAULT
+from torchcog.tagging.models.parents import shipped_counts
 
 RAW_ENGLISH = Path(os.environ.get("TORCHCOG_DATA", "")) / "text" / "en"
 
@@ -35,13 +37,14 @@ def run() -> None:
 
 
 def _time_protocol(text: Sequences) -> None:
+    """Time the paper's decipherment of sentences of clusters on a GPU, with and without pruning."""
     if not torch.cuda.is_available():
         print("\nThe paper's protocol: not timed, since there is no GPU")
         return
     parents = {lang: shipped_counts()[lang] for lang in DEFAULT}
     for prune in (False, True):
-        search = Search(restarts=70, iterations=500, tolerance=1e-6, prune=prune, seed=0)
-        taken = seconds(lambda search=search: decipher(text, 500, parents, 1.0, search, "cuda"), 1)
+        settings = EmSettings(restarts=70, iterations=500, tolerance=1e-6, prune=prune, seed=0)
+        taken = seconds(partial(decipher, text, 500, parents, 1.0, settings, "cuda"), 1)
         print(f"\nGPU: 10 parents, 70 restarts, {len(text.symbols):,} tokens, prune={prune}: {taken:.1f} s")
 
 
@@ -79,19 +82,18 @@ def _time_clusterer(name: str, corpus: torchcog.Corpus) -> None:
 
 
 def _time_hmm(text: Sequences) -> None:
-    counts, n_tokens, iterations = shipped_counts()["fr"], len(text.symbols), 5
+    """Time EM and Viterbi on sentences of clusters, beside hmmlearn."""
+    counts = shipped_counts()["fr"]
+    n_tokens = len(text.symbols)
+    iterations = 5
     table = torch.rand(500, 17, dtype=torch.float64)
     model = bigram_hmm(counts, 1.0, table / table.sum(0))
     arguments = text.symbols.numpy()[:, None], text.lengths.numpy()
 
     def ours(restarts: int) -> float:
-        search = Search(restarts, iterations, 0, False, 0)
-        return (
-            restarts
-            * iterations
-            * n_tokens
-            / seconds(lambda: decipher(text, 500, {"fr": counts}, 1.0, search, "cpu"), 3)
-        )
+        settings = EmSettings(restarts, iterations, 0, False, 0)
+        taken = seconds(lambda: decipher(text, 500, {"fr": counts}, 1.0, settings, "cpu"), 3)
+        return restarts * iterations * n_tokens / taken
 
     def em_peer() -> float:
         return iterations * n_tokens / seconds(lambda: _hmmlearn(model, iterations).fit(*arguments), 1)
@@ -110,7 +112,7 @@ def _time_hmm(text: Sequences) -> None:
 
 
 def _hmmlearn(model: HMM, iterations: int) -> object:
-    """It has no end state, and learns only the emissions here, as the grounder does."""
+    """The same HMM in hmmlearn, which has no end state. Like the cipher, it learns only the emissions."""
     from hmmlearn.hmm import CategoricalHMM
 
     peer = CategoricalHMM(

@@ -13,24 +13,27 @@ from torchcog.data.registry import members_of
 from torchcog.tagging.data.tags import UNTAGGED
 from torchcog.tagging.io.datasets import read_parts
 from torchcog.tagging.models.rules import possible_tags
-from torchcog.tagging.models.transfer import parents
-from torchcog.tagging.models.transfer.features import PARTS
-from torchcog.tagging.models.transfer.lexicon import Lexicon
-from torchcog.tagging.models.transfer.network import guess_tags
-from torchcog.tagging.models.transfer.training import fit_members, tag_counts
+from torchcog.tagging.models.transfer.parent_corpora import expand_parents
+from torchcog.tagging.models.transfer.parents import parent_folds, texts_of_parents
+from torchcog.tagging.models.transfer.text_statistics import TextStatistics
+from torchcog.tagging.models.transfer.training import ABLATIONS, ORDINARY_TEXTS, count_word_tags, fit_members
 
-SIZES, N_HINTS, N_FOLDS = (5_000, 10_000, 20_000, 40_000, 80_000), (0, 50, 200), 3
+SIZES = (5_000, 10_000, 20_000, 40_000, 80_000)
+N_HINTS = (0, 50, 200)
+N_FOLDS = 3
 SHORT_SIZES = (75, 300, 1000)
 N_EXCERPTS = 5
 
 
 class Language:
-    """Its text with the `eval` file first."""
+    """A language of `ud`: all its `text`, which starts with the `eval` file, the part that is `scored`."""
 
     def __init__(self, code: str) -> None:
         files = zip(members_of(f"ud/{code}"), read_parts(f"ud/{code}"), strict=True)
-        self.code, parts = code, [part for _, part in sorted(files, key=lambda file: file[0].role != "eval")]
-        self.text, self.scored = Corpus.join(parts), parts[0]
+        parts = [part for _, part in sorted(files, key=lambda file: file[0].role != "eval")]
+        self.code = code
+        self.text = Corpus.join(parts)
+        self.scored = parts[0]
 
     def first(self, n_tokens: int) -> Corpus:
         return self.text.part(0, min(len(self.text), self.text.starts.searchsorted(n_tokens)))
@@ -40,6 +43,7 @@ class Language:
 
 
 def by_size(language: Language) -> list[float]:
+    """The accuracy on the start of the text, after learning from each of the `SIZES`."""
     taggers = (Transfer().fit(language.first(size), language.code) for size in SIZES)
     return [language.accuracy(tagger, language.first(SIZES[0])) for tagger in taggers]
 
@@ -53,7 +57,7 @@ def excerpts(text: Corpus, n_tokens: int) -> Iterator[Corpus]:
 
 
 def by_short_size(language: Language) -> list[float]:
-    """Each excerpt is tagged alone. NaN for a size that the language's text does not reach."""
+    """The mean accuracy on excerpts of each short size, each tagged alone; NaN if the text has none."""
     means = []
     for size in SHORT_SIZES:
         texts = islice(excerpts(language.scored, size), N_EXCERPTS)
@@ -63,35 +67,44 @@ def by_short_size(language: Language) -> list[float]:
 
 
 def by_hints(language: Language) -> list[float]:
-    """A speaker is imitated by each word's commonest gold tag."""
-    tagger, text = Transfer().fit(language.text, language.code), language.text
-    places = np.array(tagger.word_tags.places_of(text.words))[text.tokens]
-    counts = np.zeros((len(tagger.word_tags.words), len(TAGS)))
-    np.add.at(counts, (places[text.tags >= 0], text.tags[text.tags >= 0]), 1)
-    answer_of = dict(zip(tagger.word_tags.words, counts.argmax(1), strict=True))
-    hints = ({word: TAGS[answer_of[word]] for word in tagger.questions(n)} for n in N_HINTS[1:])
-    helped = [Transfer(hints=own).fit(text, language.code) for own in hints]
-    return [language.accuracy(x) for x in (tagger, *helped, tagger.changed(context=0))]
+    """The accuracy with each of `N_HINTS`, and then with none and context=0.
+
+    A speaker is imitated by each word's commonest gold tag.
+    """
+    text = language.text
+    tagger = Transfer().fit(text, language.code)
+    word_tags = tagger.word_tags
+    words = np.array(word_tags.indices_of(text.words))[text.tokens]
+    is_tagged = text.tags != UNTAGGED
+    counts = np.zeros((len(word_tags.words), len(TAGS)))
+    np.add.at(counts, (words[is_tagged], text.tags[is_tagged]), 1)
+    answers = dict(zip(word_tags.words, counts.argmax(1), strict=True))
+    taggers = [tagger]
+    for n_hints in N_HINTS[1:]:
+        hints = {word: TAGS[answers[word]] for word in tagger.questions(n_hints)}
+        taggers.append(Transfer(hints=hints).fit(text, language.code))
+    return list(map(language.accuracy, [*taggers, tagger.changed(context=0)]))
 
 
-def by_parts(languages: list[Language]) -> None:
-    """Three networks, each without a third of the parents, give each word its likeliest tag."""
-    names = parents.parent_names(["default"])
-    lexicons = list(threaded_map(lambda language: Lexicon.of(language.text), languages))
-    for without in [(), *((part,) for part in PARTS)]:
-        lessons = parents.lessons_for(names, 0, "variants" not in without)
-        members = fit_members(lessons, parents.folds(names, N_FOLDS), parents.STEPS, without, 0)
+def print_ablations(languages: list[Language]) -> None:
+    """Print the accuracy without each part of the model.
+
+    Three networks, each without a third of the parents, give each word its likeliest tag.
+    """
+    names = expand_parents(["default"])
+    measured = list(threaded_map(lambda language: TextStatistics.of(language.text), languages))
+    for without in [(), *((part,) for part in ABLATIONS)]:
+        recipe = ORDINARY_TEXTS.ablated(without)
+        members = fit_members(texts_of_parents(names, recipe), parent_folds(names, N_FOLDS), recipe)
         scores = []
-        for language, lexicon in zip(languages, lexicons, strict=True):
-            own = [member for member in members if language.code not in member.parents]
-            chances = guess_tags(
-                lexicon, own, possible_tags(lexicon.bigrams.words), without, torch.device("cpu")
-            )
-            is_scored = np.arange(len(language.text.tags)) < len(language.scored.tags)
-            gold = tag_counts(
-                lexicon, replace(language.text, tags=np.where(is_scored, language.text.tags, UNTAGGED))
-            )
-            scores.append(100 * gold[np.arange(len(gold)), chances.argmax(1)].sum() / gold.sum())
+        for language, statistics in zip(languages, measured, strict=True):
+            allowed = possible_tags(statistics.bigrams.words)
+            unseen = members.without_language(language.code)
+            guesses = unseen.guess_tags(statistics, allowed, without, torch.device("cpu")).argmax(1)
+            text = language.text
+            is_scored = np.arange(len(text.tags)) < len(language.scored.tags)
+            gold = count_word_tags(statistics, replace(text, tags=np.where(is_scored, text.tags, UNTAGGED)))
+            scores.append(100 * gold[np.arange(len(gold)), guesses].sum() / gold.sum())
         print(f"  without {' '.join(without) or 'nothing':12}{np.mean(scores):5.1f}", flush=True)
 
 
@@ -107,4 +120,4 @@ def run() -> None:
     print("Mean of all languages with", *N_HINTS, "hints, and with none and context=0")
     print(" ", *np.mean(list(threaded_map(by_hints, languages)), 0).round(1), flush=True)
     print("Mean of all languages")
-    by_parts(languages)
+    print_ablations(languages)

@@ -12,8 +12,8 @@ from torchcog.data.registry import locate, sources
 from torchcog.dp import Sequences, hmm
 from torchcog.tagging.data.bigrams import bigram_hmm
 from torchcog.tagging.models import parents
-from torchcog.tagging.models.cipher import decipherment, typology
-from torchcog.tagging.models.cipher.decipherment import Search, decipher, sample_sentences
+from torchcog.tagging.models.cipher import decipherment, parent_counts, typology
+from torchcog.tagging.models.cipher.decipherment import EmSettings, decipher, sample_sentences
 
 QUICK = {"restarts": 4, "iterations": 30}
 
@@ -24,14 +24,14 @@ def tagger(toy):
 
 
 @pytest.fixture
-def puzzle():
+def problem():
     random = np.random.default_rng(0)
     text = Sequences.of([random.integers(6, size=n) for n in random.integers(1, 5, 7)])
     return text, 6, {lang: parents.shipped_counts()[lang] for lang in ("en", "ja")}, 1.0
 
 
 def test_the_tag_model_is_an_add_one_bigram_with_boundaries(write):
-    counts = parents.count_tag_bigrams(read_corpus(write("a DET\nb NOUN\n\nb NOUN\nc _\nb NOUN\n")))
+    counts = parent_counts.count_tag_bigrams(read_corpus(write("a DET\nb NOUN\n\nb NOUN\nc _\nb NOUN\n")))
     det, noun, edge = TAGS.index("DET"), TAGS.index("NOUN"), len(TAGS)
     found = {(int(i), int(j)): int(counts[i, j]) for i, j in counts.nonzero()}
     assert found == {(edge, det): 1, (det, noun): 1, (noun, edge): 2, (edge, noun): 1}
@@ -51,37 +51,39 @@ def test_unknown_words_are_tagged_by_their_place_and_form(tagger):
     assert [tag for _, tag in sentence] == ["DET", "ADJ", "NOUN", "VERB", "PUNCT"]
 
 
-def test_em_never_raises_the_perplexity(puzzle):
+def test_em_never_raises_the_perplexity(problem):
     found = torch.stack(
-        [decipher(*puzzle, Search(1, n, 0, False, 0), "cpu").perplexities for n in range(1, 9)]
+        [decipher(*problem, EmSettings(1, n, 0, False, 0), "cpu").perplexities for n in range(1, 9)]
     )
     assert (found.diff(dim=0) < 0).all()
 
 
-def test_both_back_ends_learn_the_same_tables(puzzle, device, monkeypatch):
+def test_both_back_ends_learn_the_same_tables(problem, device, monkeypatch):
     text = Sequences.of([[0, 1], [2], [3, 4], [5, 0]])
     torch.set_num_threads(1)  # Triton's interpreter is not thread-safe
-    found = decipher(text, *puzzle[1:], Search(2, 2, 0, False, 0), device)
+    found = decipher(text, *problem[1:], EmSettings(2, 2, 0, False, 0), device)
     monkeypatch.undo()
-    expected = decipher(text, *puzzle[1:], Search(2, 2, 0, False, 0), "cpu")
+    expected = decipher(text, *problem[1:], EmSettings(2, 2, 0, False, 0), "cpu")
     assert all(torch.allclose(x, y, atol=1e-5) for x, y in zip(found, expected, strict=True))
 
 
-def test_converged_and_unlikely_runs_leave_the_batch(puzzle, monkeypatch):
+def test_converged_and_unlikely_runs_leave_the_batch(problem, monkeypatch):
     sizes, batches = [], decipherment._batches
     monkeypatch.setattr(decipherment, "_batches", lambda active: sizes.append(len(active)) or batches(active))
     monkeypatch.setattr(decipherment, "HALVINGS", (2, 3))
-    pruned = decipher(*puzzle, Search(5, 5, 0, True, 0), "cpu")
+    pruned = decipher(*problem, EmSettings(5, 5, 0, True, 0), "cpu")
     assert sizes == [10, 10, 6, 4, 4]
-    assert (decipher(*puzzle, Search(5, 5, 0, False, 0), "cpu").perplexities <= pruned.perplexities).all()
+    assert (
+        decipher(*problem, EmSettings(5, 5, 0, False, 0), "cpu").perplexities <= pruned.perplexities
+    ).all()
     sizes.clear()
-    decipher(*puzzle, Search(5, 500, 1e-3, False, 0), "cpu")
+    decipher(*problem, EmSettings(5, 500, 1e-3, False, 0), "cpu")
     assert sizes[0] == 10 > sizes[-1] and len(sizes) < 500
 
 
-def test_the_table_is_that_of_the_likeliest_restart(puzzle):
-    text, _, counts, _ = puzzle
-    one, many = (decipher(*puzzle, Search(n, 400, 1e-7, False, 0), "cpu") for n in (1, 12))
+def test_the_table_is_that_of_the_likeliest_restart(problem):
+    text, _, counts, _ = problem
+    one, many = (decipher(*problem, EmSettings(n, 400, 1e-7, False, 0), "cpu") for n in (1, 12))
     assert (many.perplexities <= one.perplexities).all() and (many.perplexities < one.perplexities).any()
     runs = bigram_hmm(torch.stack(list(counts.values())), 1, many.tables)
     log_likelihood = hmm.expected_counts(runs, text).log_likelihood
@@ -149,7 +151,9 @@ def test_no_tags_of_the_text_or_its_language_are_used(toy):
 
 def test_parents_of_one_name_are_both_kept(toy, tmp_path):
     (tmp_path / "other").mkdir()
-    assert len(parents.read_parents(["default", "en", str(toy()), str(toy("other/toy.txt"))])) == 12
+    assert (
+        len(parent_counts.read_parent_counts(["default", "en", str(toy()), str(toy("other/toy.txt"))])) == 12
+    )
 
 
 def test_tag_learns_from_more_text_and_leaves_the_given_model_untrained(toy):
@@ -195,15 +199,17 @@ def test_an_empty_text_is_refused():
 
 
 def test_the_shipped_parents_come_from_freely_licensed_files():
-    counts, facts = load_checkpoint(parents.SHIPPED)
-    assert set(parents.DEFAULT) < set(counts)
-    assert {sources()[name].licence.rpartition(" ")[0] for name in facts["sources"]} == {"CC BY", "CC BY-SA"}
+    counts, header = load_checkpoint(parents.SHIPPED_COUNTS)
+    assert set(parent_counts.DEFAULT) < set(counts)
+    assert {sources()[name].licence.rpartition(" ")[0] for name in header["sources"]} == {"CC BY", "CC BY-SA"}
 
 
 def test_refitting_gives_the_shipped_weights(real_data):
-    files = [name for name in load_checkpoint(parents.SHIPPED)[1]["sources"] if name.startswith("ud/ar/")]
+    files = [
+        name for name in load_checkpoint(parents.SHIPPED_COUNTS)[1]["sources"] if name.startswith("ud/ar/")
+    ]
     assert files == [source.name for source in parents.free_sources()["ar"]] == ["ud/ar/ar_pud-ud-test"]
-    assert parents.count_tag_bigrams(read_corpus(files[0])).equal(parents.shipped_counts()["ar"])
-    languages, vectors = typology.fit_vectors(read_lines(locate("wals")[0]))
+    assert parent_counts.count_tag_bigrams(read_corpus(files[0])).equal(parents.shipped_counts()["ar"])
+    languages, vectors = typology.fit_wals_vectors(read_lines(locate("wals")[0]))
     cosine = torch.cosine_similarity(vectors[languages.index("eng")], vectors[languages.index("fra")], 0)
     assert typology.similarity("en", "fr") == pytest.approx(float(cosine), abs=1e-3)

@@ -47,10 +47,10 @@ def test_brown_makes_the_best_merge_at_every_step(zipf, seed, scale):
     table, groups = bigrams.table.toarray(), []
     for word in range(len(bigrams.words)):
         groups = [*groups, [word]] if word < 6 else best_merge(table, [*groups, [word]])
-    clusters = brown.fit(bigrams, 6)
+    clusters = brown.brown_clusters(bigrams, 6)
     assert as_sets(np.flatnonzero(clusters == x) for x in range(6)) == as_sets(groups)
 
-    paths = np.array(brown.bit_strings(bigrams.between(clusters)))[clusters]
+    paths = np.array(brown.bit_strings(bigrams.cluster_bigrams(clusters)))[clusters]
     prefixes = {path[:n] for path in paths for n in range(len(path) + 1)}
     subtrees = as_sets(np.flatnonzero(np.char.startswith(paths, prefix)) for prefix in prefixes)
     nodes = as_sets(groups)
@@ -64,12 +64,12 @@ def test_brown_makes_the_best_merge_at_every_step(zipf, seed, scale):
 def test_exchange_ends_where_no_word_gains_by_moving(zipf, monkeypatch, seed):
     monkeypatch.setattr(exchange, "MIN_GAIN_PER_TOKEN", 1e-12)
     bigrams = Bigrams.of(zipf(seed=seed))
-    clusters = exchange.fit(bigrams, 5)
+    clusters = exchange.exchange_clusters(bigrams, 5)
     assert set(clusters) == set(range(5))
-    found = metrics.mutual_information(bigrams.between(clusters))
+    found = metrics.mutual_information(bigrams.cluster_bigrams(clusters))
     for word, cluster in np.ndindex(len(clusters), 5):
         moved = np.where(np.arange(len(clusters)) == word, cluster, clusters)
-        assert metrics.mutual_information(bigrams.between(moved)) <= found + 1e-5
+        assert metrics.mutual_information(bigrams.cluster_bigrams(moved)) <= found + 1e-5
 
 
 def test_anchors_and_mixtures_are_recovered():
@@ -81,10 +81,10 @@ def test_anchors_and_mixtures_are_recovered():
     corners += 0.2
     points = mixtures @ corners + random.normal(0, 0.1, (24, 4))
     states, weights = np.zeros((24, 3000), np.int32), np.zeros((24, 3000))
-    anchor_hmm.mix(np.float32(points @ corners.T), np.float32(corners @ corners.T), states, weights)
-    for point, own_states, own_weights in zip(points, states, weights, strict=True):
+    anchor_hmm.fit_mixtures(np.float32(points @ corners.T), np.float32(corners @ corners.T), states, weights)
+    for point, point_states, point_weights in zip(points, states, weights, strict=True):
         best = nnls(np.vstack([corners.T, np.full(4, 1e4)]), np.append(point, 1e4))[0]
-        assert np.allclose(np.bincount(own_states, own_weights, 4), best, atol=0.01)
+        assert np.allclose(np.bincount(point_states, point_weights, 4), best, atol=0.01)
 
 
 def test_kmeans_finds_separate_directions():

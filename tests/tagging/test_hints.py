@@ -96,9 +96,9 @@ def test_changed_hints_replace_those_of_training(write, tmp_path):
 
 
 def test_a_tagger_that_was_stored_without_its_hints_needs_no_file(cases, tmp_path, caplog):
-    tensors, facts = load_checkpoint(cases / "transfer_format_1.safetensors")
-    facts["settings"]["hints"] = "gone.tsv"
-    save_checkpoint(tmp_path, tensors, facts)
+    tensors, header = load_checkpoint(cases / "transfer_format_1.safetensors")
+    header["settings"]["hints"] = "gone.tsv"
+    save_checkpoint(tmp_path, tensors, header)
     stored = torchcog.load_tagger(tmp_path)
     assert stored.tag(sentences("the mill"))[0] == [("the", "DET"), ("mill", "NOUN")]
     assert marked(stored.changed(hints={"mill": "X"}).tag(sentences("the mill"))) == ["mill"]

@@ -8,10 +8,12 @@ from scipy.sparse import csr_array
 
 import torchcog
 from torchcog import TAGS, CipherAvg, Corpus, Transfer, UserError, read_corpus
-from torchcog.tagging.models.transfer import features, lexicon, network, parents, ties
+from torchcog.tagging.models.transfer import members, neighbour_graphs, network_inputs, text_statistics
+from torchcog.tagging.models.transfer.ensemble import Ensemble
 from torchcog.tagging.models.transfer.hints import read_hints
-from torchcog.tagging.models.transfer.ties import Peers
-from torchcog.tagging.models.transfer.variants import variants_of
+from torchcog.tagging.models.transfer.neighbour_graphs import GroupGraph
+from torchcog.tagging.models.transfer.parent_corpora import expand_parents
+from torchcog.tagging.models.transfer.variants import ORDINARY_VARIANTS, variants_of
 
 QUICK = {"members": 1, "steps": 150}
 
@@ -27,7 +29,7 @@ def tagger(sample):
 
 
 def tags_of(tagged, word):
-    return {tag for sentence in tagged for own, tag in sentence if own == word}
+    return {tag for sentence in tagged for token, tag in sentence if token == word}
 
 
 def test_a_short_text_is_mostly_right_and_the_sure_tags_more_so(tagger, sample):
@@ -45,10 +47,10 @@ def test_neither_the_texts_tags_nor_its_languages_are_used(tagger, sample):
 
 
 def test_each_shipped_parent_can_be_left_out():
-    members = parents.load_members()
-    for name in parents.parent_names(["default"]):
-        assert sum(name not in member.parents for member in members) == 2
-        assert sum(name not in member.parents for member in parents.shipped_ensemble().short_members) == 1
+    shipped = Ensemble.shipped()
+    for name in expand_parents(["default"]):
+        assert sum(name not in parents for parents in shipped.ordinary.parents) == 2
+        assert sum(name not in parents for parents in shipped.short.parents) == 1
 
 
 def test_the_script_plays_no_part(tagger, sample):
@@ -67,15 +69,15 @@ def test_odd_texts(text):
     assert tags_of(tagged, "7") <= {"NUM"}
 
 
-def test_peers_leave_the_word_itself_out():
+def test_groups_leave_the_word_itself_out():
     counts, values = csr_array(np.array([[1, 0], [4, 4], [0, 1.0]])), np.eye(3, dtype=np.float32)
     expected = [[0, 2 / 3, 0], [1 / 4, 0, 1 / 4], [0, 2 / 3, 0]]
-    np.testing.assert_allclose(Peers.of(counts, np.ones(3)).mean(values), expected, atol=1e-6)
+    np.testing.assert_allclose(GroupGraph.from_counts(counts, np.ones(3)).mean(values), expected, atol=1e-6)
 
 
 def test_variants_keep_each_word_with_its_tag(toy):
     corpus, sizes = read_corpus(toy()), set()
-    for text in variants_of(corpus, np.random.default_rng(0)):
+    for text in variants_of(corpus, ORDINARY_VARIANTS, np.random.default_rng(0)):
         pairs = {
             (text.words[word].lower(), TAGS[tag]) for word, tag in zip(text.tokens, text.tags, strict=True)
         }
@@ -165,9 +167,9 @@ def test_a_whole_family_is_left_out(real_data):
 
 
 def test_networks_are_fitted_and_reused_with_the_taggers_clustering(toy, tmp_path, monkeypatch):
-    seen, cluster_words, count = set(), lexicon.cluster_words, lexicon.Bigrams.of
-    monkeypatch.setattr(lexicon, "cluster_words", lambda *x: seen.add(x[1:3]) or cluster_words(*x))
-    monkeypatch.setattr(lexicon.Bigrams, "of", lambda text, rare: seen.add(rare) or count(text, rare))
+    seen, cluster_words, count = set(), text_statistics.cluster_words, text_statistics.Bigrams.of
+    monkeypatch.setattr(text_statistics, "cluster_words", lambda *x: seen.add(x[1:3]) or cluster_words(*x))
+    monkeypatch.setattr(text_statistics.Bigrams, "of", lambda text, rare: seen.add(rare) or count(text, rare))
     text = read_corpus(toy())
     model = Transfer(
         parents=[toy("parent.txt", seed=1)], clusterer="brown", clusters=9, rare=2, members=1, steps=5
@@ -195,10 +197,10 @@ def test_a_tiny_text_is_warned_of_unless_there_is_a_corpus(model, cases, caplog)
 
 def use_blocks_of(n_words, monkeypatch):
     """As if the vocabulary were large."""
-    for module in (features, ties):
+    for module in (network_inputs, neighbour_graphs):
         monkeypatch.setattr(module, "WORDS_PER_BLOCK", n_words)
-    for module in (network, ties):
-        monkeypatch.setattr(module, "MAX_ROOMY_WORDS", n_words)
+    for module in (members, neighbour_graphs):
+        monkeypatch.setattr(module, "MAX_CACHED_WORDS", n_words)
 
 
 def test_blocks_of_words_give_the_same_tags(tagger, sample, monkeypatch):
@@ -223,6 +225,42 @@ def test_memory_grows_slowly_with_the_vocabulary(monkeypatch):
 
 
 def test_too_large_a_vocabulary_is_refused(sample, monkeypatch):
-    monkeypatch.setattr(lexicon, "MAX_WORDS", 100)
+    monkeypatch.setattr(text_statistics, "MAX_WORDS", 100)
     with pytest.raises(UserError, match="distinct words, and transfer learns from at most 100;"):
         Transfer().fit(sample)
+
+
+def test_stored_networks_are_read_once_and_not_kept(sample, monkeypatch):
+    calls, shipped = [], Ensemble.shipped
+    monkeypatch.setattr(Ensemble, "shipped", lambda: calls.append(1) or shipped())
+    model = Transfer()
+    model.check_can_learn(sample, "en")
+    model.fit(sample, "en")
+    assert len(calls) == 1
+    assert "stored_ensemble" not in vars(model)
+
+
+@pytest.mark.parametrize("group", network_inputs.FEATURE_GROUPS)
+def test_an_ablated_group_is_masked_wherever_it_enters(sample, group):
+    statistics = text_statistics.TextStatistics.of(sample)
+    guesses = np.random.default_rng(0).random((len(statistics), len(TAGS)), np.float32)
+
+    def features(statistics, without):
+        static = network_inputs.static_features(statistics, without)
+        from_guesses = network_inputs.tag_features(statistics, guesses, without)
+        return np.hstack([static(slice(None)), from_guesses(slice(None))])
+
+    whole, masked = features(statistics, []), features(statistics, [group])
+    is_changed = (whole != masked).any(0)
+    assert is_changed.any() and not masked[:, is_changed].any()
+
+    is_propagated = np.equal(network_inputs.PROPAGATED_GROUPS, group)
+    disturbed = replace(
+        statistics,
+        features={name: values + (name == group) for name, values in statistics.features.items()},
+        propagated=statistics.propagated + is_propagated,
+        graphs={
+            name: graphs[::-1] if name == group else graphs for name, graphs in statistics.graphs.items()
+        },
+    )
+    assert (features(disturbed, [group]) == masked).all()

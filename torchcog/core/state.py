@@ -38,7 +38,8 @@ class DataSizedModel(Model):
     `state_dict`, `load_state_dict`, `to`, `save` and `load`.
 
     Attributes:
-        names_in_file: What a model file calls a submodule, where that is not the name of its attribute.
+        names_in_file: What a model file calls a submodule, where that is not the name of its attribute. It
+            holds only for the outermost model.
     """
 
     names_in_file: ClassVar[Mapping[str, str]] = {}
@@ -113,6 +114,7 @@ class DataSizedModel(Model):
         """PyTorch calls this after it has copied the tensors, so `_load_from_state_dict` does the work."""
 
     def _load_from_state_dict(self, state_dict: dict[str, Tensor], prefix: str, *args: Any) -> None:
+        """PyTorch's step for this module: check the state, take its settings and make room, then copy."""
         if prefix + EXTRA_STATE in state_dict:  # otherwise PyTorch reports that it is missing
             names = [name for name in state_dict if name.startswith(prefix)]
             tensors = self._file_tensors({name.removeprefix(prefix): state_dict[name] for name in names})

@@ -1,31 +1,52 @@
 """The exchange algorithm (Martin, Liermann and Ney 1998), with the objective and the start of MarLiN.
 
 Each word in turn moves to the cluster that makes a class-bigram model likeliest. Side 0 of an array is about
-a word and those after it, side 1 about those before it.
+a word and those after it, and side 1 about those before it. The sentence boundary is a last word, which stays
+alone in a last cluster.
 """
 
+from typing import NamedTuple
+
 import numpy as np
+from numpy import ndarray
 
 from torchcog.core.jit import compiled, inlined
 from torchcog.tagging.clusterers.entropy import n_log_n, n_log_n_table
-from torchcog.tagging.data.bigrams import Bigrams
+from torchcog.tagging.data.bigrams import Bigrams, NeighbourLists
 
-Array = np.ndarray
 MAX_PASSES = 30
 MIN_GAIN_PER_TOKEN = 1e-4  # of a pass, in nats
 MIN_GAIN_PER_MOVE = 1e-3  # above the rounding of the scores, so that words do not swap for ever
 
 
-def fit(bigrams: Bigrams, n_clusters: int) -> Array:
-    """The cluster of each word. The commonest words start alone, and all others together."""
+class ClassBigrams(NamedTuple):
+    """The bigram counts of the clusters."""
+
+    cells: ndarray  # [side, the neighbour's cluster, the word's cluster]
+    gains_of_one: ndarray  # likewise: what n log n gains if the cell grows by 1
+    table: ndarray  # for `n_log_n`
+
+
+class WordLinks(NamedTuple):
+    """The bigrams of one word with each cluster, apart from those with itself."""
+
+    counts: ndarray  # [side, cluster]
+    linked: ndarray  # [side, index] the clusters whose count is not 0
+    n_linked: ndarray  # [side] how many those are
+
+
+def exchange_clusters(bigrams: Bigrams, n_clusters: int) -> ndarray:
+    """The cluster [word] of each word. The commonest words start alone, and all others together."""
     clusters = np.minimum(np.arange(len(bigrams.words)), n_clusters - 1)
-    between, table = bigrams.between(clusters), n_log_n_table()
-    clusters, sizes = np.append(clusters, len(between) - 1), between.sum(1)
-    cells = np.array([between.T, between], order="C")  # [side, the neighbour's cluster, the word's]
+    counts = bigrams.cluster_bigrams(clusters)
+    clusters = np.append(clusters, len(counts) - 1)
+    sizes = counts.sum(1)
+    cells = np.array([counts.T, counts], order="C")
     gains_of_one = ((cells + 1) * np.log(cells + 1) - cells * np.log(np.maximum(cells, 1))).astype(np.float32)
-    sides = bigrams.sides()
+    model = ClassBigrams(cells, gains_of_one, n_log_n_table())
+    sides = bigrams.neighbour_lists()
     for _ in range(MAX_PASSES):
-        gain = _exchange_pass(sides, bigrams.counts, clusters, sizes, cells, gains_of_one, table)
+        gain = _exchange_pass(model, sides, bigrams.counts, clusters, sizes)
         if gain < MIN_GAIN_PER_TOKEN * bigrams.counts.sum():
             break
     return clusters[:-1]
@@ -33,107 +54,97 @@ def fit(bigrams: Bigrams, n_clusters: int) -> Array:
 
 @compiled
 def _exchange_pass(
-    sides: tuple[tuple[Array, Array, Array], ...],
-    word_counts: Array,
-    clusters: Array,
-    sizes: Array,
-    cells: Array,
-    gains_of_one: Array,
-    table: Array,
+    model: ClassBigrams, sides: NeighbourLists, word_counts: ndarray, clusters: ndarray, sizes: ndarray
 ) -> float:
-    n = len(sizes) - 1  # the boundary is the last cluster, and stays alone
-    links, linked, n_linked = (
-        np.zeros((2, n + 1), np.int64),
-        np.zeros((2, n + 2), np.int64),
-        np.zeros(2, np.int64),
-    )
-    scores, total_gain = np.zeros(n), 0.0
-    size_costs = np.zeros(n)  # they depend only on a word's count, which it shares with the words around it
+    """Move each word to its best cluster, and return the gain in log-likelihood.
+
+    It updates `model`, `clusters` [word + 1] and `sizes` [cluster + 1], the tokens in each cluster.
+    """
+    n_clusters = len(sizes) - 1
+    link_counts = np.zeros((2, n_clusters + 1), np.int64)
+    linked = np.zeros((2, n_clusters + 2), np.int64)
+    n_linked = np.zeros(2, np.int64)
+    links = WordLinks(link_counts, linked, n_linked)
+    scores = np.zeros(n_clusters)
+    size_costs = np.zeros(n_clusters)
+    total_gain = 0.0
     for word, count in enumerate(word_counts):
-        if word == 0 or count != word_counts[word - 1]:
-            for cluster in range(n):
-                size_costs[cluster] = _size_cost(table, sizes[cluster], count)
-        own, repeats = clusters[word], 0
-        if sizes[own] == count:
-            continue  # merging two clusters never gains
+        if word == 0 or count != word_counts[word - 1]:  # words are sorted by count, so most share the costs
+            for cluster in range(n_clusters):
+                size_costs[cluster] = _size_cost(model.table, sizes[cluster], count)
+        current = clusters[word]
+        if sizes[current] == count:
+            continue  # it is alone, and merging two clusters never gains
+        repeats = 0  # how often the word follows itself
         for side in range(2):
-            rows, neighbours, bigram_counts = sides[side]
-            for entry in range(rows[word], rows[word + 1]):
+            starts, neighbours, bigram_counts = sides[side]
+            for entry in range(starts[word], starts[word + 1]):
                 if neighbours[entry] == word:
                     repeats = bigram_counts[entry]
                     continue
                 cluster = clusters[neighbours[entry]]
                 linked[side, n_linked[side]] = cluster
-                n_linked[side] += links[side, cluster] == 0
-                links[side, cluster] += bigram_counts[entry]
+                n_linked[side] += link_counts[side, cluster] == 0
+                link_counts[side, cluster] += bigram_counts[entry]
 
-        sizes[own] -= count
-        size_costs[own] = _size_cost(table, sizes[own], count)
-        _shift(own, -1, links, linked, n_linked, repeats, cells, gains_of_one, table)
-        _score(size_costs, links, linked, n_linked, repeats, cells, gains_of_one, table, scores)
-        best, to_beat = own, scores[own] + MIN_GAIN_PER_MOVE
-        for cluster in range(n):
+        sizes[current] -= count
+        size_costs[current] = _size_cost(model.table, sizes[current], count)
+        _add_links(model, links, repeats, current, -1)
+        _score_clusters(model, links, repeats, size_costs, scores)
+        best = current
+        to_beat = scores[current] + MIN_GAIN_PER_MOVE
+        for cluster in range(n_clusters):
             if scores[cluster] > to_beat:
-                best, to_beat = cluster, scores[cluster] + MIN_GAIN_PER_MOVE
-        total_gain += scores[best] - scores[own]
+                best = cluster
+                to_beat = scores[cluster] + MIN_GAIN_PER_MOVE
+        total_gain += scores[best] - scores[current]
         clusters[word] = best
         sizes[best] += count
-        size_costs[best] = _size_cost(table, sizes[best], count)
-        _shift(best, 1, links, linked, n_linked, repeats, cells, gains_of_one, table)
+        size_costs[best] = _size_cost(model.table, sizes[best], count)
+        _add_links(model, links, repeats, best, 1)
+
         for side in range(2):
             for index in range(n_linked[side]):
-                links[side, linked[side, index]] = 0
+                link_counts[side, linked[side, index]] = 0
             n_linked[side] = 0
     return total_gain
 
 
 @inlined
-def _size_cost(table: Array, size: int, count: int) -> float:
+def _size_cost(table: ndarray, size: int, count: int) -> float:
+    """What the log-likelihood loses when a cluster of `size` tokens grows by `count`, bigrams aside."""
     return 2 * (n_log_n(table, size + count) - n_log_n(table, size))
 
 
 @compiled
-def _shift(
-    cluster: int,
-    sign: int,
-    links: Array,
-    linked: Array,
-    n_linked: Array,
-    repeats: int,
-    cells: Array,
-    gains_of_one: Array,
-    table: Array,
-) -> None:
-    """Add a word's bigrams to a cluster, or take them away."""
+def _add_links(model: ClassBigrams, links: WordLinks, repeats: int, cluster: int, sign: int) -> None:
+    """Add a word's bigrams to those of a cluster if `sign` is 1, or take them away if it is -1."""
+    cells, gains_of_one, table = model
+    link_counts, linked, n_linked = links
     for side in range(2):
-        for index in range(n_linked[side] + side):  # once more, for the word beside itself
-            other = linked[side, index] if index < n_linked[side] else cluster
-            cell = cells[side, other, cluster] + sign * (
-                links[side, other] if index < n_linked[side] else repeats
-            )
+        for index in range(n_linked[side] + side):  # once more on side 1, for the word beside itself
+            is_link = index < n_linked[side]
+            other = linked[side, index] if is_link else cluster
+            cell = cells[side, other, cluster] + sign * (link_counts[side, other] if is_link else repeats)
             gain = n_log_n(table, cell + 1) - n_log_n(table, cell)
             cells[side, other, cluster] = cells[1 - side, cluster, other] = cell
             gains_of_one[side, other, cluster] = gains_of_one[1 - side, cluster, other] = gain
 
 
 @compiled
-def _score(
-    size_costs: Array,
-    links: Array,
-    linked: Array,
-    n_linked: Array,
-    repeats: int,
-    cells: Array,
-    gains_of_one: Array,
-    table: Array,
-    scores: Array,
+def _score_clusters(
+    model: ClassBigrams, links: WordLinks, repeats: int, size_costs: ndarray, scores: ndarray
 ) -> None:
-    """What the log-likelihood gains if a word that is in no cluster joins each."""
+    """Fill `scores` [cluster] with what the log-likelihood gains if a word in no cluster joins each."""
+    cells, gains_of_one, table = model
+    link_counts, linked, n_linked = links
     for cluster in range(len(scores)):
         scores[cluster] = -size_costs[cluster]
     for side in range(2):
         for other in linked[side, : n_linked[side]]:
-            added, row, gains = links[side, other], cells[side, other], gains_of_one[side, other]
+            added = link_counts[side, other]
+            row = cells[side, other]
+            gains = gains_of_one[side, other]
             if added == 1:  # as most links are; this loop is vectorised
                 for cluster in range(len(scores)):
                     scores[cluster] += gains[cluster]
@@ -144,6 +155,7 @@ def _score(
     for index in range(len(scores) if repeats else n_linked[0]):
         cluster = index if repeats else linked[0, index]
         if cluster < len(scores):
-            cell, after, before = cells[0, cluster, cluster], links[0, cluster], links[1, cluster]
+            cell = cells[0, cluster, cluster]
+            after, before = link_counts[0, cluster], link_counts[1, cluster]
             scores[cluster] += n_log_n(table, cell + after + before + repeats) + n_log_n(table, cell)
             scores[cluster] -= n_log_n(table, cell + after) + n_log_n(table, cell + before)

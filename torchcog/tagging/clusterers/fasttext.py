@@ -18,25 +18,30 @@ MAX_SENTENCE = 10_000  # gensim drops what is beyond
 
 
 def check_fasttext(setting: str) -> None:
+    """Raise a `UserError` if gensim is not installed. `setting` is what needs it, as the user typed it."""
     if not find_spec("gensim"):
         raise UserError(f'{setting}: needs gensim; in a clone, run pip install ".[fasttext]"')
 
 
 def fasttext_vectors(bigrams: Bigrams, width: int, seed: int = 0, letters: bool = True) -> Tensor:
-    """[word, feature] Without `letters`, a word's spelling plays no part."""
+    """Train skip-gram vectors [word, width] for `bigrams.words` on their text.
+
+    Unless `letters` is true, there are no character n-grams, so a word's spelling plays no part.
+    """
     from gensim.models import FastText
 
-    sizes = {"vector_size": width, "window": WINDOW, "epochs": EPOCHS, "bucket": BUCKETS * letters}
+    sizes = {"vector_size": width, "window": WINDOW, "epochs": EPOCHS, "bucket": BUCKETS if letters else 0}
     # One worker, since several would race and give another result each time.
     model = FastText(_Sentences(bigrams), sg=1, min_count=1, workers=1, seed=seed % 2**32, **sizes)
     return torch.from_numpy(model.wv[bigrams.words])
 
 
 class _Sentences:
-    """gensim goes over them once an epoch."""
+    """The sentences of a text as lists of words. It is no generator, since gensim reads it once an epoch."""
 
     def __init__(self, bigrams: Bigrams) -> None:
-        self.corpus, self.words = bigrams.corpus, np.array(bigrams.words, object)[bigrams.entries]
+        self.corpus = bigrams.corpus
+        self.words = np.array(bigrams.words, object)[bigrams.entries]
 
     def __iter__(self) -> Iterator[list[str]]:
         for start, stop in pairwise(self.corpus.starts.tolist()):

@@ -14,8 +14,8 @@ MAX_STEPS = 30
 WORDS_PER_BLOCK = 8192
 
 
-def fit(bigrams: Bigrams, n_clusters: int, seed: int) -> np.ndarray:
-    """The cluster of each word."""
+def kmeans_clusters(bigrams: Bigrams, n_clusters: int, seed: int) -> np.ndarray:
+    """The cluster [word] of each word."""
     check_fasttext("clusterer=kmeans")
     vectors = fasttext_vectors(bigrams, DIMENSIONS, seed)
     with one_thread():
@@ -23,9 +23,14 @@ def fit(bigrams: Bigrams, n_clusters: int, seed: int) -> np.ndarray:
 
 
 def cluster_vectors(vectors: Tensor, counts: Tensor, n_clusters: int) -> Tensor:
-    """Lloyd's algorithm by cosine. The first vectors are the first centres; no number is left unused."""
+    """The cluster [word] of each of `vectors` [word, feature], by Lloyd's algorithm with cosine similarity.
+
+    The centres start at the first vectors, and are means weighted by `counts` [word]. Clusters that end empty
+    get no number.
+    """
     vectors = normalize(vectors)
-    centres, clusters = vectors[:n_clusters], torch.empty(0)
+    centres = vectors[:n_clusters]
+    clusters = torch.empty(0)
     for _ in range(MAX_STEPS):
         nearest = torch.cat([(block @ centres.T).argmax(1) for block in vectors.split(WORDS_PER_BLOCK)])
         if nearest.equal(clusters):

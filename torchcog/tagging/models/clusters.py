@@ -6,14 +6,13 @@ from typing import Any, Self
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
-from torchcog.core.checkpoint import load_checkpoint, save_checkpoint
 from torchcog.core.device import check_device
-from torchcog.core.model import Model
 from torchcog.core.outputs import text_output
 from torchcog.core.progress import log
 from torchcog.core.settings import seed_setting, setting
+from torchcog.core.state import DataSizedModel, json_from_tensor, json_to_tensor
 from torchcog.tagging.clusterers import CLUSTERERS, MAX_CLUSTERS, cluster_words
 from torchcog.tagging.clusterers.brown import bit_strings
 from torchcog.tagging.data.bigrams import Bigrams
@@ -21,12 +20,20 @@ from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.word_clusters import WordClusters
 from torchcog.tagging.io.datasets import Text, as_corpus
 from torchcog.tagging.metrics import mutual_information, purity
+from torchcog.tagging.models.membership_buffers import read_membership, register_membership
 
-State = tuple[dict[str, Tensor], dict[str, Any]]  # tensors, and facts that go into JSON
 
+class Clusters(DataSizedModel):
+    """Clusters of the words that occur in similar contexts, learned from untagged text.
 
-class Clusters(Model):
-    """The sizes of its weights depend on the text, so they exist only once it is fitted or loaded."""
+    Its settings are given as keywords. Its buffers depend on the text, so they exist only once it is fitted
+    or loaded. Wherever a method takes a text, that is a `Corpus`, a path, or sentences as lists of words.
+
+    Attributes:
+        words: The vocabulary, as JSON in a tensor of bytes. `word_clusters.words` is the list.
+        word_counts: [word] The tokens of each word in the text that it learned from.
+        letters: The characters that were named as letters of that text. It reads new text with them.
+    """
 
     name = "clusters"
     task = "tagging"
@@ -40,78 +47,95 @@ class Clusters(Model):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.letters: str | None = None  # of the text that it learned from, with which it reads new text
+        self.letters: str | None = None
+        self._vocabulary: list[str] = []  # `words`, decoded
 
     def fit(self, text: Text, lang: str | None = None, device: str = "auto") -> Self:
-        """Learn from the words of a text. `lang` is its language, of which no tags are then used."""
+        """Learn from the words of a text.
+
+        Args:
+            text: The text. Any tags that it has are not used.
+            lang: The code of its language. No tags of that language are then learned from.
+            device: Where heavy work is done: "auto", "cpu" or "cuda".
+
+        Returns:
+            The model itself.
+        """
         check_device(device)
-        corpus, self.trained_on = as_corpus(text), ""
+        corpus = as_corpus(text)
+        self.trained_on = ""
         self.letters = corpus.letters
         self.learn(corpus, lang, device)
         self.trained_on = f"{len(corpus.tokens):,} tokens of {corpus.source}"
-        return self
+        return self.to(self._device_marker.device)
 
     def check_can_learn(self, corpus: Corpus, lang: str | None) -> None:
-        """Raise what `fit` would, without its work."""
+        """Raise any `UserError` that `fit` would raise for this text and language, without its work."""
 
     def learn(self, corpus: Corpus, lang: str | None, device: str) -> None:
-        found = cluster_words(Bigrams.of(corpus, self.rare), self.clusterer, self.clusters, self.seed)
-        self.word_clusters = found
-        bits = mutual_information(found.between)
-        log.info(
-            f"{self.clusterer}: {len(found):,} clusters of {len(found.words):,} words, MI {bits:.4f} bits"
-        )
+        """The part of `fit` that a subclass extends, with the same arguments. Here it clusters the words."""
+        clusters = cluster_words(Bigrams.of(corpus, self.rare), self.clusterer, self.clusters, self.seed)
+        self._keep_clusters(clusters)
+        sizes = f"{len(clusters):,} clusters of {len(clusters.words):,} words"
+        log.info(f"{self.clusterer}: {sizes}, MI {mutual_information(clusters.between):.4f} bits")
+
+    def _keep_clusters(self, clusters: WordClusters) -> None:
+        """Put the vocabulary and its clusters into buffers."""
+        self._vocabulary = clusters.words
+        self.words = nn.Buffer(json_to_tensor(clusters.words))
+        self.word_counts = nn.Buffer(torch.tensor(clusters.counts))
+        register_membership(self, clusters)
+
+    @property
+    def word_clusters(self) -> WordClusters:
+        """The vocabulary and its clusters, read from the buffers anew on each access."""
+        return self._clusters_in(self)
+
+    def _clusters_in(self, module: nn.Module) -> WordClusters:
+        """The vocabulary, in the clusters that `register_membership` gave to `module`."""
+        if not self._vocabulary:  # `learn` may use the clusters before the model counts as trained
+            self.check_trained()
+        return read_membership(module, self._vocabulary, self.word_counts.cpu().numpy())
 
     def forward(self, text: Text) -> Tensor:
-        """[token]: its cluster."""
-        return torch.from_numpy(self.assign(as_corpus(text, self.letters))).long()
+        """The cluster [token] of each token of a text, on the device of the model."""
+        return torch.from_numpy(self.assign(as_corpus(text, self.letters))).to(self.words.device).long()
 
     def assign(self, corpus: Corpus) -> np.ndarray:
-        self.check_trained()
+        """The cluster [token] of each token of a corpus. That of an unknown word is guessed."""
         return self.word_clusters.assign(corpus)
 
     def score(self, text: Text) -> dict[str, float]:
-        """Against the tags that came with the text."""
+        """Score the clusters of a text's tokens against the tags that came with it.
+
+        Returns:
+            `many_to_one`, the accuracy if each cluster stood for its commonest gold tag, and `one_to_one`,
+            the same if no two clusters could stand for one tag. Both run from 0 to 1.
+        """
         corpus = as_corpus(text, self.letters)
         return purity(corpus.gold(), self.assign(corpus))
 
     def write_clusters(self, path: str | Path, *, overwrite: bool = False) -> None:
-        """wcluster's `paths` format: Brown's bit string or else a number, the word, and its count."""
-        self.check_trained()
-        found = self.word_clusters
-        labels: Sequence[Any] = bit_strings(found.between) if self.clusterer == "brown" else range(len(found))
-        own_labels = map(labels.__getitem__, found.likeliest())
-        rows = sorted(zip(own_labels, found.words, found.counts, strict=True), key=lambda row: row[0])
+        """Write the clusters in the `paths` format of wcluster.
+
+        Each line has Brown's bit string or else a cluster's number, a word, and its count.
+
+        Args:
+            path: The file to write.
+            overwrite: Whether to replace a file that torchcog did not write, or that was edited since.
+        """
+        clusters = self.word_clusters
+        labels: Sequence[str | int] = range(len(clusters))
+        if self.clusterer == "brown":
+            labels = bit_strings(clusters.between)
+        word_labels = [labels[cluster] for cluster in clusters.likeliest()]
+        rows = sorted(zip(word_labels, clusters.words, clusters.counts, strict=True), key=lambda row: row[0])
         with text_output(Path(path).expanduser(), overwrite=overwrite) as file:
             file.writelines(f"{label}\t{word}\t{count}\n" for label, word, count in rows)
 
-    def state(self) -> State:
-        return self.word_clusters.to_tensors(), {}
+    def metadata(self) -> dict[str, Any]:
+        return {"letters": self.letters}
 
-    def restore(self, tensors: dict[str, Tensor], facts: dict[str, Any]) -> None:
-        self.word_clusters = WordClusters.from_tensors(tensors)
-
-    def take_weights(self, other: Self) -> None:
-        self.letters = other.letters
-        if other.trained_on:
-            self.restore(*other.state())
-
-    def save(self, path: str | Path) -> None:
-        """Write a .safetensors file, or `model.safetensors` in a folder."""
-        save_checkpoint(path, *self.stored())
-
-    def stored(self) -> State:
-        self.check_trained()
-        tensors, facts = self.state()
-        return tensors, facts | self.description() | {"task": self.task, "letters": self.letters}
-
-    @classmethod
-    def load(cls, path: str | Path) -> Self:
-        return cls.from_stored(*load_checkpoint(path), path)
-
-    @classmethod
-    def from_stored(cls, tensors: dict[str, Tensor], facts: dict[str, Any], path: str | Path) -> Self:
-        model = cls.from_description(facts, path)
-        model.restore(tensors, facts)
-        model.letters = facts.get("letters")
-        return model
+    def rebuild(self, metadata: dict[str, Any], tensors: dict[str, Tensor]) -> None:
+        self.letters = metadata.get("letters")
+        self._vocabulary = json_from_tensor(tensors["words"])

@@ -1,33 +1,43 @@
-"""The cipher grounder (Cardenas, Lin, Ji and May 2019): clusters are a cipher of tags."""
+"""The cipher grounder (Cardenas, Lin, Ji and May 2019), which reads word clusters as a cipher of tags."""
 
-from abc import abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from torchcog.core.errors import UserError
 from torchcog.core.progress import log
-from torchcog.core.settings import setting
+from torchcog.core.settings import as_list, setting
 from torchcog.tagging.data.bigrams import bigram_hmm
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.tagged_text import TaggedText
 from torchcog.tagging.data.tags import TAGS
 from torchcog.tagging.io.datasets import Text, as_corpus
-from torchcog.tagging.models.cipher.decipherment import Search, decipher, sample_sentences
+from torchcog.tagging.models.cipher.decipherment import EmSettings, decipher, sample_sentences
+from torchcog.tagging.models.cipher.parent_counts import (
+    ParentCounts,
+    count_tag_bigrams,
+    other_languages,
+    read_parent_counts,
+)
 from torchcog.tagging.models.cipher.typology import is_in_wals, similarity
-from torchcog.tagging.models.clusters import State
-from torchcog.tagging.models.parents import Parent, count_tag_bigrams, read_parents, unrelated_to
 from torchcog.tagging.models.rules import apply_rules
-from torchcog.tagging.models.tagger import Tagger, decode
+from torchcog.tagging.models.tagger import Tagger, viterbi_tags
 
-BUFFERS = ("tables", "tag_counts", "perplexities")
+MIN_EMISSION = 1e-20  # below all that EM gives, but half precision rounds small probabilities to 0
 
 
 class CipherTagger(Tagger):
-    """Keeps a cipher table for each of `parent_names`. A subclass says which to learn and which to use."""
+    """A tagger that learns a cipher table for each parent, under that parent's bigram model of tags.
+
+    Attributes:
+        tables: [parent, cluster, tag] P(cluster | tag).
+        tag_counts: [parent, tag + 1, next tag + 1] Bigram counts of tags, with the sentence boundary last.
+        perplexities: [parent] The perplexity per token of the text's clusters under each parent.
+    """
 
     rare: int = 3
     restarts: int = setting(70, "Random starts of EM for each parent", low=1, high=1000)
@@ -40,71 +50,87 @@ class CipherTagger(Tagger):
         True, "Whether numerals and punctuation are tagged by their characters", needs_training=False
     )
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self.tables: Tensor  # [parent, cluster, tag] P(cluster | tag)
-        self.tag_counts: Tensor  # [parent, tag + 1, next tag + 1]
-        self.perplexities: Tensor  # [parent] of the clusters, per token
+    @property
+    def parent_names(self) -> list[str]:
+        """The parents that it has learned a table for, in the order of `tables`."""
+        return list(self.parent_langs)
 
-    def parents_to_learn(self, corpus: Corpus, lang: str | None) -> list[Parent]:
-        return unrelated_to(corpus, lang, read_parents(self.parents_given()))
+    def parents_to_learn(self, corpus: Corpus, lang: str | None) -> list[ParentCounts]:
+        """The parents to learn a table for, given the text and the code of its language."""
+        return other_languages(read_parent_counts(as_list(self.parents)), corpus, lang)
+
+    def parents_to_use(self) -> list[str]:
+        """The names of the parents whose tables it tags with."""
+        return self.parent_names
 
     def check_can_learn(self, corpus: Corpus, lang: str | None) -> None:
         if not self.trained_on:
             self.parents_to_learn(corpus, lang)
 
-    @abstractmethod
-    def parents_to_use(self) -> list[str]: ...
-
     def learn(self, corpus: Corpus, lang: str | None, device: str) -> None:
         parents = self.parents_to_learn(corpus, lang)
-        names = ", ".join(parent.name for parent in parents)
-        log.info(f"model {self.name}, learning from the input, with the tag order of {names}")
-        super().learn(corpus, lang, device)
-        text = sample_sentences(self.word_clusters.assign(corpus), corpus.starts, self.max_tokens, self.seed)
-        search = Search(self.restarts, self.iterations, self.tolerance, self.prune, self.seed)
         counts = {parent.name: parent.counts for parent in parents}
-        tables, perplexities = decipher(text, len(self.word_clusters), counts, self.smoothing, search, device)
-        self._keep({x.name: x.lang for x in parents}, tables, torch.stack([*counts.values()]), perplexities)
-
-    def _keep(self, parent_langs: dict[str, str | None], *buffers: Tensor) -> None:
-        self.parent_langs, self.parent_names = parent_langs, list(parent_langs)
-        for name, buffer in zip(BUFFERS, buffers, strict=True):
-            self.register_buffer(name, buffer)
+        log.info(f"model {self.name}, learning from the input, with the tag order of {', '.join(counts)}")
+        super().learn(corpus, lang, device)
+        clusters = self.word_clusters
+        text = sample_sentences(clusters.assign(corpus), corpus.starts, self.max_tokens, self.seed)
+        settings = EmSettings(self.restarts, self.iterations, self.tolerance, self.prune, self.seed)
+        tables, perplexities = decipher(text, len(clusters), counts, self.smoothing, settings, device)
+        self.tables = nn.Buffer(tables)
+        self.tag_counts = nn.Buffer(torch.stack(list(counts.values())))
+        self.perplexities = nn.Buffer(perplexities)
+        self.parent_langs = {parent.name: parent.lang for parent in parents}
 
     def tag(self, text: Text, parents: Sequence[str] | None = None) -> TaggedText:
-        """Decode with the mean of the parents' tables, under the model of all their tags together."""
+        """Tag a text with the mean of the parents' tables, under the bigram model of all their tags together.
+
+        Args:
+            text: A `Corpus`, a path, or sentences as lists of words.
+            parents: Some of `parent_names`, in place of `parents_to_use()`.
+
+        Returns:
+            The text with a tag, a confidence and a cluster for each token.
+        """
+        self.check_trained()
         corpus = as_corpus(text, self.letters)
         clusters = self.assign(corpus)
+        return TaggedText(corpus, *self.predict(corpus, clusters, parents), clusters)
+
+    def predict(
+        self, corpus: Corpus, clusters: np.ndarray, parents: Sequence[str] | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
         used = [self.parent_names.index(name) for name in parents or self.parents_to_use()]
-        model = bigram_hmm(
-            self.tag_counts[used].cpu().sum(0), self.smoothing, self.tables[used].cpu().mean(0)
-        )
-        tags, confidences = decode(model, corpus, clusters)
+        table = self.tables[used].cpu().float().mean(0).clamp(min=MIN_EMISSION)
+        model = bigram_hmm(self.tag_counts[used].cpu().sum(0), self.smoothing, table)
+        tags, confidences = viterbi_tags(model, corpus, clusters)
         if self.rules:
             apply_rules(corpus, tags, confidences)
-        return TaggedText(corpus, tags, confidences, clusters)
+        return tags, confidences
 
-    def state(self) -> State:
-        tensors, facts = super().state()
-        return tensors | self.state_dict(), facts | {"tags": TAGS, "parents": list(self.parent_langs.items())}
+    def metadata(self) -> dict[str, Any]:
+        return super().metadata() | {"tags": TAGS, "parents": list(self.parent_langs.items())}
 
-    def restore(self, tensors: dict[str, Tensor], facts: dict[str, Any]) -> None:
-        super().restore({name: x for name, x in tensors.items() if name not in BUFFERS}, facts)
-        self._keep(dict(facts["parents"]), *(tensors[name] for name in BUFFERS))
+    def rebuild(self, metadata: dict[str, Any], tensors: dict[str, Tensor]) -> None:
+        super().rebuild(metadata, tensors)
+        self.parent_langs = dict(metadata["parents"])
 
 
 class CipherAvg(CipherTagger):
-    """Uses every parent."""
+    """The cipher tagger that averages the tables of all its parents. Its settings are given as keywords.
+
+    `CipherTagger` describes its attributes.
+    """
 
     name = "cipher_avg"
 
-    def parents_to_use(self) -> list[str]:
-        return self.parent_names
-
 
 class Cipher(CipherTagger):
-    """Uses one parent: named, of the lowest `perplexity`, nearest in `wals`, or the text's `own` tags."""
+    """The cipher tagger that uses one parent. Its settings are given as keywords.
+
+    `parent` names a language or a tagged file, or says how to choose: `perplexity` takes the one of `parents`
+    that explains the clusters best, `wals` the nearest in WALS, and `own` the text's own gold tags.
+    `CipherTagger` describes its attributes.
+    """
 
     name = "cipher"
 
@@ -119,15 +145,16 @@ class Cipher(CipherTagger):
                 f"parent={self.parent}: give one language or tagged file, perplexity, wals or own"
             )
 
-    def parents_to_learn(self, corpus: Corpus, lang: str | None) -> list[Parent]:
+    def parents_to_learn(self, corpus: Corpus, lang: str | None) -> list[ParentCounts]:
         if self.parent == "own":
-            return [Parent("own", lang, count_tag_bigrams(corpus))]
+            return [ParentCounts("own", lang, count_tag_bigrams(corpus))]
         if self.parent not in ("perplexity", "wals"):
-            return unrelated_to(corpus, lang, read_parents([str(self.parent)]))
+            return other_languages(read_parent_counts([str(self.parent)]), corpus, lang)
         parents = super().parents_to_learn(corpus, lang)
         if self.parent == "perplexity":
             return parents
-        if not (described := [parent for parent in parents if is_in_wals(parent.lang)]):
+        described = [parent for parent in parents if is_in_wals(parent.lang)]
+        if not described:
             raise UserError("parent=wals: WALS describes none of the parents; add a shipped one to parents=")
         return [max(described, key=lambda parent: similarity(lang, parent.lang))]
 

@@ -6,25 +6,26 @@ from torchcog.data.registry import locate, sources
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.tags import TAGS
 from torchcog.tagging.io.datasets import read_corpus
-from torchcog.tagging.models import parents
-from torchcog.tagging.models.cipher import typology
+from torchcog.tagging.models.cipher.parent_counts import count_tag_bigrams
+from torchcog.tagging.models.cipher.typology import SHIPPED_VECTORS, fit_wals_vectors
+from torchcog.tagging.models.parents import SHIPPED_COUNTS, free_sources, source_credits
 
-MIN_TOKENS = 10_000
+MIN_TOKENS = 10_000  # of a language, for it to be shipped as a parent
 
 
-def refit() -> None:
-    files = parents.free_sources()
-    corpora = {lang: Corpus.join([read_corpus(x.name) for x in own]) for lang, own in files.items()}
-    counts = {
-        lang: parents.count_tag_bigrams(x) for lang, x in corpora.items() if len(x.tokens) >= MIN_TOKENS
-    }
-    credits = {x.name: f"{x.credit}; {x.licence}" for lang in counts for x in files[lang]}
-    save_checkpoint(parents.SHIPPED, counts, {"tags": TAGS, "sources": credits})
+def refit_cipher_data() -> None:
+    """Count the tag bigrams of the free treebanks, fit the WALS vectors, and overwrite both shipped files."""
+    counts = {}
+    for lang, files in free_sources().items():
+        corpus = Corpus.join([read_corpus(file.name) for file in files])
+        if len(corpus.tokens) >= MIN_TOKENS:
+            counts[lang] = count_tag_bigrams(corpus)
+    save_checkpoint(SHIPPED_COUNTS, counts, {"tags": TAGS, "sources": source_credits(list(counts))})
 
-    languages, vectors = typology.fit_vectors(read_lines(locate("wals")[0]))
+    languages, vectors = fit_wals_vectors(read_lines(locate("wals")[0]))
     credit = f"{sources()['wals'].credit}; {sources()['wals'].licence}"
-    save_checkpoint(typology.SHIPPED, {"vectors": vectors.half()}, {"languages": languages, "source": credit})
+    save_checkpoint(SHIPPED_VECTORS, {"vectors": vectors.half()}, {"languages": languages, "source": credit})
 
 
 if __name__ == "__main__":
-    refit()
+    refit_cipher_data()

@@ -1,4 +1,4 @@
-"""How alike two languages are in WALS (Dryer and Haspelmath), as in section 3.3 of Cardenas et al. (2019)."""
+"""The similarity of languages in WALS (Dryer and Haspelmath), as in Cardenas et al. (2019, section 3.3)."""
 
 import csv
 from collections import defaultdict
@@ -15,15 +15,18 @@ from torchcog.core.numbering import number
 from torchcog.data.registry import HERE
 from torchcog.tagging.data.languages import iso_code
 
-SHIPPED = HERE / "weights" / "typology.safetensors"
+SHIPPED_VECTORS = HERE / "weights" / "typology.safetensors"
 # The paper does not list its 102 features. These areas have as many.
 AREAS = ("Word Order", "Simple Clauses", "Nominal Syntax", "Morphology")
 DIMENSIONS = 50
-MIN_FEATURES = 5
+MIN_FEATURES = 5  # with a value, for a language to get a vector
 
 
-def fit_vectors(lines: Iterable[str]) -> tuple[list[str], Tensor]:
-    """ISO codes and their principal components, from a table of WALS values. A missing value is the mean."""
+def fit_wals_vectors(lines: Iterable[str]) -> tuple[list[str], Tensor]:
+    """The ISO codes of languages and their vectors [language, dimension], from a TSV table of WALS values.
+
+    The vectors are the principal components of the one-hot features, with the mean for a missing value.
+    """
     varieties: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for row in csv.DictReader(lines, delimiter="\t"):
         if row["area"] in AREAS and len(row["iso_code"]) == 3:
@@ -32,26 +35,27 @@ def fit_vectors(lines: Iterable[str]) -> tuple[list[str], Tensor]:
     languages = {code: values for (code, _), values in by_size if len(values) >= MIN_FEATURES}
 
     columns, _ = number([item for values in languages.values() for item in values.items()])
-    has = torch.tensor(
-        [[own.get(feature) == value for feature, value in columns] for own in languages.values()]
-    )
-    known = torch.tensor([[feature in own for feature, _ in columns] for own in languages.values()])
-    centred = ((has.double() - has.sum(0) / known.sum(0)) * known).double()
+    rows = languages.values()
+    one_hot = torch.tensor([[row.get(feature) == value for feature, value in columns] for row in rows])
+    is_known = torch.tensor([[feature in row for feature, _ in columns] for row in rows])
+    centred = (one_hot.double() - one_hot.sum(0) / is_known.sum(0)) * is_known
     return list(languages), centred @ torch.linalg.svd(centred, full_matrices=False).Vh[:DIMENSIONS].T
 
 
 @cache
 def _vectors() -> dict[str, Tensor]:
-    tensors, facts = load_checkpoint(SHIPPED)
-    return dict(zip(facts["languages"], normalize(tensors["vectors"].float()), strict=True))
+    """The shipped vector of each language, of length 1, by its ISO 639-3 code."""
+    tensors, header = load_checkpoint(SHIPPED_VECTORS)
+    return dict(zip(header["languages"], normalize(tensors["vectors"].float()), strict=True))
 
 
 def is_in_wals(lang: str | None) -> bool:
+    """Whether there is a vector for the language with this code."""
     return lang is not None and iso_code(lang) in _vectors()
 
 
 def similarity(lang: str | None, other: str | None) -> float:
-    """The cosine of two languages' vectors."""
+    """The cosine of two languages' vectors. Raises a `UserError` if either has none."""
     for code in (lang, other):
         if not is_in_wals(code):
             raise UserError(

@@ -1,4 +1,4 @@
-"""The networks for texts of every size, and how they are stored."""
+"""The networks for texts of every size, and how they are read from the package or from a run."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -6,64 +6,72 @@ from typing import Any, NamedTuple, Self
 
 from torch import Tensor
 
-from torchcog.core.checkpoint import load_checkpoint, part_of, prefixed
+from torchcog.core.checkpoint import load_checkpoint, part_of
 from torchcog.core.errors import UserError
-from torchcog.tagging.data.languages import iso_code
-from torchcog.tagging.models.transfer.lexicon import Clustering
-from torchcog.tagging.models.transfer.network import Member, from_tensors, to_tensors
+from torchcog.data.registry import HERE
+from torchcog.tagging.models.transfer.members import Members
+from torchcog.tagging.models.transfer.text_statistics import ClusterSettings
 
+SHIPPED_ORDINARY = HERE / "weights" / "transfer.safetensors"
+SHIPPED_SHORT = HERE / "weights" / "transfer_short.safetensors"
 # Below this many tokens, the networks for short texts do better: most words then occur once and have a
 # cluster each, so the features mean something else.
 SHORT_TEXT = 750
 
 
 class Ensemble(NamedTuple):
-    members: list[Member]
-    short_members: list[Member]  # fitted on short texts; the runs of earlier releases have none
-    clustering: Clustering | None = None  # that of a run's training, if it is recorded
+    """All the networks that come from one training."""
 
-    def for_text(self, n_tokens: int) -> list[Member]:
+    ordinary: Members
+    short: Members  # fitted on short texts; the runs of earlier releases have none
+    clustering: ClusterSettings | None = None  # that of a run's training, if it is recorded
+
+    @classmethod
+    def shipped(cls) -> Self:
+        """The networks that come with the package."""
+        files = map(load_checkpoint, (SHIPPED_ORDINARY, SHIPPED_SHORT))
+        ordinary, short = (Members.from_tensors(tensors, header["members"]) for tensors, header in files)
+        return cls(ordinary, short)
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        """The networks in the folder or model file of a run that fitted new ones."""
+        tensors, header = load_checkpoint(path)
+        if not header.get("members"):
+            raise UserError(f"{path}: holds no networks; give a run of train.py model=transfer parents=[...]")
+        return cls.from_stored(tensors, header)
+
+    @classmethod
+    def from_stored(cls, tensors: dict[str, Tensor], header: dict[str, Any]) -> Self:
+        """The networks, if any, in the tensors and the header of a stored `Transfer`."""
+        return cls(
+            Members.from_tensors(tensors, header["members"]),
+            Members.from_tensors(part_of(tensors, "short"), header.get("short_members", [])),
+            ClusterSettings(**header["clustering"]) if header.get("clustering") else None,
+        )
+
+    def metadata(self) -> dict[str, Any]:
+        """The entries of a header that `from_stored` reads."""
+        return {
+            "members": self.ordinary.parents,
+            "short_members": self.short.parents,
+            "clustering": self.clustering._asdict() if self.clustering else None,
+        }
+
+    def for_text(self, n_tokens: int) -> Members:
         """The members whose guesses are averaged for a text of this size."""
-        return self.short_members if n_tokens < SHORT_TEXT and self.short_members else self.members
+        return self.short if n_tokens < SHORT_TEXT and self.short else self.ordinary
 
     def without_language(self, lang: str) -> Self:
-        """Only the members that have not learned from it."""
-
-        def unseen(members: list[Member]) -> list[Member]:
-            return [member for member in members if iso_code(lang) not in map(iso_code, member.parents)]
-
-        return self._replace(members=unseen(self.members), short_members=unseen(self.short_members))
+        """Only the members that have not learned from this language."""
+        ordinary = self.ordinary.without_language(lang)
+        return self._replace(ordinary=ordinary, short=self.short.without_language(lang))
 
     def check_clustering(self, given: Mapping[str, object]) -> None:
-        """Refuse any of the `given` settings that is not what the networks were fitted with."""
+        """Raise a `UserError` if any of the `given` settings is not what the networks were fitted with."""
         for key, value in (self.clustering._asdict() if self.clustering else {}).items():
             if given.get(key, value) != value:
                 raise UserError(
                     f"{key}={given[key]}: the networks of weights= were fitted with {key}={value}; "
                     "leave it out, or fit new ones with parents="
                 )
-
-    def state(self) -> tuple[dict[str, Tensor], dict[str, Any]]:
-        """Tensors, and facts that go into JSON."""
-        facts = {
-            "members": [member.parents for member in self.members],
-            "short_members": [member.parents for member in self.short_members],
-            "clustering": self.clustering._asdict() if self.clustering else None,
-        }
-        return to_tensors(self.members) | prefixed({"short": to_tensors(self.short_members)}), facts
-
-    @classmethod
-    def from_state(cls, tensors: dict[str, Tensor], facts: dict[str, Any]) -> Self:
-        return cls(
-            from_tensors(tensors, facts["members"]),
-            from_tensors(part_of(tensors, "short"), facts.get("short_members", [])),
-            Clustering(**facts["clustering"]) if facts.get("clustering") else None,
-        )
-
-    @classmethod
-    def load(cls, path: str | Path) -> Self:
-        """From a run that fitted its own networks."""
-        tensors, facts = load_checkpoint(path)
-        if not facts.get("members"):
-            raise UserError(f"{path}: holds no networks; give a run of train.py model=transfer parents=[...]")
-        return cls.from_state(tensors, facts)

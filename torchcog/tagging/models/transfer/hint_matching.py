@@ -20,17 +20,25 @@ _ONE_APOSTROPHE = str.maketrans(dict.fromkeys("’‘ʼʻʹ′´`ꞌꞋ＇", "'"
 _COMMAS = frozenset(",،、，")
 
 
-class Matches(NamedTuple):
+class HintMatches(NamedTuple):
+    """Where in a corpus the hints hold."""
+
     hints: ndarray  # [word] the number of the hint for some or all of its tokens, or NO_HINT
     holds: ndarray  # [token] whether its word's hint holds for it
 
 
 class Hints:
-    """Words with the tags that they may have, numbered in the order given."""
+    """Words with the tags that they may have. The hints are numbered in the order given.
+
+    Attributes:
+        tags: For each word, its tags as indices into `TAGS`.
+        allowed: [hint, tag] The same as a mask.
+    """
 
     def __init__(self, tags: Mapping[str, Collection[int]]) -> None:
-        self.tags = {word: tuple(sorted(own)) for word, own in tags.items()}
-        self.allowed = np.zeros((len(tags), len(TAGS)), bool)  # [hint, tag]
+        self.tags = {word: tuple(sorted(tags[word])) for word in tags}
+        self.allowed = np.zeros((len(tags), len(TAGS)), bool)
+        # The number of a hint, by ever looser forms of its word.
         self._as_typed: dict[str, int] = {}
         self._by_spelling: dict[str, int] = {}
         self._caseless: dict[str, int] = {}
@@ -46,68 +54,80 @@ class Hints:
     def __len__(self) -> int:
         return len(self.tags)
 
-    def is_given(self, word: str) -> bool:
-        """Whether a hint is spelled like it, capitals included."""
+    def has_spelling(self, word: str) -> bool:
+        """Whether there is a hint for this word with exactly its capitals."""
         return self._spelled_like(word) != NO_HINT
 
     def includes(self, other: Self) -> bool:
+        """Whether every hint of `other` is here too, with the same tags."""
         return other.tags.items() <= self.tags.items()
 
-    def of_words(self, words: Sequence[str]) -> ndarray:
-        """[word] The hint that is spelled like it, in any normal form and with any kind of apostrophe."""
+    def _for_words(self, words: Sequence[str]) -> ndarray:
+        """The hint [word] that is spelled like each word, or NO_HINT."""
         if not self:
             return np.full(len(words), NO_HINT)
         return np.fromiter(map(self._spelled_like, words), int, len(words))
 
-    def of_text(self, corpus: Corpus) -> Matches:
-        """A hint also holds for a token whose capitals come from opening a sentence, or from a heading."""
-        hints = self.of_words(corpus.words)
+    def _for_corpus(self, corpus: Corpus) -> HintMatches:
+        """Match the tokens. A hint also holds where capitals come from opening a sentence, or a heading."""
+        hints = self._for_words(corpus.words)
         holds = (hints != NO_HINT)[corpus.tokens]
         if not self:
-            return Matches(hints, holds)
+            return HintMatches(hints, holds)
         recased = np.fromiter(map(self._spelled_without_capitals, corpus.words), int, len(hints))
         recased[hints != NO_HINT] = NO_HINT
         if (recased != NO_HINT).any():
             holds |= (recased != NO_HINT)[corpus.tokens] & _has_incidental_capitals(corpus)
-        return Matches(np.maximum(hints, recased), holds)
+        return HintMatches(np.maximum(hints, recased), holds)
 
-    def of_vocabulary(self, bigrams: Bigrams, corpus: Corpus) -> ndarray:
-        """[word of `bigrams`] Its own hint, or else the one that holds for all of its tokens in `corpus`."""
-        own = self.of_words(bigrams.words)
+    def for_vocabulary(self, bigrams: Bigrams, corpus: Corpus) -> ndarray:
+        """The hint [word] for each word of `bigrams`, which were counted in `corpus`, or NO_HINT.
+
+        It is the hint that is spelled like the word, or else one that holds for all of the word's tokens.
+        """
+        hints = self._for_words(bigrams.words)
         if not self:
-            return own
-        is_partly_free = np.zeros(len(corpus.words), bool)
-        is_partly_free[corpus.tokens[~self.of_text(corpus).holds]] = True
-        recased = np.fromiter(map(self._spelled_without_capitals, bigrams.words), int, len(own))
-        recased[bigrams.entries[is_partly_free]] = NO_HINT
-        return np.where(own != NO_HINT, own, recased)
+            return hints
+        has_unhinted_token = np.zeros(len(corpus.words), bool)
+        has_unhinted_token[corpus.tokens[~self._for_corpus(corpus).holds]] = True
+        recased = np.fromiter(map(self._spelled_without_capitals, bigrams.words), int, len(hints))
+        recased[bigrams.entries[has_unhinted_token]] = NO_HINT
+        return np.where(hints != NO_HINT, hints, recased)
 
     def missing_from(self, corpus: Corpus) -> list[str]:
-        """The words whose hints hold for no token."""
-        hints, holds = self.of_text(corpus)
+        """The words whose hints hold for no token of the corpus."""
+        hints, holds = self._for_corpus(corpus)
         is_used = np.zeros(len(corpus.words), bool)
         is_used[corpus.tokens[holds]] = True
         used = set(hints[is_used].tolist())
         return [word for hint, word in enumerate(self.tags) if hint not in used]
 
     def _narrowed(self, probabilities: ndarray, hints: ndarray) -> ndarray:
-        """`probabilities` [word, tag] with only the tags that `hints` [word] allow."""
+        """`probabilities` [word, tag] with only the tags that `hints` [word] allow, scaled to sum to 1.
+
+        If none of those tags had any probability, they share it evenly.
+        """
         kept = probabilities * self.allowed[hints]
         kept = np.where(kept.any(1, keepdims=True), kept, self.allowed[hints])
         return (kept / kept.sum(1, keepdims=True)).astype(np.float32)
 
-    def applied_to(self, word_tags: WordClusters) -> WordClusters:
-        """A copy in which the words that have a hint keep only its tags."""
-        hints = self.of_words(word_tags.words)
-        if not len(hinted := np.flatnonzero(hints != NO_HINT)):
+    def applied_to_words(self, word_tags: WordClusters) -> WordClusters:
+        """A copy in which the words that have a hint keep only its tags; the same object if none has."""
+        hints = self._for_words(word_tags.words)
+        hinted = np.flatnonzero(hints != NO_HINT)
+        if not len(hinted):
             return word_tags
         probabilities = word_tags.membership.toarray()
         probabilities[hinted] = self._narrowed(probabilities[hinted], hints[hinted])
         return replace(word_tags, membership=csr_array(probabilities))
 
     def applied_to_tokens(self, corpus: Corpus, emissions: ndarray) -> tuple[ndarray, ndarray]:
-        """`emissions` [word, tag] with a further row for each word that has a hint, and each token's row."""
-        hints, holds = self.of_text(corpus)
+        """Narrow the `emissions` [word of the corpus, tag] for the tokens that a hint holds for.
+
+        Returns:
+            The emissions with a further row for each word that has a hint, and the row [token] of each token.
+        """
+        hints, holds = self._for_corpus(corpus)
         hinted = np.flatnonzero(hints != NO_HINT)
         hinted_rows = np.zeros(len(hints), np.int32)
         hinted_rows[hinted] = len(hints) + np.arange(len(hinted))
@@ -115,28 +135,34 @@ class Hints:
         return np.vstack([emissions, self._narrowed(emissions[hinted], hints[hinted])]), rows
 
     def _spelled_like(self, word: str) -> int:
+        """The hint for this word in any normal form and with any kind of apostrophe, or NO_HINT."""
         return self._as_typed.get(normalised(word), self._by_spelling.get(_spelling(word), NO_HINT))
 
     def _spelled_without_capitals(self, word: str) -> int:
-        """A hint for "Paris" serves "PARIS", and one for "will" also serves "Will"."""
+        """The hint for a word if its capitals were incidental, or NO_HINT.
+
+        A hint for "Paris" serves "PARIS", and one for "will" serves both "WILL" and "Will".
+        """
         if word == word.lower():
             return NO_HINT
-        if (hint := self._spelled_like(word.lower())) != NO_HINT:
+        hint = self._spelled_like(word.lower())
+        if hint != NO_HINT:
             return hint
         return (self._caseless if word.isupper() else self._uncapitalised).get(_caseless(word), NO_HINT)
 
 
 def _spelling(word: str) -> str:
+    """The word normalised, without soft hyphens, and with one kind of apostrophe."""
     return normalised(word.replace(SOFT_HYPHEN, "")).translate(_ONE_APOSTROPHE)
 
 
 def _caseless(word: str) -> str:
-    """Turkish has İ for i and I for ı, so all four count as one."""
+    """`_spelling` without case. Turkish has İ for i and I for ı, so all four count as one."""
     return _spelling(_spelling(word).replace("İ", "i").replace("ı", "i").casefold())
 
 
 def _has_incidental_capitals(corpus: Corpus) -> ndarray:
-    """[token] Whether it is in a run of words in capitals, or opens a sentence and is not mostly a name."""
+    """Whether each token is in a run of words in capitals, or opens a sentence and is not mostly a name."""
     is_break = np.array(
         [shape_of(word, corpus.letters) == PUNCTUATION and word not in _COMMAS for word in corpus.words]
     )

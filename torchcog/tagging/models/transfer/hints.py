@@ -16,24 +16,26 @@ _ANY_TAG = "|".join([*TAGS, "CONJ"])
 _WORD_AND_TAGS = re.compile(rf"(\S+?)(?:\s+|[,;/]\s*)((?:(?:{_ANY_TAG})\b[\s,;/|?]*)+)", re.IGNORECASE)
 
 
-class _Row(NamedTuple):
-    place: str  # for messages
+class _Hint(NamedTuple):
+    """One hint as it was typed."""
+
+    place: str  # its file and line, for messages
     word: str
-    tags: str
+    tags: str  # such as "NOUN/VERB", or empty
 
 
 def read_hints(hints: str | Path | Mapping[str, str], encoding: str | None = None) -> dict[str, set[int]]:
-    """The tags that each word may have, from a dictionary or a file. Words without a tag are left out.
+    """The tags that each word may have, as indices into `TAGS`. Words without a tag are left out.
 
-    A file is Unicode, or else in `encoding`.
+    `hints` is a dictionary such as `{"mill": "NOUN/VERB"}`, or a file that is Unicode or else in `encoding`.
     """
     if isinstance(hints, Mapping):
-        if not all(isinstance(x, str) for item in hints.items() for x in item):
+        if not all(isinstance(text, str) for item in hints.items() for text in item):
             raise UserError("hints: give each word and its tags as strings, as in {'mill': 'NOUN/VERB'}")
-        rows = [_Row("hints", word, tags) for word, tags in hints.items()]
+        rows = [_Hint("hints", word, tags) for word, tags in hints.items()]
     else:
-        rows = list(_rows(Path(hints).expanduser(), encoding))
-    found: dict[str, set[int]] = {}
+        rows = list(_hints_in_file(Path(hints).expanduser(), encoding))
+    word_tags: dict[str, set[int]] = {}
     for row in rows:
         word = normalised(row.word.strip())
         for tag in _tags_in(row.tags):
@@ -43,15 +45,17 @@ def read_hints(hints: str | Path | Mapping[str, str], encoding: str | None = Non
                 continue
             if not word:
                 raise UserError(f"{row.place}: {tag} has no word; put the word before its tag")
-            found.setdefault(word, set()).add(TAG_NUMBERS[tag])
-    return found
+            word_tags.setdefault(word, set()).add(TAG_NUMBERS[tag])
+    return word_tags
 
 
 def _tags_in(cell: str) -> list[str]:
+    """The names in a cell such as "noun, verb?", in capitals."""
     return re.findall(r"[^\s,;/|?]+", cell.upper())
 
 
-def _rows(path: Path, encoding: str | None) -> Iterator[_Row]:
+def _hints_in_file(path: Path, encoding: str | None) -> Iterator[_Hint]:
+    """A hint for each line, apart from headers and from any caption above the first header."""
     lines = read_lines(path, encoding)
     delimiter = _delimiter(lines)
     table = [_cells(line, delimiter) for line in lines]
@@ -66,11 +70,14 @@ def _rows(path: Path, encoding: str | None) -> Iterator[_Row]:
         word, tags = _word_and_tags(cells, titles)
         is_caption = headers and index < headers[0] and not TAG_NUMBERS.keys() >= set(_tags_in(tags))
         if not is_caption:
-            yield _Row(f"{path}, line {index + 1}", word, tags)
+            yield _Hint(f"{path}, line {index + 1}", word, tags)
 
 
 def _delimiter(lines: list[str]) -> str:
-    """What stands before a tag on most lines, since a word may be a comma and an example may hold one."""
+    """The delimiter that stands before a tag on most lines.
+
+    Counting every comma would mislead, since a word may be a comma and an example may hold one.
+    """
 
     def score(delimiter: str) -> float:
         before_tag = re.compile(rf".{delimiter}[\s\"]*(?:{_ANY_TAG}|{TAG}|{WORD})\b", re.IGNORECASE)
@@ -80,8 +87,9 @@ def _delimiter(lines: list[str]) -> str:
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
+    """Split a line, which may be typed by hand or saved by a spreadsheet."""
     typed = _WORD_AND_TAGS.fullmatch(line.strip())
-    if typed and "\t" not in line and typed.string[typed.end(1)] == " ":  # a comma then parts only its tags
+    if typed and "\t" not in line and typed.string[typed.end(1)] == " ":  # commas then only separate tags
         return [typed[1], typed[2]]
     try:
         [cells] = csv.reader([line], delimiter=delimiter, strict=True, skipinitialspace=True)
@@ -91,9 +99,10 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def _word_and_tags(cells: list[str], titles: list[str]) -> tuple[str, str]:
-    """From the columns of those titles, or without a header from the first two."""
+    """The word and the tags in a row: under the titles WORD and TAG, or else in the first two columns."""
     filled = list(filter(None, cells))
-    if len(filled) == 1 and (typed := _WORD_AND_TAGS.fullmatch(filled[0])):  # with another delimiter
+    typed = _WORD_AND_TAGS.fullmatch(filled[0]) if len(filled) == 1 else None
+    if typed:  # with another delimiter than the rest of the file
         return typed[1], typed[2]
     if not titles and len(filled) == 2:  # indented, or lined up with several tabs
         return filled[0], filled[1]

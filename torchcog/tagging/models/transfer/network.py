@@ -1,135 +1,95 @@
-"""Small networks that take a word's features to its tags, round after round."""
+"""Networks with one hidden layer, from the features of a word to the probabilities of its tags."""
 
-from collections.abc import Collection, Sequence
-from typing import NamedTuple, Self
+from collections.abc import Sequence
 
 import numpy as np
 import torch
 from numpy import ndarray
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from torchcog.core.threads import one_thread, threaded_map
 from torchcog.tagging.data.tags import TAGS
-from torchcog.tagging.models.transfer.features import CueFeatures, TagFeatures
-from torchcog.tagging.models.transfer.lexicon import Lexicon
-from torchcog.tagging.models.transfer.ties import MAX_ROOMY_WORDS, word_blocks
 
 BATCH_SIZE = 256
 LEARNING_RATE = 4e-3
-DECAY = 0.1
-HIDDEN_CUES = 0.2  # this share of the features is hidden at random, so that no single cue is relied on
+WARM_UP = 20  # steps
+WEIGHT_DECAY = 0.1
+DROPOUT = 0.2  # of the features, so that no single one is relied on
+N_MASKS = 16  # for dropout; they are drawn once, and used in turn
 WORDS_PER_CALL = 8192
 
 
-class Network(NamedTuple):
-    centres: Tensor
-    spreads: Tensor
-    inner: Tensor  # [feature + 1, hidden] with the bias last
-    outer: Tensor  # [hidden + 1, tag]
+class TagNetworks(nn.Module):
+    """The networks of one round, one for each member of an ensemble. Calling it averages their results.
 
-    def odds(self, standardised: Tensor) -> Tensor:
-        hidden = torch.addmm(self.inner[-1], standardised, self.inner[:-1]).relu()
-        return torch.addmm(self.outer[-1], hidden, self.outer[:-1])
+    They are kept in half precision, as they are stored, and are run in single precision.
 
-    def __call__(self, features: Tensor) -> Tensor:
-        return self.odds((features - self.centres) / self.spreads).softmax(1)
+    Attributes:
+        centres: [member, feature] The mean of each feature in training.
+        spreads: [member, feature] Its standard deviation.
+        inner: [member, feature + 1, hidden] The weights of the hidden layer, with the bias last.
+        outer: [member, hidden + 1, tag] Those of the output layer.
+    """
 
-    @classmethod
-    def fit(cls, features: Tensor, targets: Tensor, n_hidden: int, steps: int, seed: int) -> Self:
-        random, n_features = torch.Generator().manual_seed(seed), features.shape[1]
-        shapes = (n_features + 1, n_hidden), (n_hidden + 1, len(TAGS))
-        weights = [
-            (torch.randn(shape, generator=random) / (3 * shape[0]) ** 0.5).requires_grad_()
-            for shape in shapes
-        ]
-        with one_thread(), torch.enable_grad():
-            network = cls(features.mean(0), features.std(0, correction=0).clamp(min=0.15), *weights)
-            features = (features - network.centres) / network.spreads
-            masks = (torch.rand(16 * BATCH_SIZE, n_features, generator=random) > HIDDEN_CUES) / (
-                1 - HIDDEN_CUES
-            )
-            optimiser = torch.optim.AdamW(weights, weight_decay=DECAY, fused=True)
-            for step in range(steps):
-                optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(1 - step / steps, (step + 1) / 20)
-                batch = torch.randint(len(features), (BATCH_SIZE,), generator=random)
-                optimiser.zero_grad()
-                cross_entropy(
-                    network.odds(features[batch] * masks.split(BATCH_SIZE)[step % 16]), targets[batch]
-                ).backward()
-                optimiser.step()
-        return cls(*(tensor.detach().half().float() for tensor in network))  # as it will be stored
+    def __init__(self, centres: Tensor, spreads: Tensor, inner: Tensor, outer: Tensor) -> None:
+        super().__init__()
+        self.centres = nn.Buffer(centres)
+        self.spreads = nn.Buffer(spreads)
+        self.inner = nn.Parameter(inner)
+        self.outer = nn.Parameter(outer)
 
+    def tensors(self) -> tuple[Tensor, ...]:
+        """The attributes, in the order of the constructor."""
+        return self.centres, self.spreads, self.inner, self.outer
 
-class Member(NamedTuple):
-    """One of an ensemble."""
+    def forward(self, features: Tensor) -> Tensor:
+        """The mean probabilities [word, tag] from `features` [word, feature], on the device of those."""
+        probabilities = []
+        for member in zip(*(tensor.to(features.device) for tensor in self.tensors()), strict=True):
+            centres, spreads, inner, outer = (tensor.float() for tensor in member)
+            probabilities.append(_logits((features - centres) / spreads, inner, outer).softmax(1))
+        return torch.stack(probabilities).mean(0)
 
-    rounds: list[Network]
-    parents: list[str]  # the languages that it has learned from
+    def predict(self, features: Sequence[ndarray], device: torch.device) -> ndarray:
+        """`forward` for any number of words, whose features [word, feature] are given as several arrays."""
+
+        def predict_from(start: int) -> Tensor:
+            inputs = np.hstack([part[start : start + WORDS_PER_CALL] for part in features], dtype=np.float32)
+            with one_thread(), torch.no_grad():
+                return self(torch.from_numpy(inputs).to(device)).cpu()
+
+        return torch.cat(list(threaded_map(predict_from, range(0, len(features[0]), WORDS_PER_CALL)))).numpy()
 
 
-def predict(networks: Sequence[Network], features: Sequence[ndarray], device: torch.device) -> ndarray:
-    """[word, tag] The networks' mean chances, from features in several pieces."""
-    networks = [Network(*(tensor.to(device) for tensor in network)) for network in networks]
-
-    def some(start: int) -> Tensor:
-        inputs = np.hstack([piece[start : start + WORDS_PER_CALL] for piece in features], dtype=np.float32)
-        with one_thread():
-            words = torch.from_numpy(inputs).to(device)
-            return torch.stack([network(words) for network in networks]).mean(0).cpu()
-
-    return torch.cat(list(threaded_map(some, range(0, len(features[0]), WORDS_PER_CALL)))).numpy()
-
-
-def guess_tags(
-    lexicon: Lexicon,
-    members: Sequence[Member],
-    allowed: ndarray,
-    without: Collection[str],
-    device: torch.device,
-) -> ndarray:
-    """[word, tag] The chance of each tag. Hints narrow those `allowed`, and spread along the ties."""
-    blocks = word_blocks(len(lexicon))
-    cue_features = CueFeatures(lexicon, without)
-    kept_cues = list(map(cue_features, blocks)) if len(lexicon) <= MAX_ROOMY_WORDS else None
-
-    def guess(networks: Sequence[Network], earlier: ndarray | None) -> ndarray:
-        tag_features = None if earlier is None else TagFeatures(lexicon, earlier, without)
-        guesses = np.empty(allowed.shape, np.float32)
-        for index, words in enumerate(blocks):
-            features = [kept_cues[index] if kept_cues else cue_features(words)]
-            if tag_features:
-                features.append(tag_features(words))
-            guesses[words] = (predict(networks, features, device) + 1e-6) * allowed[words]
-        guesses /= guesses.sum(1, keepdims=True)
-        return guesses
-
-    first, *later = zip(*(member.rounds for member in members), strict=True)
-    probabilities = guess(first, None)
-    for networks in later:
-        probabilities = guess(networks, probabilities)
-    return probabilities
+def fit_tag_network(features: Tensor, targets: Tensor, n_hidden: int, steps: int, seed: int) -> TagNetworks:
+    """Fit one member's network to give the `targets` [example, tag] for `features` [example, feature]."""
+    random = torch.Generator().manual_seed(seed)
+    n_examples, n_features = features.shape
+    inner = _random_layer(n_features, n_hidden, random)
+    outer = _random_layer(n_hidden, len(TAGS), random)
+    with one_thread(), torch.enable_grad():
+        centres = features.mean(0)
+        spreads = features.std(0, correction=0).clamp(min=0.15)
+        features = (features - centres) / spreads
+        masks = (torch.rand(N_MASKS, BATCH_SIZE, n_features, generator=random) > DROPOUT) / (1 - DROPOUT)
+        optimiser = torch.optim.AdamW([inner, outer], weight_decay=WEIGHT_DECAY, fused=True)
+        for step in range(steps):
+            optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(1 - step / steps, (step + 1) / WARM_UP)
+            batch = torch.randint(n_examples, (BATCH_SIZE,), generator=random)
+            optimiser.zero_grad()
+            logits = _logits(features[batch] * masks[step % N_MASKS], inner, outer)
+            cross_entropy(logits, targets[batch]).backward()
+            optimiser.step()
+    return TagNetworks(*(tensor.detach().half()[None] for tensor in (centres, spreads, inner, outer)))
 
 
-def to_tensors(members: Sequence[Member]) -> dict[str, Tensor]:
-    return {
-        f"network.{index}.{name}": torch.stack(
-            [getattr(member.rounds[index], name) for member in members]
-        ).half()
-        for index in range(len(members[0].rounds) if members else 0)
-        for name in Network._fields
-    }
+def _random_layer(n_inputs: int, n_outputs: int, random: torch.Generator) -> Tensor:
+    """The first weights [input + 1, output] of a layer."""
+    return nn.Parameter(torch.randn(n_inputs + 1, n_outputs, generator=random) / (3 * (n_inputs + 1)) ** 0.5)
 
 
-def from_tensors(tensors: dict[str, Tensor], parents: list[list[str]]) -> list[Member]:
-    rounds = range(sum(name.startswith("network.") and name.endswith(".inner") for name in tensors))
-    return [
-        Member(
-            [
-                Network(*(tensors[f"network.{i}.{name}"][member].float() for name in Network._fields))
-                for i in rounds
-            ],
-            own,
-        )
-        for member, own in enumerate(parents)
-    ]
+def _logits(standardised: Tensor, inner: Tensor, outer: Tensor) -> Tensor:
+    """The logits [word, tag] that one member gives to standardised features [word, feature]."""
+    hidden = torch.addmm(inner[-1], standardised, inner[:-1]).relu()
+    return torch.addmm(outer[-1], hidden, outer[:-1])

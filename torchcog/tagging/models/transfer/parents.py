@@ -1,167 +1,97 @@
-"""Which networks a text is tagged with: shipped ones, or new ones from tagged text."""
+"""Fitting new networks on named parents.
+
+To renew the shipped networks: python -m torchcog.tagging.models.transfer.parents
+"""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from torchcog.core.checkpoint import load_checkpoint, save_checkpoint
-from torchcog.core.errors import UserError
-from torchcog.data.registry import HERE, members_of
-from torchcog.tagging.data.corpus import Corpus
-from torchcog.tagging.data.languages import family_of, iso_code
+from torchcog.core.checkpoint import save_checkpoint
 from torchcog.tagging.data.tags import TAGS
-from torchcog.tagging.io.datasets import only_language, public_corpus, read_corpus
-from torchcog.tagging.models.parents import check_parent, files_of_corpus, free_sources, shipped_counts
-from torchcog.tagging.models.transfer.ensemble import Ensemble
-from torchcog.tagging.models.transfer.lexicon import DEFAULT_CLUSTERING, Clustering
-from torchcog.tagging.models.transfer.network import Member, from_tensors, to_tensors
+from torchcog.tagging.models.parents import shipped_counts, source_credits
+from torchcog.tagging.models.transfer.ensemble import SHIPPED_ORDINARY, SHIPPED_SHORT, Ensemble
+from torchcog.tagging.models.transfer.members import Members
+from torchcog.tagging.models.transfer.parent_corpora import expand_parents, language_of_parent, parent_corpus
+from torchcog.tagging.models.transfer.text_statistics import DEFAULT_CLUSTERING, ClusterSettings
 from torchcog.tagging.models.transfer.training import (
     ORDINARY_TEXTS,
     SHORT_TEXTS,
-    Lesson,
-    Scheme,
+    Recipe,
+    TrainingText,
     fit_members,
-    lessons_of,
+    training_texts,
 )
 
-SHIPPED = HERE / "weights" / "transfer.safetensors"
-SHIPPED_SHORT = HERE / "weights" / "transfer_short.safetensors"
-N_FOLDS, STEPS = 6, 1000
+# Room for all shipped parents at both sizes, but not at every setting of a sweep.
+_cached_training_texts = lru_cache(64)(training_texts)
 
 
-def load_members(path: Path = SHIPPED) -> list[Member]:
-    """From one of the shipped files."""
-    tensors, facts = load_checkpoint(path)
-    return from_tensors(tensors, facts["members"])
-
-
-def shipped_ensemble() -> Ensemble:
-    return Ensemble(load_members(SHIPPED), load_members(SHIPPED_SHORT))
-
-
-class Training(NamedTuple):
-    """All that new networks depend on."""
+class EnsembleSettings(NamedTuple):
+    """All that new networks depend on. `Transfer` explains the settings."""
 
     parents: tuple[str, ...]
     n_members: int
     steps: int
     without: tuple[str, ...]
     seed: int
-    clustering: Clustering
+    clustering: ClusterSettings
 
 
-def fit_ensemble(training: Training) -> Ensemble:
-    """New networks, each of which learns from all the parents."""
-    are_public = all(name in shipped_counts() for name in training.parents)
-    return _public_ensemble(training) if are_public else _new_ensemble(training)
+def fit_ensemble(settings: EnsembleSettings) -> Ensemble:
+    """New networks, each of which learns from all the parents. They may be shared, so do not change them."""
+    are_shipped = all(name in shipped_counts() for name in settings.parents)
+    return _cached_ensemble(settings) if are_shipped else _new_ensemble(settings)
 
 
-def _new_ensemble(training: Training) -> Ensemble:
-    names, n_members, steps, without, seed, clustering = training
+def _new_ensemble(settings: EnsembleSettings) -> Ensemble:
+    """`fit_ensemble` without the cache."""
+    names, n_members, steps, without, seed, clustering = settings
 
-    def fit(scheme: Scheme) -> list[Member]:
-        lessons = lessons_for(names, seed, "variants" not in without, scheme, clustering)
-        if scheme is SHORT_TEXTS and not any(lessons.values()):  # no excerpt met a tagged sentence
-            return []
-        members = fit_members(lessons, [list(names)] * n_members, steps, without, seed, scheme)
-        return [member._replace(parents=list(map(language_of_parent, names))) for member in members]
+    def fit(recipe: Recipe, may_be_empty: bool) -> Members:
+        texts = texts_of_parents(names, recipe, clustering, seed)
+        if may_be_empty and not any(texts.values()):  # no excerpt met a tagged sentence
+            return Members()
+        members = fit_members(texts, [list(names)] * n_members, recipe, steps, seed)
+        return Members(members, [list(map(language_of_parent, names))] * n_members)
 
-    return Ensemble(fit(ORDINARY_TEXTS), fit(SHORT_TEXTS), clustering)
-
-
-_public_ensemble = lru_cache(16)(_new_ensemble)  # the languages of a family share theirs
-
-
-def parent_names(given: Sequence[str]) -> list[str]:
-    """Shipped languages by their codes, and anything else as it was given."""
-    shipped = {iso_code(lang): lang for lang in sorted(shipped_counts())}
-    names = (x for name in given for x in (shipped.values() if name in ("default", "all") else [name]))
-    return list(dict.fromkeys(shipped.get(iso_code(name), name) for name in names))
+    ordinary = fit(ORDINARY_TEXTS.ablated(without), may_be_empty=False)
+    return Ensemble(ordinary, fit(SHORT_TEXTS.ablated(without), may_be_empty=True), clustering)
 
 
-def read_parent(name: str) -> Corpus:
-    """For a shipped language, its files under free licences."""
-    check_parent(name)
-    return _public_parent(name) if name in shipped_counts() or members_of(name) else read_corpus(name)
+_cached_ensemble = lru_cache(16)(_new_ensemble)  # with unseen=family, the languages of a family share theirs
 
 
-def language_of_parent(name: str) -> str:
-    if name in shipped_counts():
-        return name
-    return only_language(read_parent(name)) or name
-
-
-def unseen_parents(given: Sequence[str], corpus: Corpus, lang: str | None, unseen: str) -> list[str]:
-    """Those that would show none of the text's own tags, nor with `unseen=family` its relatives'."""
-    if unseen == "family" and not (lang and family_of(lang)):
-        raise UserError(
-            f"unseen=family: the family of lang={lang or ''} is not known; list the parents instead"
-        )
-
-    def is_own(name: str) -> bool:
-        other = language_of_parent(name)
-        is_kin = lang and (
-            iso_code(other) == iso_code(lang) or (unseen == "family" and family_of(other) == family_of(lang))
-        )
-        return bool(is_kin or files_of_corpus(read_parent(name)) & files_of_corpus(corpus))
-
-    names = [name for name in parent_names(given) if not is_own(name)]
-    if not names:
-        raise UserError(
-            f"parents=[{','.join(given)}]: is the text's own language, whose tags are not used; name another"
-        )
+def texts_of_parents(
+    names: Sequence[str], recipe: Recipe, clustering: ClusterSettings = DEFAULT_CLUSTERING, seed: int = 0
+) -> dict[str, list[TrainingText]]:
+    """The training texts of each parent. Those of shipped languages do not change, so they are cached."""
+    texts = {}
     for name in names:
-        read_parent(name).gold()
-    return names
+        make_texts = _cached_training_texts if name in shipped_counts() else training_texts
+        texts[name] = make_texts(Path(name).name, parent_corpus(name), recipe.variants, clustering, seed)
+    return texts
 
 
-def lessons_for(
-    names: Sequence[str],
-    seed: int,
-    with_variants: bool = True,
-    scheme: Scheme = ORDINARY_TEXTS,
-    clustering: Clustering = DEFAULT_CLUSTERING,
-) -> dict[str, list[Lesson]]:
-    return {
-        name: _public_lessons(name, seed, with_variants, scheme, clustering)
-        if name in shipped_counts()
-        else lessons_of(Path(name).name, read_parent(name), seed, with_variants, scheme, clustering)
-        for name in names
-    }
-
-
-@cache
-def _public_parent(name: str) -> Corpus:
-    return (
-        public_corpus(name)
-        if members_of(name)
-        else Corpus.join([read_corpus(x.name) for x in free_sources()[name]])
-    )
-
-
-@lru_cache(64)  # all parents at both sizes, but not at every setting of a sweep
-def _public_lessons(
-    lang: str, seed: int, with_variants: bool, scheme: Scheme, clustering: Clustering
-) -> list[Lesson]:
-    return lessons_of(lang, read_parent(lang), seed, with_variants, scheme, clustering)
-
-
-def folds(names: Sequence[str], n_folds: int) -> list[list[str]]:
-    """Lists of parents, of which one lacks each."""
+def parent_folds(names: Sequence[str], n_folds: int) -> list[list[str]]:
+    """`n_folds` lists of the names. Each name is missing from exactly one."""
     return [[name for index, name in enumerate(names) if index % n_folds != fold] for fold in range(n_folds)]
 
 
-def refit(path: Path, scheme: Scheme, fold_counts: Sequence[int]) -> None:
-    """Each parent is left out of one member for each count, so that it too can be tagged as unseen."""
-    names = parent_names(["default"])
-    member_parents = [fold for n_folds in fold_counts for fold in folds(names, n_folds)]
-    members = fit_members(lessons_for(names, 0, scheme=scheme), member_parents, STEPS, (), 0, scheme)
-    credits = {x.name: f"{x.credit}; {x.licence}" for lang in names for x in free_sources()[lang]}
-    facts = {"tags": TAGS, "members": [member.parents for member in members], "sources": credits}
-    save_checkpoint(path, to_tensors(members), facts)
+def refit_shipped_networks(path: Path, recipe: Recipe, fold_counts: Sequence[int]) -> None:
+    """Fit networks on the shipped parents and write them to `path`.
+
+    For each of `fold_counts` there are that many members, of which one lacks each parent. So a parent's
+    language too can be tagged by networks that have not seen it.
+    """
+    names = expand_parents(["default"])
+    folds = [fold for n_folds in fold_counts for fold in parent_folds(names, n_folds)]
+    members = fit_members(texts_of_parents(names, recipe), folds, recipe)
+    header = {"tags": TAGS, "members": members.parents, "sources": source_credits(names)}
+    save_checkpoint(path, members.state_dict(prefix="network."), header)
 
 
 if __name__ == "__main__":
-    refit(SHIPPED, ORDINARY_TEXTS, [N_FOLDS, N_FOLDS + 1])
-    refit(SHIPPED_SHORT, SHORT_TEXTS, [N_FOLDS])
+    refit_shipped_networks(SHIPPED_ORDINARY, ORDINARY_TEXTS, fold_counts=[6, 7])
+    refit_shipped_networks(SHIPPED_SHORT, SHORT_TEXTS, fold_counts=[6])

@@ -14,23 +14,26 @@ from torchcog.tagging.data.word_clusters import WordClusters
 from torchcog.tagging.models.transfer.hints import GUESS, TAG, WORD
 
 TITLES = (WORD, TAG, GUESS, "COUNT", "EXAMPLE")
-WORDS_AROUND = 6
+WORDS_AROUND = 6  # on each side of the word, in an example
 _SHAPE = re.compile(r"<[a-z-]+>")  # what `rare` puts in place of a word
 _FORMULA = re.compile(r"(?:^|(?<=[,;]))(?=[-+=@])")  # a spreadsheet may also split a cell at , or ;
 
 
-def worth_asking(tags: WordClusters) -> np.ndarray:
-    """The words by how many of their tokens are likely to be wrong, without those that are settled."""
-    doubts = 1 - tags.membership.max(1).toarray().ravel()
-    is_word = np.array([any(map(str.isalpha, word)) and not _SHAPE.fullmatch(word) for word in tags.words])
-    order = np.argsort(-tags.counts * doubts, kind="stable")
+def worth_asking(word_tags: WordClusters) -> np.ndarray:
+    """The indices of the words whose tag is in doubt, those with the most doubtful tokens first."""
+    doubts = 1 - word_tags.membership.max(1).toarray().ravel()
+    is_word = [any(map(str.isalpha, word)) and not _SHAPE.fullmatch(word) for word in word_tags.words]
+    order = np.argsort(-word_tags.counts * doubts, kind="stable")
     return order[((doubts > 1e-3) & is_word)[order]]
 
 
-def write_questions(tags: WordClusters, words: list[int], corpus: Corpus, path: Path, inputs: Inputs) -> None:
-    """A file of hints with the tags left blank. Beside each word is our guess, and an example.
+def write_question_file(
+    word_tags: WordClusters, n_words: int, corpus: Corpus, path: Path, inputs: Inputs
+) -> None:
+    """Write a file of hints with the tags left blank, for the `n_words` words most worth asking about.
 
-    It replaces only an unanswered file of its own, and none of `inputs`.
+    Beside each word are its likeliest tag, its count, and an example from `corpus`. Only an unanswered file
+    of questions is replaced, and none of the files in `inputs`.
     """
     try:
         check_output(path, [*inputs, *corpus.files])
@@ -38,27 +41,31 @@ def write_questions(tags: WordClusters, words: list[int], corpus: Corpus, path: 
         if path.is_file():
             raise file_in_use(path) from error
         raise
-    entries = np.array(tags.places_of(corpus.words))[corpus.tokens[:1_000_000]]
-    first_token = dict(zip(*(x.tolist() for x in np.unique(entries, return_index=True)), strict=True))
+    words = worth_asking(word_tags)[:n_words]
+    tokens = np.array(word_tags.indices_of(corpus.words))[corpus.tokens[:1_000_000]]
+    seen, first_tokens = np.unique(tokens, return_index=True)
+    first_token = dict(zip(seen.tolist(), first_tokens.tolist(), strict=True))
     # With a byte order mark, Excel takes it for UTF-8, and so does torchcog under any `encoding`.
     with text_output(path, encoding="utf-8-sig") as file:
         delimiter = "," if path.suffix.lower() == ".csv" else "\t"
         writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
         writer.writerow(TITLES)
-        for word, guess in zip(words, tags.membership[words].toarray().argmax(1), strict=True):
+        for word, guess in zip(words, word_tags.membership[words].toarray().argmax(1), strict=True):
             example = _example(corpus, first_token[word]) if word in first_token else ""
-            # A space keeps a suffix such as -ka from being a formula, and is dropped when hints are read.
-            spelling = " " * bool(_FORMULA.match(tags.words[word])) + tags.words[word]
-            writer.writerow([spelling, "", TAGS[guess], tags.counts[word], _FORMULA.sub(" ", example)])
+            spelling = word_tags.words[word]
+            if _FORMULA.match(spelling):  # a space keeps a suffix such as -ka as text, and is not read back
+                spelling = " " + spelling
+            writer.writerow([spelling, "", TAGS[guess], word_tags.counts[word], _FORMULA.sub(" ", example)])
 
 
 def file_in_use(path: Path) -> UserError:
+    """The error for a file of questions that must not be replaced."""
     return UserError(f"{path}: is in use, and may hold a speaker's answers; name a new file")
 
 
 def _example(corpus: Corpus, token: int) -> str:
-    sentence = corpus.starts.searchsorted(token, "right")
-    start, stop = corpus.starts[sentence - 1 : sentence + 1].clip(
-        token - WORDS_AROUND, token + WORDS_AROUND + 1
-    )
+    """The token with the words around it in its sentence."""
+    next_sentence = corpus.starts.searchsorted(token, "right")
+    start = max(corpus.starts[next_sentence - 1], token - WORDS_AROUND)
+    stop = min(corpus.starts[next_sentence], token + WORDS_AROUND + 1)
     return "… " + " ".join(corpus.words[word] for word in corpus.tokens[start:stop].tolist()) + " …"
