@@ -128,3 +128,14 @@ def test_a_bad_setting_is_named_before_the_list_is_read(setting):
     [(key, value)] = setting.items()
     with pytest.raises(torchcog.UserError, match=f"^{key}={value}: "):
         cluster("no such file.tsv", **setting)
+
+
+def test_doculects_and_concepts_select_from_a_word_list_or_from_records(table):
+    rows = "Aka|eye|ŋata", "Aka|two|dua", "Beo|eye|ʃiku", "Cia|eye|ŋata", "Cia|two|dua"
+    records = [dict(zip(HEADER.split("|"), row.split("|"), strict=True)) for row in rows]
+    wordlist = table(HEADER, *rows)
+    assert cluster(wordlist, "ldn").wordlist is wordlist
+    for source in wordlist, records:
+        sets = cluster(source, "ldn", doculects=["Aka", "Cia"], concepts="eye")
+        assert list(sets.wordlist.doculects) == ["Aka", "Cia"]
+        assert sets.ids.tolist() == [1, 1]

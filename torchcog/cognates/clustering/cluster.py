@@ -1,8 +1,7 @@
 """Finding the cognate sets of a word list with a model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
@@ -18,13 +17,14 @@ from torchcog.cognates.data.cognate_sets import CognateSets
 from torchcog.cognates.data.morpheme_list import has_morphemes, morphemes_of
 from torchcog.cognates.data.nodes import Nodes
 from torchcog.cognates.data.wordlist import WordList
-from torchcog.cognates.io.datasets import read_wordlist
+from torchcog.cognates.io.datasets import WordListSource, read_wordlist
+from torchcog.cognates.io.options import Reading
 from torchcog.cognates.models.base import CognateModel, load_model
 from torchcog.core.progress import log, progress_bar
 
 
 def cluster(
-    wordlist: WordList | str | Path,
+    wordlist: WordListSource,
     model: CognateModel | str | None = None,
     *,
     threshold: float | None = ClusterSettings.threshold,
@@ -36,12 +36,14 @@ def cluster(
     partial: bool | None = ClusterSettings.partial,
     seed: int = ClusterSettings.seed,
     device: str = "auto",
+    doculects: Sequence[str] | str = Reading.doculects,
+    concepts: Sequence[str] | str = Reading.concepts,
 ) -> CognateSets:
     """Find the cognate sets of each concept.
 
     Args:
-        wordlist: The words. Whatever is not a `WordList` is handed to `read_wordlist`: a path, the name of
-            public data, a data frame, records, an open file, or a list of several such sources.
+        wordlist: A `WordList`, or whatever else `read_wordlist` takes: a path, the name of public data,
+            a data frame, records, an open file, or a list of several such sources.
         model: A fitted model, or the name of one whose weights ship with torchcog; by default `"adaptive"`.
         threshold: The greatest distance of linked words, from 0 to 1. Each model has a default.
         partition: How links become sets: `"infomap"`, `"average"` (average linkage) or `"components"`
@@ -55,6 +57,8 @@ def cluster(
         partial: Whether to find the sets of morphemes too; by default, if the list marks their boundaries.
         seed: The seed of InfoMap's random search.
         device: Where word pairs are scored: `"cpu"`, `"cuda"`, or `"auto"` to choose by the amount of work.
+        doculects: The names of the doculects to cluster; by default all. The result has only their words.
+        concepts: The names of the concepts to cluster; by default all. The result has only their words.
 
     Returns:
         Each word's set and its confidence, in the order of the list. The sets of morphemes are in `parts`.
@@ -64,7 +68,7 @@ def cluster(
     """
     settings = ClusterSettings(threshold, by, classification, partition, loans, keep, partial, seed)
     model = model if isinstance(model, CognateModel) else load_model(model)
-    wordlist = wordlist if isinstance(wordlist, WordList) else read_wordlist(wordlist)
+    wordlist = read_wordlist(wordlist, doculects=doculects, concepts=concepts)
     kept_codes = codes_to_keep(wordlist) if keep else None
     n_corrected = 0 if keep else count_corrections(wordlist)
     if n_corrected:
