@@ -2,7 +2,7 @@ import numpy as np
 import torch
 
 from torchcog.downstream.batches import batches_of
-from torchcog.downstream.training import Schedule, train_network
+from torchcog.downstream.training import StepSchedule, train_network
 
 
 def test_batches_hold_each_sentence_once():
@@ -22,7 +22,7 @@ def test_the_best_checked_weights_are_kept():
         return -abs(len(seen) - 4)
 
     train_network(
-        network, lambda batch, _: network.weight.sum(), np.arange(5), Schedule(20, 2, 2, 0.1), 0, score
+        network, lambda batch, _: network.weight.sum(), np.arange(5), StepSchedule(20, 2, 2, 0.1), 0, score
     )
     assert seen == sorted(set(seen), reverse=True)
     assert network.weight.item() == seen[3]

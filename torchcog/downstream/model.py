@@ -18,7 +18,7 @@ from torchcog.core.settings import seed_setting, setting
 from torchcog.core.state import DataSizedModel
 from torchcog.downstream.embeddings.vectors import WordVectors
 from torchcog.downstream.pos_tags import TokenTags, fitted_tagger
-from torchcog.downstream.training import Schedule
+from torchcog.downstream.training import StepSchedule
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.tags import TAGS, UNTAGGED
 from torchcog.tagging.models.tagger import Tagger, load_tagger
@@ -40,7 +40,7 @@ class Downstream(DataSizedModel):
     """
 
     task = "downstream"
-    schedules: ClassVar[Mapping[str, Schedule]]
+    schedules: ClassVar[Mapping[str, StepSchedule]]
 
     tags: str = setting("transfer", "Where the parts of speech come from", choices=TAG_SOURCES)
     tagger: str | Path | None = setting(None, "A stored tagger, in place of one that learns from the text")
@@ -79,7 +79,7 @@ class Downstream(DataSizedModel):
         return self.own_tagger.letters if self.own_tagger else None
 
     @property
-    def schedule(self) -> Schedule:
+    def schedule(self) -> StepSchedule:
         """How it is trained: as its `size` says, but for any `steps` that were given."""
         schedule = self.schedules[self.size]
         return schedule._replace(steps=self.steps or schedule.steps)

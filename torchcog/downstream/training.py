@@ -21,7 +21,7 @@ MAX_GRADIENT_NORM = 5.0
 SECONDS_PER_SNAPSHOT = 30
 
 
-class Schedule(NamedTuple):
+class StepSchedule(NamedTuple):
     """How long a network is trained, and on how much at a time."""
 
     steps: int
@@ -76,7 +76,7 @@ def train_network(
     network: nn.Module,
     loss: Callable[[Tensor, Generator], Tensor],
     starts: np.ndarray,
-    schedule: Schedule,
+    schedule: StepSchedule,
     seed: int,
     dev_score: Callable[[], float] | None = None,
     snapshot: str | Path | None = None,

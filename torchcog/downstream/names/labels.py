@@ -22,7 +22,7 @@ class NameSpan(NamedTuple):
     kind: str  # such as PER
 
 
-def names_in(labels: np.ndarray, starts: np.ndarray) -> list[NameSpan]:
+def name_spans(labels: np.ndarray, starts: np.ndarray) -> list[NameSpan]:
     """The names that labels [token] mark, in a text whose sentences begin at the tokens `starts`.
 
     As in CoNLL's scorer, an I that continues no name opens one.

@@ -17,12 +17,12 @@ from torchcog.downstream.corpus_cache import once_per_corpus
 from torchcog.downstream.embeddings.ppmi import ppmi_vectors
 from torchcog.downstream.embeddings.vectors import WordVectors, keyed_bigrams, vector_key
 from torchcog.downstream.model import Downstream
-from torchcog.downstream.names.labels import bioes_labels, labels_for, name_scores, names_in
+from torchcog.downstream.names.labels import bioes_labels, labels_for, name_scores, name_spans
 from torchcog.downstream.names.named_text import NamedText
 from torchcog.downstream.names.network import WORD_WIDTH, NameInputs, NameNetwork, NameShape
 from torchcog.downstream.names.reading import read_names
 from torchcog.downstream.names.spelling import N_RESERVED, Spellings, alphabet_of
-from torchcog.downstream.training import Schedule, train_network
+from torchcog.downstream.training import StepSchedule, train_network
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.io.datasets import Text, as_corpus
 
@@ -55,9 +55,9 @@ class NameTagger(Downstream):
     """
 
     name = "name_tagger"
-    schedules: ClassVar[Mapping[str, Schedule]] = {
-        "small": Schedule(steps=1000, batches_per_step=2, tokens_per_batch=250, learning_rate=5e-3),
-        "paper": Schedule(steps=15_000, batches_per_step=2, tokens_per_batch=125, learning_rate=2e-3),
+    schedules: ClassVar[Mapping[str, StepSchedule]] = {
+        "small": StepSchedule(steps=1000, batches_per_step=2, tokens_per_batch=250, learning_rate=5e-3),
+        "paper": StepSchedule(steps=15_000, batches_per_step=2, tokens_per_batch=125, learning_rate=2e-3),
     }
 
     def _restore_info(self, fields: dict[str, Any]) -> None:
@@ -188,7 +188,7 @@ class NameTagger(Downstream):
         labels = np.empty(len(corpus.tokens), object)
         for batch, indices in predict_batches(best_labels, corpus.starts, inputs.tokens.device):
             labels[batch] = label_names[indices]
-        return NamedText(corpus, labels_for(names_in(labels, corpus.starts), len(labels)))
+        return NamedText(corpus, labels_for(name_spans(labels, corpus.starts), len(labels)))
 
     def _scorer(self, gold: NamedText, device: torch.device) -> Callable[[], float]:
         """A function that gives the F-score of the weights of the moment. The text is encoded only once."""

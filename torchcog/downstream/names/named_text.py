@@ -9,7 +9,7 @@ from typing import Self, TextIO
 import numpy as np
 
 from torchcog.core.errors import UserError
-from torchcog.downstream.names.labels import NameSpan, names_in
+from torchcog.downstream.names.labels import NameSpan, name_spans
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.labelled import LabelledText
 from torchcog.tagging.io.columns import BIO_LABEL
@@ -58,7 +58,7 @@ class NamedText(LabelledText):
     @cached_property
     def names(self) -> list[NameSpan]:
         """Each name's first token, the token after its last, and its kind. Tokens count through the text."""
-        return names_in(self.labels, self.corpus.starts)
+        return name_spans(self.labels, self.corpus.starts)
 
     def columns(self, tokens: slice) -> dict[str, np.ndarray]:
         """The labels of these tokens, under the title "label"."""

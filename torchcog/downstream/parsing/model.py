@@ -24,7 +24,7 @@ from torchcog.downstream.parsing.parsed_text import ROOT_RELATION, ParsedText
 from torchcog.downstream.parsing.pieces import arcs_in_pieces, join_pieces, piece_starts
 from torchcog.downstream.parsing.treebank import read_treebank
 from torchcog.downstream.pos_tags import TokenTags, fitted_tagger
-from torchcog.downstream.training import Schedule, train_network
+from torchcog.downstream.training import StepSchedule, train_network
 from torchcog.dp import best_projective_trees, best_trees
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.tags import TAGS
@@ -60,9 +60,9 @@ class Parser(Downstream):
     """
 
     name = "parser"
-    schedules: ClassVar[Mapping[str, Schedule]] = {
-        "small": Schedule(steps=2000, batches_per_step=2, tokens_per_batch=300, learning_rate=6e-3),
-        "paper": Schedule(steps=50_000, batches_per_step=4, tokens_per_batch=1250, learning_rate=2e-3),
+    schedules: ClassVar[Mapping[str, StepSchedule]] = {
+        "small": StepSchedule(steps=2000, batches_per_step=2, tokens_per_batch=300, learning_rate=6e-3),
+        "paper": StepSchedule(steps=50_000, batches_per_step=4, tokens_per_batch=1250, learning_rate=2e-3),
     }
 
     parents: str | Path | Sequence[str | Path] = setting(
