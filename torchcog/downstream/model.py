@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from torchcog.core.checkpoint import part_of, prefixed
+from torchcog.core.checkpoint import part_of
 from torchcog.core.device import choose_device
 from torchcog.core.errors import UserError
 from torchcog.core.settings import seed_setting, setting
@@ -40,6 +40,7 @@ class Downstream(DataSizedModel):
     """
 
     task = "downstream"
+    names_in_file: ClassVar[Mapping[str, str]] = {"own_tagger": "tagger"}
     schedules: ClassVar[Mapping[str, StepSchedule]]
 
     tags: str = setting("transfer", "Where the parts of speech come from", choices=TAG_SOURCES)
@@ -53,8 +54,10 @@ class Downstream(DataSizedModel):
         super().__post_init__()
         self.network: Any
         self.vectors: WordVectors
-        self.own_tagger: Tagger | None = None
+        self.own_tagger: Tagger | None
         self.info: Any = None
+        for name in ("network", "vectors", "own_tagger"):
+            self.register_module(name, None)  # so that a file has them in one order, however they were made
 
     @abstractmethod
     def _restore_info(self, fields: dict[str, Any]) -> None:
@@ -151,24 +154,11 @@ class Downstream(DataSizedModel):
         return {"tags": TAGS, "facts": self.info._asdict(), "tagger": tagger_header}
 
     def rebuild(self, metadata: dict[str, Any], tensors: dict[str, Tensor]) -> None:
-        """Make submodules that are ready for a state. The tagger sizes itself when its part is loaded."""
+        """Take back `info`, and make the network, the vectors and the tagger for a state to be loaded."""
         self._restore_info(metadata["facts"])
         self._start_network()
         self.vectors = WordVectors.empty()
-        self.own_tagger = metadata["tagger"] and Tagger.from_description(metadata["tagger"], "the state")
-
-    def stored(self) -> tuple[dict[str, Tensor], dict[str, Any]]:
-        """The tensors and the header of a model file. The tagger is in them as it would be stored alone."""
-        self.check_trained()
-        tagger = self.own_tagger.stored()[0] if self.own_tagger else {}
-        parts = {"network": self.network.state_dict(), "vectors": self.vectors.state_dict(), "tagger": tagger}
-        return prefixed(parts), self._header()
-
-    @classmethod
-    def from_stored(cls, tensors: dict[str, Tensor], header: dict[str, Any], path: str | Path) -> Self:
-        """The inverse of `stored`. `path` is only named in messages."""
-        without_tagger = {name: tensor for name, tensor in tensors.items() if not name.startswith("tagger.")}
-        model = super().from_stored(without_tagger, header | {"tagger": None}, path)
-        if header["tagger"]:
-            model.own_tagger = Tagger.from_stored(part_of(tensors, "tagger"), header["tagger"], path)
-        return model
+        self.own_tagger = None
+        if metadata["tagger"]:
+            source = f"the {self.name}'s tagger"  # in messages
+            self.own_tagger = Tagger.from_stored(part_of(tensors, "tagger"), metadata["tagger"], source)
