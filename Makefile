@@ -3,10 +3,13 @@ PYTHON ?= python3
 TORCH ?= torch==2.13.0
 BIN := .venv/bin
 
-.PHONY: demo test lint wheel bench weights
+.PHONY: demo docs test lint wheel bench weights
 
 demo: .venv/.base
 	$(BIN)/python train.py model=online_pmi m=256 alpha=0.7
+
+docs: .venv/.base
+	$(BIN)/python docs/generate.py
 
 test: .venv/.dev
 	OMP_WAIT_POLICY=passive $(BIN)/pytest --numprocesses 2

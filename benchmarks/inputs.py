@@ -5,11 +5,11 @@ from functools import cache
 from omegaconf import OmegaConf
 
 import torchcog
-from torchcog.cli.config import CONF
 from torchcog.cognates.data.nodes import Nodes
 from torchcog.cognates.data.pairs import training_pairs
 from torchcog.cognates.data.selection import Selection
 from torchcog.cognates.data.sounds.asjp import ALPHABET
+from torchcog.core.catalogue import CONF
 from torchcog.dp import Words
 
 wordlist = cache(torchcog.read_wordlist)

@@ -1,10 +1,5 @@
+# torchcog cluster. A setting that is added here, as key: value, becomes its default.
 defaults:
-  - common
-  - wordlists
-  - outputs
+  - command_settings # from their declarations in the code
   - _self_
   - model: null
-
-model: null # the checkpoint's, or else adaptive
-checkpoint: null # a run's folder; without it, the weights that ship with torchcog
-keep: false # whether to keep the list's own cognate sets, and place only the other words

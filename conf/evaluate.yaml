@@ -1,11 +1,7 @@
+# evaluate.py. A setting that is added here, as key: value, becomes its default.
 defaults:
-  - run
+  - command_settings # from their declarations in the code
+  - sweeps
   - _self_
   - model: null
   - experiment: null
-  - override hydra/sweeper: one_process
-  - override hydra/job_logging: none
-  - override hydra/hydra_logging: none
-
-model: null # the checkpoint's, or else adaptive
-checkpoint: null # a run's folder; without it, the shipped weights or what a tagger learns from `data`

@@ -1,13 +1,5 @@
+# torchcog export. A setting that is added here, as key: value, becomes its default.
 defaults:
-  - common
-  - wordlists
-  - outputs
+  - command_settings # from their declarations in the code
   - _self_
   - model: null
-
-tree: nj # or upgma
-expert: null # the column that the report compares the sets with; by default the list's own sets
-
-# For the graph, whose links are found anew.
-model: null
-checkpoint: null

@@ -1,8 +1,5 @@
+# torchcog names. A setting that is added here, as key: value, becomes its default.
 defaults:
-  - common
+  - command_settings # from their declarations in the code
   - _self_
-
-checkpoint: null # a run of train.py model=name_tagger
-format: auto
-letters: null
-output: auto # or columns, conllu, slashed
+  - model: null

@@ -1,9 +1,5 @@
+# torchcog parse. A setting that is added here, as key: value, becomes its default.
 defaults:
-  - common
+  - command_settings # from their declarations in the code
   - _self_
-
-checkpoint: null # a run of train.py model=parser
-format: auto
-letters: null
-keep_tags: true # whether to use any tags that the text has
-decoder: null # mst or projective; by default the checkpoint's
+  - model: null

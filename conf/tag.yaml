@@ -1,10 +1,5 @@
+# torchcog tag. A setting that is added here, as key: value, becomes its default.
 defaults:
-  - common
-  - corpora
+  - command_settings # from their declarations in the code
   - _self_
-  - model: transfer
-
-checkpoint: null # a run's folder; without it, the model learns from the text
-output: auto # or conllu, slashed, columns
-ask: null # a new file for the words most worth asking a speaker about
-confidence: false # whether to write each tag's probability
+  - model: null

@@ -1,11 +1,7 @@
+# train.py. A setting that is added here, as key: value, becomes its default.
 defaults:
-  - run
-  - pairs
+  - command_settings # from their declarations in the code
+  - sweeps
   - _self_
-  - model: online_pmi
+  - model: null
   - experiment: null
-  - override hydra/sweeper: one_process
-  - override hydra/job_logging: none
-  - override hydra/hydra_logging: none
-
-eval: null # what to score; by default `data`, if that has cognate sets or tags

@@ -22,80 +22,68 @@ from omegaconf import DictConfig, OmegaConf
 
 
 @dataclass
-class OneProcessSweeperConf:
-    _target_: str = "hydra_plugins.torchcog_sweeper.OneProcessSweeper"
+class BatchSweeperConf:
+    _target_: str = "hydra_plugins.torchcog_sweeper.BatchSweeper"
     params: dict[str, str] = field(default_factory=dict)
     grids: list[dict[str, str]] = field(default_factory=list)  # each is swept in turn, on top of `params`
 
 
-ConfigStore.instance().store("one_process", OneProcessSweeperConf, group="hydra/sweeper", provider="torchcog")
+ConfigStore.instance().store("one_process", BatchSweeperConf, group="hydra/sweeper", provider="torchcog")
 
 
-class OneProcessSweeper(Sweeper):
+class BatchSweeper(Sweeper):
     def __init__(self, params: dict[str, str], grids: list[dict[str, str]]) -> None:
         self.grids = [{**params, **grid} for grid in grids or [{}]]
 
     def setup(self, *, hydra_context: HydraContext, task_function: TaskFunction, config: DictConfig) -> None:
-        self.context, self.loader = hydra_context, hydra_context.config_loader
+        self.context = hydra_context
         self.task: Callable[..., Any] = task_function
         self.master = config
 
     def sweep(self, arguments: list[str]) -> None:
+        self.master.get("out", None)  # resolves the time in its default once, for all the jobs
         for grid in self.grids:
             self._sweep_grid([f"{key}={value}" for key, value in grid.items()] + arguments)
 
-    def launch(self, work: Callable[[int], Any], jobs: list[int], folder: Path) -> list[Any]:
-        """What `work` returns for each job, in the launcher's processes. Their logs go to `folder`."""
-        self.master.hydra.sweep.dir = place = str(folder.absolute())
-        shared = f"hydra.sweep.dir={QuotedString(place, Quote.single).with_quotes()}"
+    def launch(self, work: Callable[[int], Any], numbers: list[int], folder: Path) -> list[Any]:
+        """What `work` returns for each job's number in the launcher's processes, which log to `folder`."""
+        self.master.hydra.sweep.dir = str(folder.absolute())
+        in_folder = f"hydra.sweep.dir={QuotedString(str(folder.absolute()), Quote.single).with_quotes()}"
         launcher = Plugins.instance().instantiate_launcher(
             self.context, lambda config: work(config.job), self.master
         )
-        return [done.return_value for done in launcher.launch([[f"+job={job}", shared] for job in jobs], 0)]
+        finished = launcher.launch([[f"+job={number}", in_folder] for number in numbers], 0)
+        return [job.return_value for job in finished]
 
     def _sweep_grid(self, arguments: list[str]) -> None:
+        """Call the task with every combination of these overrides. A later one replaces an earlier one."""
+        loader = self.context.config_loader
+        parser = OverridesParser.create(loader)
+        overrides = {override.key_or_group: override for override in parser.parse_overrides(arguments)}
+        group_keys = [key for key in overrides if loader.get_group_options(key)]
         has_launcher = not self.master.hydra.launcher._target_.endswith(".BasicLauncher")
-        parser = OverridesParser.create(self.loader)
-        given = parser.parse_overrides(arguments)
-        overrides = {override.get_key_element(): override for override in given}
-        if endless := [
-            key for key, o in overrides.items() if o.is_sweep_override() and not o.is_discrete_sweep()
-        ]:
-            raise HydraException(f"the sweep over {endless[0]} needs a list or a range of values")
 
-        # Composing takes a tenth of a second, so jobs that differ only in numbers share a composition.
+        # Composing takes a tenth of a second, so jobs that choose the same config files share a composition.
         composed: dict[tuple[str, ...], DictConfig] = {}
-        numeric = {key for key in overrides if type(self.master.get(key, None)) in (int, float)}
-        for texts in self._jobs(overrides):
-            shared = tuple(_choices(overrides[key])[0] if key in numeric else texts[key] for key in texts)
-            if shared not in composed:
-                composed[shared] = self.loader.load_sweep_config(self.master, list(shared))
-                HydraConfig.instance().set_config(composed[shared])
+        for combination in product(*map(_choices, overrides.values())):
+            choices = dict(zip(overrides, combination, strict=True))
+            files = tuple(choices.pop(key) for key in group_keys)
+            if files not in composed:
+                composed[files] = loader.load_sweep_config(self.master, list(files))
+                HydraConfig.instance().set_config(composed[files])
             config = OmegaConf.masked_copy(
-                composed[shared], [str(k) for k in composed[shared] if k != "hydra"]
+                composed[files], [str(key) for key in composed[files] if key != "hydra"]
             )
-            for key in numeric & set(texts):
-                config[key] = parser.parse_override(texts[key]).value()
+            OmegaConf.copy_cache(self.master, config)
+            for key, choice in choices.items():
+                OmegaConf.update(config, key, parser.parse_override(choice).value(), force_add=True)
             self.task(config, self.launch if has_launcher else None)
-
-    def _jobs(self, overrides: dict[str, Override]) -> list[dict[str, str]]:
-        """Every combination. Of several models, each takes only the settings that it has."""
-        models = _choices(overrides["model"]) if "model" in overrides else []
-        keys = {
-            model: set(self.loader.load_sweep_config(self.master, [model])) for model in models if models[1:]
-        }
-        foreign = {model: set().union(*keys.values()) - own for model, own in keys.items()}
-        jobs = {}
-        for job in product(*map(_choices, overrides.values())):
-            texts = dict(zip(overrides, job, strict=True))
-            own = {
-                key: text for key, text in texts.items() if key not in foreign.get(texts.get("model", ""), ())
-            }
-            jobs[tuple(own.values())] = own
-        return list(jobs.values())
 
 
 def _choices(override: Override) -> list[str]:
+    """An override with one value for each value that this one sweeps."""
     if not override.is_sweep_override():
         return [str(override.input_line)]
+    if not override.is_discrete_sweep():
+        raise HydraException(f"the sweep over {override.key_or_group} needs a list or a range of values")
     return [f"{override.get_key_element()}={value}" for value in override.sweep_string_iterator()]

@@ -6,12 +6,11 @@ import shutil
 from pathlib import Path
 
 import pytest
+from command_lines import jobs_of
 from toy_texts import as_columns, toy_labelled, toy_trees
 
 import torchcog
-from torchcog.cli.config import plan_of
 from torchcog.cli.main import main
-from torchcog.cli.tasks import with_task
 from torchcog.data.registry import HERE
 
 ROOT = Path(__file__).parents[1]
@@ -61,7 +60,7 @@ def test_the_commands_run(page, users_files, request):
     for line in lines:
         verb, *arguments = shlex.split(re.sub(r"^python (\w+)\.py|^torchcog ", r"\1", line), comments=True)
         if "experiment=" in line:
-            assert with_task(plan_of(verb, arguments)).jobs, line
+            assert jobs_of(verb, arguments), line
         else:
             shortcuts = [x for key, settings in SHORTCUTS.items() if key in line for x in settings.split()]
             assert main([verb, *arguments, *shortcuts]) == 0, line

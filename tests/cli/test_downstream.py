@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from command_lines import jobs_of
 
 import torchcog
-from torchcog.cli.config import plan_of
 
 NAMES = "train model=name_tagger steps=40 tags=none"
 PARSER = "train model=parser steps=40 parents=parent.conllu data=child.conllu"
@@ -36,8 +36,8 @@ def test_names_from_training_to_new_text(run, toy_names, write):
     assert found == "ti\tO\nKunam\tB-PER\nPamot\tI-PER\nsalet\tO\nMatoby\tB-LOC\n.\tO\n\n"
     assert "is the input" in run("names new.txt -o new.txt checkpoint=run", status=1).err
     assert "model=parser" in run("parse new.txt checkpoint=run", status=1).err
-    assert "running text" in run("cluster sample checkpoint=run", status=1).err
-    assert "holds no tagger" in run("tag sample checkpoint=run", status=1).err
+    assert "give one of word lists" in run("cluster sample checkpoint=run", status=1).err
+    assert "holds name_tagger, a model of names" in run("tag sample checkpoint=run", status=1).err
 
 
 def test_a_process_that_has_trained_ends_quietly(toy_names, tmp_path):
@@ -106,7 +106,7 @@ def test_the_report_on_names_has_the_spread_of_the_seeds(run, toy_names):
 @pytest.mark.parametrize(("name", "n_jobs"), [("names", 27), ("table4", 24), ("table5", 48)])
 @pytest.mark.parametrize("size", ["small", "paper"])
 def test_experiments_have_one_size_for_every_condition(name, n_jobs, size):
-    jobs = plan_of("train", [f"experiment=tagging_{name}", f"size={size}"]).jobs
+    jobs = jobs_of("train", [f"experiment=tagging_{name}", f"size={size}"])
     assert len(set(map(str, jobs))) == n_jobs
     assert {(job["size"], job["steps"]) for job in jobs} == {(size, None)}
 

@@ -5,9 +5,9 @@ import json
 from pathlib import Path
 
 import pytest
+from command_lines import jobs_of
 from omegaconf import OmegaConf
 
-from torchcog.cli.config import plan_of
 from torchcog.core.catalogue import model_names
 
 ON_THE_SAMPLE = "data=sample eval=sample leave_out=[] m=32,64 alpha=0.5 out=run"
@@ -98,7 +98,7 @@ def test_table_2_and_figure_3(run, write):
 
 @pytest.mark.parametrize(("name", "n_jobs"), [("table3", 248), ("table4", 242), ("figure2", 121)])
 def test_the_out_of_family_experiments_have_the_paper_s_size(name, n_jobs):
-    jobs = plan_of("train", [f"experiment=cognates_{name}"]).jobs
+    jobs = jobs_of("train", [f"experiment=cognates_{name}"])
     assert len(jobs) == n_jobs
     assert {(job["data"], job["max_pairs"], len(job["leave_out"])) for job in jobs} == {
         ("asjp17", 1_151_178, 13)

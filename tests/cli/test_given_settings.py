@@ -4,31 +4,38 @@ import json
 from pathlib import Path
 
 import pytest
+from command_lines import jobs_of
 from omegaconf import OmegaConf
 
 import torchcog
-from torchcog.cli.config import plan_of, verb_settings
 
 TEXTS = ["run${seed}x", "a${", "a\\${b}", "Tupí", "K'iche'", "a b (1)", "nan", "true", "1e5", "007", "a=b"]
 
 
 @pytest.mark.parametrize("text", TEXTS)
 def test_text_reaches_the_command_letter_for_letter(text):
-    overrides = [f"{key}={text}" for key in ("out", "data", "lang")] + [f"families=[{text}, {text}]"]
+    overrides = [f"{key}={text}" for key in ("out", "data", "sheet")] + [f"families=[{text}, {text}]"]
     for sweep in ([], ["-m"]):
-        [job] = plan_of("train", overrides + sweep).jobs
-        assert [job[key] for key in ("out", "data", "lang", "families")] == [text, text, text, [text, text]]
+        [job] = jobs_of("train", overrides + sweep)
+        assert [job[key] for key in ("out", "data", "sheet", "families")] == [text, text, text, [text, text]]
 
 
 @pytest.mark.parametrize("letters", ["'", '"', "',7", ":", "7", "[]"])
 def test_any_character_can_be_a_letter(letters):
-    assert verb_settings("tag", [f"letters={letters}"])["letters"] == letters
+    assert jobs_of("tag", [f"letters={letters}"])[0]["letters"] == letters
 
 
 def test_names_can_be_swept():
-    jobs = plan_of("train", ["-m", "lang=nan,inf", "leave_out=[Tupí],['A, B',Ḉ]"]).jobs
-    assert [(job["lang"], job["leave_out"]) for job in jobs] == [
-        (lang, families) for lang in ("nan", "inf") for families in (["Tupí"], ["A, B", "Ḉ"])
+    jobs = jobs_of("train", ["-m", "sheet=nan,inf", "leave_out=[Tupí],['A, B',Ḉ]"])
+    assert [(job["sheet"], job["leave_out"]) for job in jobs] == [
+        (sheet, families) for sheet in ("nan", "inf") for families in (["Tupí"], ["A, B", "Ḉ"])
+    ]
+
+
+def test_a_language_s_code_is_no_number():
+    assert [job["lang"] for job in jobs_of("train", ["-m", "model=transfer", "lang=nan,inf"])] == [
+        "nan",
+        "inf",
     ]
 
 

@@ -10,13 +10,12 @@ import pytest
 import torch
 
 from torchcog import Adaptive, Clusters, NameTagger
-from torchcog.cli import workers
-from torchcog.cli.cognates import jobs
+from torchcog.cli.runs import cognates, workers
 from torchcog.downstream import training
 from torchcog.downstream.names.network import NameNetwork
 
 SWEEPS = {
-    "cognates": ("train -m m=8,16,32 threads=1", jobs, "_score"),
+    "cognates": ("train -m m=8,16,32 threads=1", cognates, "_score"),
     "trainings": ("train -m model=adaptive steps=1,2,3", Adaptive, "fit_with_stand_ins"),
     "tags": ("train -m model=clusters clusters=4,5,6", Clusters, "fit"),
     "names": ("train -m model=name_tagger data=names.txt tags=none steps=3 seed=0,1,2", NameTagger, "fit"),
@@ -93,7 +92,7 @@ def test_a_stopped_training_goes_on_to_the_same_weights(run, toy_names, stop_at,
 def test_a_launcher_gives_the_same_results(run, monkeypatch, launcher):
     pytest.importorskip(f"hydra_plugins.hydra_{launcher.split()[0].removesuffix('_local')}_launcher")
     run("train -m m=8,16 out=whole")
-    monkeypatch.setattr(jobs, "_score", None)  # this process scores nothing
+    monkeypatch.setattr(cognates, "_score", None)  # this process scores nothing
     assert "launching 2 job(s)" in run(f"train -m m=8,16 hydra/launcher={launcher}", "out=a, é (1)").err
     assert results("a, é (1)") == results("whole")
     assert sorted(path.name for path in Path().iterdir()) == ["a, é (1)", "whole"]

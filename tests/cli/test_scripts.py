@@ -10,7 +10,7 @@ import pytest
 import torch
 from omegaconf import OmegaConf
 
-from torchcog.cli.cognates import jobs
+from torchcog.cli.runs import wordlist_loader
 from torchcog.cognates.models.pmi import OnlinePMI
 
 ROOT = Path(__file__).parents[2]
@@ -65,8 +65,10 @@ def test_data_without_labels_is_trained_on_and_eval_is_scored(run, write):
 
 def test_a_sweep_is_one_batch_and_each_job_gets_its_own_result(run, monkeypatch):
     reads, batches = [], []
-    read_data, fit_together = jobs.read_data, OnlinePMI.fit_together
-    monkeypatch.setattr(jobs, "read_data", lambda *request: reads.append(request) or read_data(*request))
+    read_data, fit_together = wordlist_loader.read_data, OnlinePMI.fit_together
+    monkeypatch.setattr(
+        wordlist_loader, "read_data", lambda *request: reads.append(request) or read_data(*request)
+    )
     monkeypatch.setattr(
         OnlinePMI, "fit_together", lambda ms, *rest: batches.append(ms) or fit_together(ms, *rest)
     )
@@ -161,7 +163,7 @@ def test_an_interrupted_run_leaves_nothing(run, monkeypatch, stop):
         ("cluster sample threshold=2", "threshold=2"),
         ("cluster sample by=family", "add a FAMILY column"),
         ("cluster sample -o out.pdf", "name a .tsv, .csv or .xlsx file"),
-        ("cluster sample oops", "write key=value"),
+        ("cluster sample oops", "oops: no such file"),
         ("cluster", "required: words"),
     ],
 )
@@ -179,5 +181,5 @@ def test_a_mistake_gets_one_line_and_writes_nothing(run, write, monkeypatch, com
 
 @pytest.mark.parametrize("allocate", [bytearray, torch.empty])
 def test_a_lack_of_memory_gets_one_line(run, monkeypatch, allocate):
-    monkeypatch.setattr(jobs, "read_data", lambda *_: allocate(2**58))
+    monkeypatch.setattr(wordlist_loader, "read_data", lambda *_: allocate(2**58))
     assert run("train", status=1).err.startswith("error: out of memory")

@@ -5,10 +5,10 @@ import json
 from pathlib import Path
 
 import pytest
+from command_lines import jobs_of
 from omegaconf import OmegaConf
 
 from torchcog import TAGS, read_corpus
-from torchcog.cli.config import plan_of
 from torchcog.core.catalogue import model_class, model_names
 from torchcog.tagging.models.tagger import Tagger
 
@@ -106,7 +106,7 @@ def test_clusters_alone_and_the_user_s_files_in_out(run, toy):
 
 @pytest.mark.parametrize("name", model_names("tagging"))
 def test_the_configs_hold_the_defaults_of_the_classes(name):
-    [job] = plan_of("train", [f"model={name}"]).jobs
+    [job] = jobs_of("train", [f"model={name}"])
     assert job.items() >= model_class(name)().settings.items()
 
 
@@ -145,7 +145,7 @@ def test_table_1_and_the_number_of_clusters(run):
     run("evaluate experiment=tagging_clusters data=sample lang=en out=run")
     purity = [float(row["en"]) for row in rows_of("run/report.tsv") if row["measure"] == "many_to_one"]
     assert len(purity) == 5 and purity == sorted(purity)
-    jobs = plan_of("evaluate", ["experiment=tagging_table1"]).jobs
+    jobs = jobs_of("evaluate", ["experiment=tagging_table1"])
     assert len({(job["clusterer"], job["lang"]) for job in jobs}) == 24
 
 
@@ -179,7 +179,7 @@ def test_table_3_sets_the_nouns_beside_udpipe_s(run, real_data):
         ("tag raw.txt -o raw.txt/out.conllu", "not a folder"),
         ("tag raw.txt -o out.txt confidence=true", "no place for it"),
         ("tag raw.txt model=ldn", "model=ldn: choose one of"),
-        ("tag raw.txt model=clusters", "gives no tags"),
+        ("tag raw.txt model=clusters", "choose one of cipher, cipher_avg, transfer"),
         ("tag raw.txt clusterer=magic", "clusterer=magic: choose one of"),
         ("tag raw.txt clusters=1", "clusters=1: give a whole number"),
         ("tag raw.txt model=cipher restarts=0", "restarts=0"),
@@ -194,12 +194,12 @@ def test_table_3_sets_the_nouns_beside_udpipe_s(run, real_data):
         ("tag raw.txt model=cipher parent=fr lang=fr", "is the text's own language"),
         ("tag raw.txt lang=5", "give one language code"),
         ("tag raw.txt checkpoint=missing", "no such checkpoint"),
-        ("tag raw.txt checkpoint=x corpus=raw.txt", "learns no more"),
+        ("tag raw.txt model=transfer checkpoint=x corpus=raw.txt", "learns no more"),
         ("tag raw.txt threshold=0.5", "no such setting"),
         ("cluster sample model=cipher", "model=cipher: choose one of"),
         ("evaluate model=cipher_avg data=raw.txt", "has no UD tags"),
         ("evaluate model=cipher_avg data=ud", "the ud data needs one of af, ar"),
-        ("evaluate data=ud lang=fr", "such as model=cipher_avg"),
+        ("evaluate data=ud lang=fr", "only for a model of running text"),
         ("evaluate experiment=grid", "run it with train.py"),
         ("train model=cipher threshold=0.3", "only for a model of word lists"),
         ("train model=cipher report=sizes", "report=sizes: choose one of"),

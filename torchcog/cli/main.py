@@ -1,4 +1,4 @@
-"""The `torchcog` command. Each verb imports what it needs, so that help and typos are answered at once."""
+"""The `torchcog` command: its arguments, its help, and errors as one line each."""
 
 import argparse
 import gc
@@ -11,31 +11,37 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from importlib.metadata import version
+from pathlib import Path
 from typing import NoReturn
 
-from torchcog.cli.verbs import SCRIPTS, VERBS
 from torchcog.core.errors import UserError
 
+# `make docs` writes these texts from the declarations of settings, so that help need not wait for PyTorch.
+HELP = Path(__file__).with_name("help")
+VERBS = sorted(path.stem for path in Path(__file__).with_name("verbs").glob("[a-z]*.py"))
+HYDRA_OPTIONS = {"--config-dir": "-cd", "--config-name": "-cn", "--config-path": "-cp", "--package": "-p"}
+OVERRIDE = re.compile(r"\+*[\w./@]+=|~\w+$")
+LOGGERS = ("torchcog", "hydra_plugins.hydra_optuna_sweeper")  # the second names the best trial
 OBJECTS_PER_COLLECTION = 200_000
 OUT_OF_MEMORY = re.compile("out of memory|can't allocate memory")  # PyTorch's words for the GPU and the CPU
 
 
-class Parser(argparse.ArgumentParser):
+class ArgumentParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UserError(f"{message}; see {self.prog} --help")
 
 
-def program(*script: str) -> NoReturn:
-    """`main` as a process. Searching PyTorch's objects for garbage would take a fifth of a short run."""
+def program(*verb: str) -> NoReturn:
+    """Run `main` as a process. Searching PyTorch's objects for garbage would take a fifth of a short run."""
     gc.set_threshold(OBJECTS_PER_COLLECTION)
-    status = main([*script, *sys.argv[1:]])
+    status = main([*verb, *sys.argv[1:]])
     if "triton" not in sys.modules:  # which reports as leaks whatever is not collected at the end
         gc.freeze()
     sys.exit(status)
 
 
 def main(arguments: list[str]) -> int:
+    """Run a command line, given without the program's name, and return its exit status."""
     try:
         with _messages_on_stderr(), _termination_as_interrupt():
             _run(arguments)
@@ -57,65 +63,62 @@ def main(arguments: list[str]) -> int:
 
 
 def _run(arguments: list[str]) -> None:
-    if arguments and arguments[0] in SCRIPTS:
-        _run_script(arguments[0], arguments[1:])
+    verb = arguments[0] if arguments else ""
+    if "--version" in arguments:
+        print(import_module("importlib.metadata").version("torchcog"))
+    elif "--help" in arguments or "-h" in arguments:
+        print((HELP / f"{verb if verb in VERBS else 'torchcog'}.txt").read_text("utf-8"), end="")
+    elif verb in VERBS:
+        _run_verb(verb, arguments[1:])
     else:
-        options, later_settings = _parser().parse_known_args(arguments)
-        _run_verb(options.verb, options.input, options.output, options.settings + later_settings)
+        raise UserError(f"begin with one of {', '.join(VERBS)}; see torchcog --help")
 
 
-def _run_script(script: str, arguments: list[str]) -> None:
-    from torchcog.cli.config import plan_of
-    from torchcog.cli.tasks import run_plan, with_task
+def _run_verb(verb: str, arguments: list[str]) -> None:
+    from torchcog.cli.config.composing import CommandLine, run_command
 
-    if (plan := plan_of(script, arguments)).jobs:  # Hydra answers --help and --cfg itself
-        run_plan(with_task(plan))
+    parser = ArgumentParser(prog=f"torchcog {verb}", add_help=False, allow_abbrev=False)
+    parser.add_argument("words", nargs="*")
+    parser.add_argument("--output", "-o")
+    parser.add_argument("--multirun", "-m", action="store_true")
+    parser.add_argument("--cfg", "-c", choices=("job", "hydra", "all"))
+    parser.add_argument("--info", "-i", nargs="?", const="all")
+    for option, short_option in HYDRA_OPTIONS.items():
+        parser.add_argument(option, short_option, dest=option)
+    options, hydra_flags = parser.parse_known_intermixed_args(arguments)
 
-
-def _run_verb(verb: str, input: str, output: str | None, overrides: list[str]) -> None:
-    from torchcog.cli.config import verb_settings
-
-    settings = verb_settings(verb, overrides)
-    if output is None and isinstance(sys.stdout, io.TextIOWrapper):
+    values = {option: getattr(options, option) for option in HYDRA_OPTIONS}
+    values["--info"] = options.info
+    values["--cfg"] = None if options.cfg == "job" else options.cfg
+    hydra_flags += [f"{option}={value}" for option, value in values.items() if value]
+    if options.multirun:
+        hydra_flags.append("--multirun")
+    overrides = [word for word in options.words if OVERRIDE.match(word) and not os.path.lexists(word)]
+    inputs = [word for word in options.words if word not in overrides]
+    line = CommandLine(overrides, inputs, options.output, options.cfg == "job", hydra_flags)
+    if isinstance(sys.stdout, io.TextIOWrapper) and not options.output and inputs:
         sys.stdout.reconfigure(encoding="utf-8", newline="")
-    import_module(f"torchcog.cli.{VERBS[verb].module}").run(input, output, settings)
-
-
-def _parser() -> Parser:
-    about = "Cognate sets and part-of-speech tags for languages without annotated data."
-    parser = Parser(prog="torchcog", description=about)
-    parser.add_argument("--version", action="version", version=version("torchcog"))
-    verbs = parser.add_subparsers(required=True, metavar="VERB", dest="verb")
-    for name, verb in VERBS.items():
-        layout = argparse.RawDescriptionHelpFormatter
-        own = verbs.add_parser(name, help=verb.summary, epilog=verb.settings, formatter_class=layout)
-        own.add_argument(
-            "input", metavar=verb.input_name, help=f"{verb.input}, or a registry name such as sample"
-        )
-        default = "" if verb.needs_output else " (default: standard output)"
-        own.add_argument("-o", "--output", required=verb.needs_output, help=verb.output + default)
-        own.add_argument("settings", nargs="*", default=[], metavar="key=value")
-    for name, summary in SCRIPTS.items():
-        verbs.add_parser(name, help=summary)
-    return parser
+    run_command(import_module(f"torchcog.cli.verbs.{verb}").COMMAND, line)
 
 
 @contextmanager
 def _messages_on_stderr() -> Iterator[None]:
-    log, handler = logging.getLogger("torchcog"), logging.StreamHandler()
-    level = log.level
-    log.addHandler(handler)
-    log.setLevel(logging.INFO)
+    levels = {log: log.level for log in map(logging.getLogger, LOGGERS)}
+    handler = logging.StreamHandler()
+    for log in levels:
+        log.addHandler(handler)
+        log.setLevel(logging.INFO)
     try:
         yield
     finally:
-        log.removeHandler(handler)
-        log.setLevel(level)
+        for log, level in levels.items():
+            log.removeHandler(handler)
+            log.setLevel(level)
 
 
 @contextmanager
 def _termination_as_interrupt() -> Iterator[None]:
-    """So that a scheduler's SIGTERM removes drafts, as Ctrl-C does."""
+    """Treat a scheduler's SIGTERM like Ctrl-C, so that half-written files are removed."""
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield

@@ -1,54 +1,63 @@
-"""What the settings mean that cognates and tagging share."""
+"""The settings that several commands share. A class's docstring is its heading in the help."""
 
-from dataclasses import fields
-from typing import TypeVar
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
 import torch
 
-from torchcog.cli.config import GIVEN, Settings
 from torchcog.core.device import check_device
-from torchcog.core.errors import UserError, check_integer
-from torchcog.core.model import Model
-
-Kind = TypeVar("Kind", bound=Model)
+from torchcog.core.settings import Settings, seed_setting, setting
 
 
-def check_hardware(settings: Settings) -> None:
-    check_device(settings["device"])
-    if settings["threads"] is not None:
-        check_integer("threads", settings["threads"], 1, 4096)
+@dataclass(frozen=True)
+class General(Settings):
+    """General"""
+
+    overwrite: bool = setting(
+        False, "Whether to replace an earlier run, or a file that torchcog did not write or that was edited"
+    )
+    seed: int = seed_setting()
+    device: str = setting(
+        "auto",
+        "Where to compute; auto takes a GPU for work of over 3 s on the CPU",
+        choices=("auto", "cpu", "cuda"),
+    )
+    threads: int | None = setting(None, "CPU threads; by default one for each core", low=1, high=4096)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_device(self.device)
+
+    def use_threads(self) -> None:
+        if self.threads is not None:
+            torch.set_num_threads(self.threads)
 
 
-def use_threads(threads: int | None) -> None:
-    if threads is not None:
-        torch.set_num_threads(threads)
+@dataclass(frozen=True)
+class Checkpoint(Settings):
+    """Using a trained model"""
+
+    checkpoint: str | Path | None = setting(
+        None, "A run's folder or model file, in place of the shipped weights or of learning from the text"
+    )
 
 
-def names_in(key: str, settings: Settings) -> list[str]:
-    """A config file may give a list of datasets where a command line gives one."""
-    if not settings[key]:
-        raise UserError(f"{key}: is empty; give a path or a registry name")
-    return list(map(str, settings[key] if isinstance(settings[key], list) else [settings[key]]))
+@dataclass(frozen=True)
+class Run(Settings):
+    """The run"""
+
+    data: str | Path | Sequence[str | Path] = setting(
+        "sample", "A registry name or a path, or a list of them"
+    )
+    out: str | Path = setting("runs/${now:%Y-%m-%d-%H%M%S-%f}", "The run's folder", commas_sweep="never")
+    report: str | None = setting(None, "Also write a table of the papers' kind")
 
 
-def own_settings(kind: type, settings: Settings) -> Settings:
-    return {field.name: settings[field.name] for field in fields(kind) if field.name in settings}
+@dataclass(frozen=True)
+class Evaluation(Settings):
+    """Scoring after training"""
 
-
-def with_settings(model: Kind, settings: Settings) -> Kind:
-    """A stored model, with the settings that the user gave in place of those that it was trained with."""
-    defaults = type(model)().settings
-    stored = model.settings
-    changes = {}
-    for key, value in own_settings(type(model), settings).items():
-        is_given = key in settings[GIVEN] or value != defaults[key]  # on the command line, or in a config
-        # A scoring setting is passed on even if it is the same, since a file that it names may have changed.
-        if is_given and (not model.needs_training(key) or value != stored[key]):
-            changes[key] = value
-    if model.learns:
-        changes.pop("seed", None)  # it is the command's here, not the training's
-    return model.changed(**changes)
-
-
-def describe_stored(model: Model, settings: Settings) -> str:
-    return f"model {model.name}, weights from {settings['checkpoint']} ({model.trained_on})"
+    eval: str | Path | Sequence[str | Path] | None = setting(
+        None, "What to score; by default data, if that has labels"
+    )

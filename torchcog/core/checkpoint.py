@@ -40,29 +40,40 @@ def save_checkpoint(path: str | Path, tensors: dict[str, Tensor], description: d
         draft.write_bytes(safetensors.torch.save(tensors, {HEADER_KEY: json.dumps(header)}))
 
 
-def load_checkpoint(path: str | Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
+def read_description(path: str | Path) -> dict[str, Any]:
+    """What a model file says of its model, read without its tensors and so not yet checked."""
     path = model_file(path)
     if not path.is_file():
         raise UserError(f"{path}: no such checkpoint; give the folder that train.py wrote")
-    damaged = UserError(f"{path}: the checkpoint is damaged or not torchcog's; copy it again or train anew")
     try:
         with safe_open(path, "pt") as file:
             description = json.loads(file.metadata()[HEADER_KEY])
-            tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
         is_newer = description["format_version"] > FORMAT_VERSION
-        is_intact = is_newer or description.pop("sha256") == _checksum(tensors, description)
     except (SafetensorError, AttributeError, KeyError, TypeError, ValueError) as error:
-        raise damaged from error
+        raise _damaged(path) from error
     if is_newer:
         raise UserError(f"{path}: written by a newer torchcog; upgrade to open it")
+    return description
+
+
+def load_checkpoint(path: str | Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
+    """The tensors and the description in a model file, once they are found to match its checksum."""
+    description = read_description(path)
+    path = model_file(path)
+    try:
+        with safe_open(path, "pt") as file:
+            tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
+        is_intact = description.pop("sha256") == _checksum(tensors, description)
+    except (SafetensorError, KeyError, TypeError, ValueError) as error:
+        raise _damaged(path) from error
     if not is_intact or not _has_saved_dtypes(tensors, description.pop("dtypes", None)):
-        raise damaged
+        raise _damaged(path)
     return tensors, description
 
 
 def prefixed(parts: Mapping[str, Mapping[str, Tensor]]) -> dict[str, Tensor]:
     """The tensors of several parts, for one file."""
-    return {f"{part}.{name}": x.clone() for part, own in parts.items() for name, x in own.items()}
+    return {f"{part}.{name}": x.clone() for part, state in parts.items() for name, x in state.items()}
 
 
 def part_of(tensors: dict[str, Tensor], part: str) -> dict[str, Tensor]:
@@ -75,6 +86,10 @@ def words_to_tensor(words: list[str]) -> Tensor:
 
 def words_from_tensor(tensor: Tensor) -> list[str]:
     return json.loads(tensor.numpy().tobytes())
+
+
+def _damaged(path: Path) -> UserError:
+    return UserError(f"{path}: the checkpoint is damaged or not torchcog's; copy it again or train anew")
 
 
 def _check_replaceable(path: Path) -> None:

@@ -12,7 +12,8 @@ from torchcog.core.catalogue import model_class, model_names
 from torchcog.core.errors import UserError
 from torchcog.core.settings import Settings, declared_settings
 
-TASKS = {"cognates": "cognates", "tagging": "running text", "downstream": "names or trees"}  # as in messages
+# The tasks, with what messages call their data.
+TASKS = {"cognates": "word lists", "tagging": "running text", "downstream": "names or trees"}
 
 _imported_models: dict[str, type["Model"]] = {}  # by name, so that the file of a user's own model opens too
 

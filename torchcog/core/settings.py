@@ -122,7 +122,7 @@ def declared_settings(owner: Any) -> dict[str, Setting]:
     return {
         member.name: replace(declarations[member.name], default=member.default, types=_types_in(member.type))
         for member in fields(owner)
-        if member.name in declarations
+        if member.name in declarations and member.init
     }
 
 
@@ -130,7 +130,7 @@ def as_list(names: str | Path | Sequence[str | Path] | None) -> list[str]:
     """The names in a setting that takes none, one or several."""
     if names is None:
         return []
-    return [str(names)] if isinstance(names, str | Path) else list(map(str, names))
+    return list(map(str, names)) if isinstance(names, list | tuple) else [str(names)]
 
 
 def _types_in(annotation: Any) -> tuple[Any, ...]:

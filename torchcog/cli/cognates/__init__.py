@@ -1,1 +1,0 @@
-"""The commands on word lists."""

@@ -1,1 +1,0 @@
-"""The commands of the name tagger and the parser."""

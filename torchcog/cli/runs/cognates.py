@@ -1,0 +1,196 @@
+"""train.py and evaluate.py for models of cognates."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+from torchcog.cli.config.job import Job, Plan
+from torchcog.cli.runs.folder import RunFolder
+from torchcog.cli.runs.journal import Scores
+from torchcog.cli.runs.results import Result, chosen_report, store_results
+from torchcog.cli.runs.wordlist_loader import WordListLoader
+from torchcog.cli.settings import General
+from torchcog.cli.wordlists import describe_model, trained_model
+from torchcog.cognates.clustering.cluster import cluster
+from torchcog.cognates.clustering.settings import ClusterSettings
+from torchcog.cognates.data.selection import Selection
+from torchcog.cognates.data.wordlist import WordList
+from torchcog.cognates.io.options import Reading
+from torchcog.cognates.models.adaptive.model import Adaptive, CodedLists
+from torchcog.cognates.models.base import CognateModel
+from torchcog.core.progress import log, progress_bar, some_of
+from torchcog.core.settings import Settings, setting
+from torchcog.core.threads import threaded_map
+from torchcog.report.papers.cognates import REPORTS, Scored
+
+
+@dataclass(frozen=True)
+class ScoredClustering(ClusterSettings):
+    """Finding cognate sets"""
+
+    keep: bool = field(default=False, init=False)  # kept sets would be scored against themselves
+
+
+@dataclass(frozen=True)
+class HeldOutFamilies(Settings):
+    """Fair scores for a model that learns from experts' sets"""
+
+    unseen: bool = setting(False, "Whether each list is scored with weights fitted without its family")
+
+
+SETTINGS = {
+    "train": (ScoredClustering, Reading, Selection, HeldOutFamilies),
+    "evaluate": (ScoredClustering, Reading),
+}
+
+
+@dataclass
+class Trial:
+    """A job with its place in the sweep, its model, and the lists to score by their names."""
+
+    number: int
+    job: Job
+    model: CognateModel
+    wordlists: dict[str, WordList]
+    held_out_models: dict[str, CognateModel] = field(default_factory=dict)  # fitted without a list's family
+
+
+def run(plan: Plan) -> float | None:
+    """Train or load each job's model, score it, and write the run's folder. Returns the first job's F."""
+    trains = plan.command == "train"
+    report = chosen_report(plan, REPORTS)
+    models = [job.new_model() if trains else trained_model(job) for job in plan.jobs]
+    folder = RunFolder(plan)
+    loader = WordListLoader()
+    trials = [
+        Trial(number, job, model, loader.scored_lists(job, needs_codes=not trains))
+        for number, (job, model) in enumerate(zip(plan.jobs, models, strict=True))
+    ]
+    with folder.working():
+        if trains:
+            _train(trials, loader, folder)
+        loader.announce()
+        for description in dict.fromkeys(describe_model(x.model, x.job) for x in trials if not trains):
+            log.info(description)
+        _warn_of_seen_data(trials)
+        scores = _score_all(trials, folder)
+        scored_lists = [
+            Scored(name, trial.wordlists[name], trial.model, measures["f"])
+            for trial, by_list in zip(trials, scores, strict=True)
+            for name, measures in by_list.items()
+        ]
+        results = list(map(_result, trials, scores))
+        return store_results(results, folder, report and partial(report, scored_lists), "cognate sets")
+
+
+def _train(trials: list[Trial], loader: WordListLoader, folder: RunFolder) -> None:
+    """Fit the models that the journal lacks, in one batch for all that learn from the same examples."""
+    batches = defaultdict(list)
+    for trial in trials:
+        job = trial.job
+        if folder.journal.has(trial.number):
+            trial.model = type(trial.model).load(folder.journal.folder(trial.number))
+        elif trial.model.learns and not trial.model.trained_on:
+            general = job.settings(General)
+            examples = (trial.model.examples, *job.names("data"), job.settings(Reading), job.settings(Selection))
+            batches[examples, general.threads, general.device].append(trial)
+    for batch in batches.values():
+        for trained in _train_batch(batch, loader):
+            if folder.is_sweep:  # so that they are finished if a later training is stopped
+                _score_all(trained, folder)
+
+
+def _train_batch(trials: list[Trial], loader: WordListLoader) -> Iterator[list[Trial]]:
+    """Draw the examples once, and fit the models of each class together. Yields each class's trials."""
+    job = trials[0].job
+    general = job.settings(General)
+    general.use_threads()
+    source = " and ".join(job.names("data"))
+    data = loader.read("data", job).values()
+    examples = trials[0].model.examples(data, source, job.settings(Selection), general.device)
+    loader.announce()
+    if isinstance(examples, CodedLists):
+        yield from _train_on_codes(trials, examples)
+        return
+    for model_class in dict.fromkeys(type(trial.model) for trial in trials):
+        alike = [trial for trial in trials if type(trial.model) is model_class]
+        how_many = f" with {len(alike)} settings" if len(alike) > 1 else ""
+        log.info(f"training {model_class.name}{how_many} on {examples.size}")
+        model_class.fit_together([trial.model for trial in alike], examples, general.device)
+        yield alike
+
+
+def _train_on_codes(trials: list[Trial], coded: CodedLists) -> Iterator[list[Trial]]:
+    """Fit one model for all trials with the same settings, and with `unseen` one without each family."""
+    by_model = defaultdict(list)
+    for trial in trials:
+        by_model[repr(trial.model)].append(trial)
+    for alike in by_model.values():
+        model = replace(alike[0].model)
+        assert isinstance(model, Adaptive)
+        holding_out = [trial for trial in alike if trial.job.settings(HeldOutFamilies).unseen]
+        scored = [wordlist for trial in holding_out for wordlist in trial.wordlists.values()]
+        log.info(f"training {model.name} on {coded.size}{', and without each family' if scored else ''}")
+        held_out_models = model.fit_with_stand_ins(coded, scored)
+        for trial in alike:
+            trial.model = model
+        for trial in holding_out:
+            trial.held_out_models = {name: held_out_models[words] for name, words in trial.wordlists.items()}
+        yield alike
+
+
+def _score_all(trials: list[Trial], folder: RunFolder) -> list[Scores]:
+    """Each trial's scores. A sweep's journal gets them as they come, and has those from before."""
+
+    def scores_of(trial: Trial) -> Scores:
+        if folder.journal.has(trial.number):
+            return folder.journal.scores(trial.number)
+        scores = _score(trial)
+        folder.finish(trial.number, trial.model, scores)
+        return scores
+
+    all_scores = []
+    with progress_bar("scoring", len(trials), "jobs") as bar:
+        for general, alike in groupby(trials, lambda trial: replace(trial.job.settings(General), seed=0)):
+            general.use_threads()
+            for scores in threaded_map(scores_of, alike):
+                all_scores.append(scores)
+                bar.update()
+    return all_scores
+
+
+def _score(trial: Trial) -> Scores:
+    clustering = trial.job.settings(ScoredClustering)
+    options: dict[str, Any] = asdict(clustering) | {"partial": bool(clustering.partial)}
+    device = trial.job.settings(General).device
+
+    def b_cubed_of(name: str) -> dict[str, float]:
+        model = trial.held_out_models.get(name, trial.model)
+        sets = cluster(trial.wordlists[name], model, **options, device=device)
+        return (sets.parts.sets if sets.parts else sets).score()._asdict()
+
+    return dict(zip(trial.wordlists, threaded_map(b_cubed_of, trial.wordlists), strict=True))
+
+
+def _warn_of_seen_data(trials: list[Trial]) -> None:
+    seen = dict.fromkeys(
+        name
+        for trial in trials
+        for name, wordlist in trial.wordlists.items()
+        if not trial.job.settings(HeldOutFamilies).unseen and trial.model.has_seen(wordlist)
+    )
+    if seen:
+        log.warning(
+            f"the weights were fitted on the cognate sets of {some_of(seen, 20)} in some edition, "
+            "so these scores are too high; train.py experiment=leave_family_out gives fair ones"
+        )
+
+
+def _result(trial: Trial, scores: Scores) -> Result:
+    clustering = trial.job.settings(ScoredClustering)
+    partitioner = trial.model.partitioner(clustering.partition, clustering.threshold, clustering.seed)
+    resolved = {"partition": partitioner.method, "threshold": partitioner.threshold}
+    return Result(trial.job.values(trial.model) | resolved, scores, trial.model.save)
