@@ -197,8 +197,7 @@ def test_a_tiny_text_is_warned_of_unless_there_is_a_corpus(model, cases, caplog)
 
 def use_blocks_of(n_words, monkeypatch):
     """As if the vocabulary were large."""
-    for module in (network_inputs, neighbour_graphs):
-        monkeypatch.setattr(module, "WORDS_PER_BLOCK", n_words)
+    monkeypatch.setattr(neighbour_graphs, "WORDS_PER_BLOCK", n_words)
     for module in (members, neighbour_graphs):
         monkeypatch.setattr(module, "MAX_CACHED_WORDS", n_words)
 

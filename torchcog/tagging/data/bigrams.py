@@ -74,7 +74,7 @@ def count_bigrams(blocks: Iterable[Sequences], n_symbols: int) -> csr_array:
     return table
 
 
-def renumbered(block: Sequences) -> tuple[np.ndarray, Sequences]:
+def used_symbols(block: Sequences) -> tuple[np.ndarray, Sequences]:
     """The symbols that occur in the sequences, and the same sequences as indices into those symbols."""
     symbols = block.symbols.numpy()
     occurs = np.bincount(symbols) > 0

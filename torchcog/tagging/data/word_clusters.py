@@ -11,7 +11,7 @@ from torch import Tensor
 
 from torchcog.core.numbering import number
 from torchcog.dp import Sequences, hmm
-from torchcog.tagging.data.bigrams import bigram_hmm, normalised, renumbered
+from torchcog.tagging.data.bigrams import bigram_hmm, normalised, used_symbols
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.shapes import shape_of
 
@@ -51,7 +51,7 @@ class WordClusters:
         sizes = self.counts @ self.membership
 
         def decoded(block: Sequences) -> Tensor:
-            used, sentences = renumbered(block)
+            used, sentences = used_symbols(block)
             entries = membership[used].tocoo()
             weights = entries.data / sizes[entries.col]  # P(word | cluster) / P(word)
             coordinates = torch.tensor(np.array(entries.coords))

@@ -13,7 +13,7 @@ from torchcog.core.errors import UserError
 from torchcog.core.progress import log
 from torchcog.core.settings import as_list, setting
 from torchcog.dp import HMM, hmm
-from torchcog.tagging.data.bigrams import renumbered
+from torchcog.tagging.data.bigrams import used_symbols
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.tagged_text import TaggedText
 from torchcog.tagging.io.datasets import Text, as_corpus
@@ -138,7 +138,7 @@ def viterbi_tags(model: HMM, corpus: Corpus, symbols: np.ndarray) -> tuple[np.nd
     confidences = np.empty(len(symbols), np.float32)
     start = 0
     for block in corpus.blocks(symbols):
-        used, sentences = renumbered(block)  # so that memory does not grow with the vocabulary
+        used, sentences = used_symbols(block)  # so that memory does not grow with the vocabulary
         block_model = model._replace(emissions=model.emissions[used])
         path = hmm.viterbi(block_model, sentences)
         tokens = slice(start, start + len(path))

@@ -68,6 +68,7 @@ class CipherTagger(Tagger):
             self.parents_to_learn(corpus, lang)
 
     def learn(self, corpus: Corpus, lang: str | None, device: str) -> None:
+        """Cluster the words, and decipher a sample of the text under each parent's order of tags."""
         parents = self.parents_to_learn(corpus, lang)
         counts = {parent.name: parent.counts for parent in parents}
         log.info(f"model {self.name}, learning from the input, with the tag order of {', '.join(counts)}")
@@ -99,6 +100,7 @@ class CipherTagger(Tagger):
     def predict(
         self, corpus: Corpus, clusters: np.ndarray, parents: Sequence[str] | None = None
     ) -> tuple[np.ndarray, np.ndarray]:
+        """The tags [token] and confidences [token] of `tag`, from the `clusters` [token] of a corpus."""
         used = [self.parent_names.index(name) for name in parents or self.parents_to_use()]
         table = self.tables[used].cpu().float().mean(0).clamp(min=MIN_EMISSION)
         model = bigram_hmm(self.tag_counts[used].cpu().sum(0), self.smoothing, table)

@@ -10,7 +10,7 @@ from torchcog.core.checkpoint import load_checkpoint, part_of
 from torchcog.core.errors import UserError
 from torchcog.data.registry import HERE
 from torchcog.tagging.models.transfer.members import Members
-from torchcog.tagging.models.transfer.text_statistics import ClusterSettings
+from torchcog.tagging.models.transfer.text_statistics import ClusteringSettings
 
 SHIPPED_ORDINARY = HERE / "weights" / "transfer.safetensors"
 SHIPPED_SHORT = HERE / "weights" / "transfer_short.safetensors"
@@ -24,7 +24,7 @@ class Ensemble(NamedTuple):
 
     ordinary: Members
     short: Members  # fitted on short texts; the runs of earlier releases have none
-    clustering: ClusterSettings | None = None  # that of a run's training, if it is recorded
+    clustering: ClusteringSettings | None = None  # that of a run's training, if it is recorded
 
     @classmethod
     def shipped(cls) -> Self:
@@ -47,7 +47,7 @@ class Ensemble(NamedTuple):
         return cls(
             Members.from_tensors(tensors, header["members"]),
             Members.from_tensors(part_of(tensors, "short"), header.get("short_members", [])),
-            ClusterSettings(**header["clustering"]) if header.get("clustering") else None,
+            ClusteringSettings(**header["clustering"]) if header.get("clustering") else None,
         )
 
     def metadata(self) -> dict[str, Any]:

@@ -35,7 +35,7 @@ from torchcog.tagging.models.transfer.parents import EnsembleSettings, fit_ensem
 from torchcog.tagging.models.transfer.questions import worth_asking, write_question_file
 from torchcog.tagging.models.transfer.text_statistics import (
     DEFAULT_CLUSTERING,
-    ClusterSettings,
+    ClusteringSettings,
     TextStatistics,
     check_vocabulary,
 )
@@ -112,6 +112,7 @@ class Transfer(Tagger):
             self._usable_stored_ensemble(lang)
 
     def learn(self, corpus: Corpus, lang: str | None, device: str) -> None:
+        """Measure the text, and guess the tags of its words: without hints, and again with any that apply."""
         check_vocabulary(corpus)
         hints = self.kept_hints = self._read_hints()
         ensemble = self._fit_ensemble(corpus, lang) if self._fits_networks() else self._adopt_ensemble(lang)
@@ -232,8 +233,8 @@ class Transfer(Tagger):
         """Whether the settings ask for new networks, rather than the shipped ones or those of `weights`."""
         return as_list(self.parents) != ["default"] or self.unseen == "family" or bool(self.without)
 
-    def _clustering(self) -> ClusterSettings:
-        return ClusterSettings(self.clusterer, self.clusters, self.rare)
+    def _clustering(self) -> ClusteringSettings:
+        return ClusteringSettings(self.clusterer, self.clusters, self.rare)
 
     def _fit_ensemble(self, corpus: Corpus, lang: str | None) -> Ensemble:
         """Fit new networks on the parents that may be used for this text, and keep them."""

@@ -161,6 +161,13 @@ class GroupGraph(NamedTuple):
         return means
 
 
+def means_by_block(graph: AdjacencyGraph | GroupGraph, values: ndarray) -> BlockMeans:
+    """`graph.block_means`, except that a vocabulary of one block is quicker done whole."""
+    if len(values) > WORDS_PER_BLOCK:
+        return graph.block_means(values)
+    return lambda words: graph.mean(values)[words]
+
+
 def _with_data(matrix: csr_array, data: ndarray) -> csr_array:
     """A matrix with entries in the same places, but with other values."""
     return csr_array((data, matrix.indices, matrix.indptr), matrix.shape)

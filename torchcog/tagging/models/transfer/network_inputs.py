@@ -6,12 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import float16, float32, ndarray
 
-from torchcog.tagging.models.transfer.neighbour_graphs import (
-    WORDS_PER_BLOCK,
-    AdjacencyGraph,
-    BlockMeans,
-    GroupGraph,
-)
+from torchcog.tagging.models.transfer.neighbour_graphs import GroupGraph, means_by_block
 from torchcog.tagging.models.transfer.text_statistics import PROPAGATED, TextStatistics
 
 BlockFeatures = Callable[[slice], ndarray]  # from a block of words to their features [word, feature]
@@ -35,7 +30,7 @@ def static_features(statistics: TextStatistics, without: Collection[str]) -> Blo
     They are in half precision, since training keeps them for a million words.
     """
     means = {
-        group: [_block_means(graph, statistics.propagated) for graph in graphs[:PROPAGATING_GRAPHS]]
+        group: [means_by_block(graph, statistics.propagated) for graph in graphs[:PROPAGATING_GRAPHS]]
         for group, graphs in statistics.graphs.items()
     }
 
@@ -58,7 +53,7 @@ def tag_features(statistics: TextStatistics, guesses: ndarray, without: Collecti
     """
     tag_shares, tag_pmi = _tag_order(statistics, guesses)
     graphs = statistics.graphs
-    means = [(group, _block_means(graph, guesses)) for group in graphs for graph in graphs[group]]
+    means = [(group, means_by_block(graph, guesses)) for group in graphs for graph in graphs[group]]
 
     def features(words: slice) -> ndarray:
         probabilities = [("word", guesses[words]), *((group, mean(words)) for group, mean in means)]
@@ -84,13 +79,6 @@ def _masked(columns: list[Columns], without: Collection[str], dtype: type) -> nd
     ]
     features[:, is_masked] = 0
     return features
-
-
-def _block_means(graph: AdjacencyGraph | GroupGraph, values: ndarray) -> BlockMeans:
-    """`graph.block_means`, except that a vocabulary of one block is quicker done whole."""
-    if len(values) > WORDS_PER_BLOCK:
-        return graph.block_means(values)
-    return lambda words: graph.mean(values)[words]
 
 
 def _tag_order(statistics: TextStatistics, guesses: ndarray) -> tuple[ndarray, ndarray]:

@@ -14,7 +14,7 @@ from torchcog.tagging.models.parents import shipped_counts, source_credits
 from torchcog.tagging.models.transfer.ensemble import SHIPPED_ORDINARY, SHIPPED_SHORT, Ensemble
 from torchcog.tagging.models.transfer.members import Members
 from torchcog.tagging.models.transfer.parent_corpora import expand_parents, language_of_parent, parent_corpus
-from torchcog.tagging.models.transfer.text_statistics import DEFAULT_CLUSTERING, ClusterSettings
+from torchcog.tagging.models.transfer.text_statistics import DEFAULT_CLUSTERING, ClusteringSettings
 from torchcog.tagging.models.transfer.training import (
     ORDINARY_TEXTS,
     SHORT_TEXTS,
@@ -36,7 +36,7 @@ class EnsembleSettings(NamedTuple):
     steps: int
     without: tuple[str, ...]
     seed: int
-    clustering: ClusterSettings
+    clustering: ClusteringSettings
 
 
 def fit_ensemble(settings: EnsembleSettings) -> Ensemble:
@@ -64,7 +64,7 @@ _cached_ensemble = lru_cache(16)(_new_ensemble)  # with unseen=family, the langu
 
 
 def texts_of_parents(
-    names: Sequence[str], recipe: Recipe, clustering: ClusterSettings = DEFAULT_CLUSTERING, seed: int = 0
+    names: Sequence[str], recipe: Recipe, clustering: ClusteringSettings = DEFAULT_CLUSTERING, seed: int = 0
 ) -> dict[str, list[TrainingText]]:
     """The training texts of each parent. Those of shipped languages do not change, so they are cached."""
     texts = {}

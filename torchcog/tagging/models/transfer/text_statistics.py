@@ -29,7 +29,7 @@ PROPAGATED = {
 }
 
 
-class ClusterSettings(NamedTuple):
+class ClusteringSettings(NamedTuple):
     """The settings of the same names. Networks work best with those that they were fitted with."""
 
     clusterer: str = "exchange"
@@ -37,7 +37,7 @@ class ClusterSettings(NamedTuple):
     rare: int = 0
 
 
-DEFAULT_CLUSTERING = ClusterSettings()
+DEFAULT_CLUSTERING = ClusteringSettings()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,7 +55,7 @@ class TextStatistics:
     def of(
         cls,
         corpus: Corpus,
-        clustering: ClusterSettings = DEFAULT_CLUSTERING,
+        clustering: ClusteringSettings = DEFAULT_CLUSTERING,
         seed: int = 0,
         keeps_case: Callable[[str], bool] = lambda word: False,
     ) -> Self:

@@ -16,7 +16,7 @@ from torchcog.tagging.data.tags import TAGS, UNTAGGED
 from torchcog.tagging.models.transfer.members import Members
 from torchcog.tagging.models.transfer.network import TagNetworks, fit_tag_network
 from torchcog.tagging.models.transfer.network_inputs import FEATURE_GROUPS, static_features, tag_features
-from torchcog.tagging.models.transfer.text_statistics import ClusterSettings, TextStatistics
+from torchcog.tagging.models.transfer.text_statistics import ClusteringSettings, TextStatistics
 from torchcog.tagging.models.transfer.variants import ORDINARY_VARIANTS, SHORT_VARIANTS, Variant, variants_of
 
 ABLATIONS = (*FEATURE_GROUPS, "rounds", "variants")  # the values of `without=`
@@ -63,7 +63,7 @@ def count_word_tags(statistics: TextStatistics, corpus: Corpus) -> ndarray:
 
 
 def training_texts(
-    name: str, corpus: Corpus, variants: Sequence[Variant], clustering: ClusterSettings, seed: int
+    name: str, corpus: Corpus, variants: Sequence[Variant], clustering: ClusteringSettings, seed: int
 ) -> list[TrainingText]:
     """Make and measure the variants of one parent's corpus. Those with no tagged token are left out.
 
