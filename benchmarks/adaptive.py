@@ -17,7 +17,7 @@ Models = dict[WordList, Adaptive]
 
 
 def without_family(scored: Iterable[WordList]) -> Models:
-    return Adaptive().fit_with_stand_ins(CodedLists(list(read_data("cleaned").values()), "cleaned"), scored)
+    return Adaptive().fit_with_held_out(CodedLists(list(read_data("cleaned").values()), "cleaned"), scored)
 
 
 def word_f(wordlist: WordList, ids: np.ndarray) -> np.ndarray:

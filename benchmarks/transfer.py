@@ -9,7 +9,7 @@ import torch
 
 from torchcog import TAGS, Corpus, Transfer
 from torchcog.core.threads import threaded_map
-from torchcog.data.registry import members_of
+from torchcog.data.registry import registry_files
 from torchcog.tagging.data.tags import UNTAGGED
 from torchcog.tagging.io.datasets import read_parts
 from torchcog.tagging.models.rules import possible_tags
@@ -29,7 +29,7 @@ class Language:
     """A language of `ud`: all its `text`, which starts with the `eval` file, the part that is `scored`."""
 
     def __init__(self, code: str) -> None:
-        files = zip(members_of(f"ud/{code}"), read_parts(f"ud/{code}"), strict=True)
+        files = zip(registry_files(f"ud/{code}"), read_parts(f"ud/{code}"), strict=True)
         parts = [part for _, part in sorted(files, key=lambda file: file[0].role != "eval")]
         self.code = code
         self.text = Corpus.join(parts)
@@ -109,7 +109,9 @@ def print_ablations(languages: list[Language]) -> None:
 
 
 def run() -> None:
-    languages = list(map(Language, dict.fromkeys(source.name.split("/")[1] for source in members_of("ud"))))
+    languages = list(
+        map(Language, dict.fromkeys(source.name.split("/")[1] for source in registry_files("ud")))
+    )
     large = [language for language in languages if len(language.text.tokens) >= SIZES[-1]]
     print(
         f"\nAccuracy on the first {SIZES[0]:,} tokens of", *(x.code for x in large), "with", *SIZES, "tokens"

@@ -2,18 +2,18 @@
 
 import torch
 
-from torchcog.downstream.embeddings.muse import Monolingual
+from torchcog.downstream.embeddings.muse import MonolingualVectors
 from torchcog.downstream.embeddings.parallel import public_parallel, read_parallel
 from torchcog.downstream.embeddings.rotation import csls, find_rotation, procrustes
 from torchcog.downstream.embeddings.word_alignment import link_counts
 from torchcog.downstream.parsing.model import SHAPES
-from torchcog.downstream.parsing.parents import DEFAULT
+from torchcog.downstream.parsing.parents import DEFAULT_PARENTS
 from torchcog.tagging.io.datasets import public_corpus
 
 MIN_LINKS, N_CANDIDATES = 3, 5000
 
 
-def dictionary(lang: str, own: Monolingual, english: Monolingual) -> torch.Tensor:
+def dictionary(lang: str, own: MonolingualVectors, english: MonolingualVectors) -> torch.Tensor:
     """[pair, side] Differently spelled words that word alignment links several times in PUD."""
     parallel = read_parallel(*public_parallel(lang))
     links = link_counts(parallel.other, parallel.english).toarray()
@@ -35,9 +35,11 @@ def precision(source: torch.Tensor, target: torch.Tensor, pairs: torch.Tensor) -
 
 def run() -> None:
     print("\nPrecision at 1, in percent: words scored, muse, with the other half of the dictionary")
-    english, *others = (Monolingual.of(public_corpus(f"ud/{x}"), *SHAPES["small"][:2]) for x in DEFAULT)
-    for lang, own in zip(DEFAULT[1:], others, strict=True):
-        pairs, source, target = dictionary(lang, own, english), own.of_words, english.of_words
+    english, *others = (
+        MonolingualVectors.of(public_corpus(f"ud/{x}"), *SHAPES["small"][:2]) for x in DEFAULT_PARENTS
+    )
+    for lang, own in zip(DEFAULT_PARENTS[1:], others, strict=True):
+        pairs, source, target = dictionary(lang, own, english), own.word_vectors, english.word_vectors
         given, scored = pairs[::2], pairs[1::2]
         rotations = find_rotation(source, target), procrustes(source[given[:, 0]], target[given[:, 1]])
         print(

@@ -11,7 +11,7 @@ from toy_texts import as_columns, toy_labelled, toy_trees
 
 import torchcog
 from torchcog.cli.main import main
-from torchcog.data.registry import HERE
+from torchcog.data.registry import DATA_FOLDER
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -38,7 +38,7 @@ def blocks(page, language):
 @pytest.fixture
 def users_files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    shutil.copy(HERE / "sample.tsv", "words.tsv")
+    shutil.copy(DATA_FOLDER / "sample.tsv", "words.tsv")
     torchcog.read_cognates("sample").write("words.xlsx")
     story = "\n".join(map(" ".join, torchcog.read_corpus("sample")))
     Path("corpus").mkdir()

@@ -84,7 +84,7 @@ def test_a_stored_tagger_is_taken_as_it_is(run, treebanks, write):
 def test_a_text_without_trees_trains_a_parser(run, treebanks, toy):
     toy()
     assert "nothing is scored" in run(f"{PARSER} data=toy.txt steps=2 out=run").err
-    assert torchcog.Parser.load("run").own_tagger.name == "transfer"
+    assert torchcog.Parser.load("run").pos_tagger.name == "transfer"
 
 
 def test_a_sweep_shares_networks_and_reports(run, treebanks):

@@ -16,7 +16,7 @@ from torchcog.downstream.names.network import NameNetwork
 
 SWEEPS = {
     "cognates": ("train -m m=8,16,32 threads=1", cognates, "_score"),
-    "trainings": ("train -m model=adaptive steps=1,2,3", Adaptive, "fit_with_stand_ins"),
+    "trainings": ("train -m model=adaptive steps=1,2,3", Adaptive, "fit_with_held_out"),
     "tags": ("train -m model=clusters clusters=4,5,6", Clusters, "fit"),
     "names": ("train -m model=name_tagger data=names.txt tags=none steps=3 seed=0,1,2", NameTagger, "fit"),
 }

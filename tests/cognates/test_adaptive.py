@@ -9,9 +9,9 @@ import torch
 from torchcog import Adaptive, UserError, b_cubed, cluster, read_cognates, read_wordlist
 from torchcog.cognates.io.datasets import read_data
 from torchcog.cognates.models.adaptive import regularity
-from torchcog.cognates.models.adaptive.block import MAX_SYNONYMS, divide
+from torchcog.cognates.models.adaptive.block import Block
+from torchcog.cognates.models.adaptive.dividing import MAX_SYNONYMS, divide_into_blocks
 from torchcog.cognates.models.adaptive.pair_features import FEATURE_GROUPS, pair_features
-from torchcog.cognates.models.adaptive.pairing import Block
 from torchcog.cognates.models.adaptive.vocabulary import Vocabulary
 
 HEADER = "DOCULECT|CONCEPT|IPA|COGID"
@@ -112,13 +112,13 @@ def test_relatives_share_a_block_and_no_block_is_too_large(table):
     wordlist = table(HEADER, *family("A"), *family("B"), *family("C"))
     words = vocabulary(wordlist)
     assert (
-        sorted(sorted(set(words.doculects[members])) for members in divide(words, 5))
+        sorted(sorted(set(words.doculects[members])) for members in divide_into_blocks(words, 5))
         == np.arange(12).reshape(3, 4).tolist()
     )
     synonyms = vocabulary(
         table(HEADER, *(row.replace(f"|c{n}|", "|x|") for n, row in enumerate(family("A", 1))))
     )
-    assert max(map(len, divide(synonyms, 2))) == 2 * MAX_SYNONYMS
+    assert max(map(len, divide_into_blocks(synonyms, 2))) == 2 * MAX_SYNONYMS
 
 
 @pytest.mark.parametrize("keep", [False, True])
@@ -176,7 +176,7 @@ def test_fitting_is_repeatable_and_remembers_its_lists(table, tmp_path):
     torch.testing.assert_close(Adaptive.load(tmp_path).state_dict(), again.state_dict(), rtol=0, atol=0)
     other = table(HEADER, *family(seed=1))
     assert cluster(other, model).score().f > 0.95
-    assert (model.has_seen(table(HEADER, *family()[:50])), model.has_seen(other)) == (True, False)
+    assert (model.was_fitted_on(table(HEADER, *family()[:50])), model.was_fitted_on(other)) == (True, False)
 
 
 def test_expert_codes_help_with_the_other_concepts(real_data):
@@ -192,6 +192,8 @@ def test_expert_codes_help_with_the_other_concepts(real_data):
 def test_the_shipped_weights_know_what_they_were_fitted_on(real_data):
     model = Adaptive.load()
     assert all(
-        model.has_seen(wordlist) for name in ("cleaned", "table2") for wordlist in read_data(name).values()
+        model.was_fitted_on(wordlist)
+        for name in ("cleaned", "table2")
+        for wordlist in read_data(name).values()
     )
-    assert not any(map(model.has_seen, read_data("cldf").values()))
+    assert not any(map(model.was_fitted_on, read_data("cldf").values()))

@@ -6,7 +6,7 @@ import torch
 
 import torchcog
 from torchcog import b_cubed, cluster
-from torchcog.cognates.clustering.partitioner import METHODS
+from torchcog.cognates.clustering.partitioner import PARTITION_METHODS
 from torchcog.core.catalogue import model_class, model_names
 from torchcog.data.registry import locate
 
@@ -24,14 +24,14 @@ def test_words_without_a_gold_set_are_not_scored_and_uncoded_words_are_alone(tab
     assert cluster(table(HEADER + "|COGID", *rows)).score() == pytest.approx((1, 2 / 3, 0.8))
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", PARTITION_METHODS)
 @pytest.mark.parametrize("model", model_names("cognates"))
 def test_ids_count_from_one_and_never_cross_concepts(table, model, method):
     rows = "A|eye|mata", "A|two|mata", "B|eye|ʃiŋ", "B|eye|mada", "C|two|mata", "D|eye|%mata", "E|eye|%mata"
     assert cluster(table(HEADER, *rows), model, partition=method).ids.tolist() == [1, 2, 3, 1, 2, 4, 4]
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", PARTITION_METHODS)
 def test_a_distance_at_the_threshold_links(table, method):
     wordlist = table(HEADER, "A|x|matak", "B|x|matiŋ")
     assert [cluster(wordlist, "ldn", threshold=t, partition=method).ids.max() for t in (0.39, 0.4)] == [2, 1]

@@ -7,7 +7,7 @@ import torch
 
 import torchcog
 from torchcog import LexStat, UserError, cluster, dp
-from torchcog.cognates.data.lexicon import Lexicon, nth_pairs
+from torchcog.cognates.data.doculect_words import DoculectWords, nth_pairs
 from torchcog.cognates.data.sounds import sca
 from torchcog.cognates.models.lexstat import family
 from torchcog.dp import cpu
@@ -110,7 +110,7 @@ def test_bare_words_get_a_message():
 
 
 def test_a_lexicon_lists_synonyms_and_even_shuffles():
-    lexicon = Lexicon.of(np.array([7, 3, 7, 3, 3, 7, 7]), np.array([1, 1, 2, 0, 1, 1, 5]))
+    lexicon = DoculectWords.of(np.array([7, 3, 7, 3, 3, 7, 7]), np.array([1, 1, 2, 0, 1, 1, 5]))
     indices, batches = lexicon.synonyms(np.array([[0, 1], [1, 1]]))
     assert indices[batches == 0].tolist() == [[1, 0], [1, 5], [4, 0], [4, 5]]
     assert len(indices) == 4 + 6

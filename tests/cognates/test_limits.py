@@ -12,7 +12,7 @@ import torch
 from torchcog import Adaptive, UserError, cluster, cognate_graph
 from torchcog.cognates.clustering import limits
 from torchcog.cognates.clustering.graphs import Graphs
-from torchcog.cognates.models.adaptive import block
+from torchcog.cognates.models.adaptive import dividing
 from torchcog.cognates.models.adaptive.budget import MemoryBudget
 from torchcog.cognates.models.adaptive.joining import join_sets
 from torchcog.cognates.models.adaptive.vocabulary import Vocabulary
@@ -50,10 +50,10 @@ def test_a_concept_over_the_limit_is_refused(table):
 
 def test_no_tree_has_more_leaves_than_fit(concept, monkeypatch):
     sizes = []
-    distances = block._cosine_distances
-    monkeypatch.setattr(block, "MAX_LEAVES", 40)
-    monkeypatch.setattr(block, "_cosine_distances", lambda x: sizes.append(len(x)) or distances(x))
-    blocks = block.divide(vocabulary(concept(100)), 10)
+    distances = dividing._cosine_distances
+    monkeypatch.setattr(dividing, "MAX_LEAVES", 40)
+    monkeypatch.setattr(dividing, "_cosine_distances", lambda x: sizes.append(len(x)) or distances(x))
+    blocks = dividing.divide_into_blocks(vocabulary(concept(100)), 10)
     assert sizes == [34, 33, 33]
     assert sorted(np.concatenate(blocks)) == list(range(100))
     assert max(map(len, blocks)) <= 10
@@ -62,15 +62,15 @@ def test_no_tree_has_more_leaves_than_fit(concept, monkeypatch):
 def test_cosine_distances_match_scipy(monkeypatch):
     from scipy.spatial.distance import pdist
 
-    monkeypatch.setattr(block, "ROWS_PER_PRODUCT", 4)
+    monkeypatch.setattr(dividing, "ROWS_PER_PRODUCT", 4)
     vectors = np.random.default_rng(0).integers(-3, 4, (10, 20)).astype(np.float32)
-    assert block._cosine_distances(vectors) == pytest.approx(pdist(vectors, "cosine"), abs=1e-6)
+    assert dividing._cosine_distances(vectors) == pytest.approx(pdist(vectors, "cosine"), abs=1e-6)
 
 
 def test_a_block_of_long_words_is_halved_until_it_fits(concept, monkeypatch):
-    monkeypatch.setattr(block, "MAX_BYTES", 2_000_000)
-    assert list(map(len, block.divide(vocabulary(concept(100))))) == [100]
-    assert list(map(len, block.divide(vocabulary(concept(100, "mata" * 10))))) == [25] * 4
+    monkeypatch.setattr(dividing, "MAX_BYTES", 2_000_000)
+    assert list(map(len, dividing.divide_into_blocks(vocabulary(concept(100))))) == [100]
+    assert list(map(len, dividing.divide_into_blocks(vocabulary(concept(100, "mata" * 10))))) == [25] * 4
 
 
 def test_joining_holds_only_a_part_of_the_links(concept, monkeypatch):

@@ -104,7 +104,7 @@ def test_a_model_is_a_real_module(sample, tmp_path, name):
             cluster(sample, fresh)
     fresh.load_state_dict(state)
     fresh.check_trained()
-    assert fresh.has_seen(sample) == model.has_seen(sample)
+    assert fresh.was_fitted_on(sample) == model.was_fitted_on(sample)
     model.save(tmp_path)
     loaded = torchcog.load_model(checkpoint=tmp_path)
     for twin in (fresh, loaded, copy.deepcopy(model), pickle.loads(pickle.dumps(model))):

@@ -6,7 +6,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
 from torchcog.cognates.clustering.graphs import Graphs
-from torchcog.cognates.clustering.partitioner import METHODS, Partitioner
+from torchcog.cognates.clustering.partitioner import PARTITION_METHODS, Partitioner
 
 
 def random_graph(n_nodes, seed, max_distance=0.5, max_copies=3):
@@ -89,7 +89,7 @@ def test_components_agree_with_networkx():
     assert as_sets(Partitioner("components")(graph)) == set(map(frozenset, expected))
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", PARTITION_METHODS)
 def test_a_graph_is_cut_the_same_among_others_as_alone(method):
     partitioner = Partitioner(method)
     graphs = [random_graph(n, n, partitioner.max_distance) for n in (40, 1, 90, 2)]

@@ -4,7 +4,7 @@ from linse.annotate import prosody, soundclass
 
 import torchcog
 from torchcog.cognates.data.sounds import phones, sca
-from torchcog.cognates.data.sounds.features import features
+from torchcog.cognates.data.sounds.articulation import articulatory_features
 from torchcog.cognates.data.sounds.phones import LETTERS
 
 
@@ -37,7 +37,7 @@ def test_a_word_in_classes_is_a_word_in_phones():
 
 
 def test_every_letter_but_the_tones_has_a_place_and_a_manner():
-    values, n_sounds = features(), len(LETTERS) - len(phones.TONES)
+    values, n_sounds = articulatory_features(), len(LETTERS) - len(phones.TONES)
     assert (values["place"][: len(LETTERS)] > 0).tolist() == [True] * n_sounds + [False] * len(phones.TONES)
     assert ((values["manner"] >= 0.6) != (values["syllabic"] > 0))[:n_sounds].all()
 
@@ -48,7 +48,10 @@ def test_the_consonants_have_the_features_that_nltk_gives_them():
     for letter in "pbtdkgqɢʔmnŋɲlfvszθðxɣχhjʈɖɳ":
         for name in ("place", "voice", "nasal", "lateral", "syllabic", "retroflex"):
             theirs = aline.similarity_matrix[aline.feature_matrix[letter][name]]
-            assert float(features()[name][LETTERS.index(letter)]) == pytest.approx(theirs), (letter, name)
+            assert float(articulatory_features()[name][LETTERS.index(letter)]) == pytest.approx(theirs), (
+                letter,
+                name,
+            )
 
 
 def in_context(form):

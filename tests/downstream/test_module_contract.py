@@ -63,7 +63,7 @@ def test_the_state_holds_the_network_the_vectors_and_the_tagger(fitted):
     parts = {
         name.partition(".")[0] for name, tensor in fitted.state_dict().items() if tensor.is_floating_point()
     }
-    assert parts == {"network", "vectors", "own_tagger"}
+    assert parts == {"network", "vectors", "pos_tagger"}
 
 
 def test_the_state_survives_torch_save(fitted):

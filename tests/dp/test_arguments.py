@@ -6,7 +6,7 @@ from rapidfuzz.distance import Levenshtein
 
 from torchcog import dp
 from torchcog.dp import HMM, LocalScoring, PairHMM, Pairs, Scoring, Sequences, Words, groups, hmm, pair_hmm
-from torchcog.dp.schedule import Schedule
+from torchcog.dp.schedule import PassSchedule
 
 NAN, INF = torch.nan, torch.inf
 WORDS = Words.pad([[0, 1, 2], [2, 2], [1]])
@@ -22,7 +22,7 @@ MODEL = HMM(
     torch.ones(2) / 2, torch.ones(2, 2) / 3, torch.ones(2) / 3, torch.tensor([[0.9, 0.2], [0.1, 0.8]])
 )
 ARCS = torch.tensor([[[0.0, 0, 3], [1, 2, 0]]])
-SCHEDULE = Schedule(
+SCHEDULE = PassSchedule(
     torch.tensor([[[0, 1], [1, 2]]]), torch.tensor([0]), torch.tensor([1]), torch.ones(1, 2) / 2
 )
 

@@ -5,7 +5,7 @@ from oracles import N_SOUNDS, count_matches, random_scoring, random_words
 from torchcog import dp
 from torchcog.dp import online
 from torchcog.dp.online import PMIRuns, pmi_pass
-from torchcog.dp.schedule import Schedule
+from torchcog.dp.schedule import PassSchedule
 
 
 def step_by_step(words, pairs, batch_size, step_sizes, scoring, pseudocount):
@@ -27,7 +27,7 @@ def step_by_step(words, pairs, batch_size, step_sizes, scoring, pseudocount):
 def random_job(n_pairs, batch_sizes, longest=10):
     generator, n_runs = torch.Generator().manual_seed(0), len(batch_sizes)
     words = dp.Words.pad(random_words(60, 1, longest, n_sounds=N_SOUNDS - 1))
-    schedule = Schedule(
+    schedule = PassSchedule(
         pairs=torch.randint(len(words), (2, n_pairs, 2), generator=generator),
         shuffles=torch.arange(n_runs) % 2,
         batch_sizes=torch.tensor(batch_sizes),

@@ -8,7 +8,7 @@ from oracles import N_SOUNDS, all_alignments, columns_of, random_words
 
 from torchcog.dp import GAP, PairHMM, Pairs, Words, pair_hmm
 from torchcog.dp.pair_hmm_parameters import MIN_GAP, MIN_MATCH, MIN_TRANSITION
-from torchcog.dp.schedule import Schedule
+from torchcog.dp.schedule import PassSchedule
 
 
 def random_hmm(seed=0):
@@ -163,7 +163,7 @@ def step_by_step(words, pairs, batch_size, step_sizes, hmm, separate_start):
 
 def random_job(n_pairs, batch_sizes, longest=3):
     generator, n_runs = torch.Generator().manual_seed(0), len(batch_sizes)
-    schedule = Schedule(
+    schedule = PassSchedule(
         pairs=torch.randint(60, (2, n_pairs, 2), generator=generator),
         shuffles=torch.arange(n_runs) % 2,
         batch_sizes=torch.tensor(batch_sizes),
@@ -201,7 +201,7 @@ def test_batch_em_never_lowers_the_likelihood(separate_start):
         word[n % 2 : -1] + [(word[-1] + n % 3) % N_SOUNDS] * (n % 4) for n, word in enumerate(originals)
     ]
     pairs = pairs_of(originals, changed)
-    schedule = Schedule(pairs.indices[None], torch.tensor([0]), torch.tensor([300]), torch.ones(1, 1))
+    schedule = PassSchedule(pairs.indices[None], torch.tensor([0]), torch.tensor([300]), torch.ones(1, 1))
     hmms, scores = PairHMM(*(x[None] for x in PairHMM.uniform(N_SOUNDS))), []
     for _ in range(60):
         hmms, score = pair_hmm.em_pass(pairs.words, schedule, hmms, torch.tensor([separate_start]))

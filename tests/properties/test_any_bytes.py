@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from toy_texts import as_columns, toy_labelled, toy_trees
 
 import torchcog
-from torchcog.cognates.io.profile import read_profile
+from torchcog.cognates.io.tables.orthography_profile import read_profile
 from torchcog.cognates.models.pmi_lang.matrix import read_matrix
 from torchcog.core.checkpoint import load_checkpoint
 from torchcog.downstream.embeddings.parallel import read_parallel

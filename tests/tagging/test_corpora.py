@@ -12,10 +12,10 @@ import zipfile
 import pytest
 
 from torchcog import TAGS, Corpus, UserError, read_corpus
-from torchcog.data.registry import members_of
+from torchcog.data.registry import registry_files
 from torchcog.tagging.data.bigrams import Bigrams
 from torchcog.tagging.data.shapes import shape_of
-from torchcog.tagging.io.words import split_words
+from torchcog.tagging.io.splitting.chunks import split_words
 
 WORDS = [["Él", "come", ",", "bebe", "."], ["Sí", "."]]
 GOLD = ["PRON", "VERB", "PUNCT", "VERB", "PUNCT", "INTJ", "PUNCT"]
@@ -274,7 +274,7 @@ def test_reading_takes_a_few_bytes_a_token(write):
 
 
 def test_the_public_files_have_their_published_sizes(real_data):
-    assert len(members_of("ud/en")) == 4
+    assert len(registry_files("ud/en")) == 4
     sizes = {"ud/en": 276_005, "ud/ar": 77_282, "ud/sw": 40_789, "ud/zh": 46_090}
     assert {name: int((read_corpus(name).gold() >= 0).sum()) for name in sizes} == sizes
     assert read_corpus(real_data / "text/en/war-and-peace.txt.xz").documents[0].format == "wrapped"

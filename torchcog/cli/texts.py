@@ -12,7 +12,7 @@ from torchcog.core.files import real_path
 from torchcog.core.outputs import check_output
 from torchcog.core.progress import log
 from torchcog.core.settings import Settings, setting
-from torchcog.data.registry import members_of
+from torchcog.data.registry import registry_files
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.languages import iso_code
 from torchcog.tagging.io.datasets import language_of, public_languages, read_parts
@@ -124,7 +124,7 @@ class TextLoader:
         files = []
         for name in (_in_language(name, job) for name in names):
             reading = job.settings(TextReading)
-            if members_of(name):  # public data needs no help with its format
+            if registry_files(name):  # public data needs no help with its format
                 reading = replace(reading, format="auto")
             if (name, reading) not in self._files:
                 self._files[name, reading] = read_parts(
@@ -138,7 +138,7 @@ class TextLoader:
         files = []
         scored: dict[str, Corpus] = {}
         for name in job.names(key):
-            members = members_of(_in_language(name, job))
+            members = registry_files(_in_language(name, job))
             eval_stems = {source.name.rpartition("/")[2] for source in members if source.role == "eval"}
             for file in self.files([name], job):
                 files.append(file)
@@ -159,7 +159,7 @@ class TextLoader:
 
 def _in_language(name: str, job: Job) -> str:
     """For public data in many languages, the name of its part in the job's language; else `name` itself."""
-    if name not in BY_LANGUAGE or not members_of(name):
+    if name not in BY_LANGUAGE or not registry_files(name):
         return name
     lang = job.settings(TextLearning).lang
     codes = public_languages(name)

@@ -80,14 +80,6 @@ def part_of(tensors: dict[str, Tensor], part: str) -> dict[str, Tensor]:
     return {name.partition(".")[2]: x for name, x in tensors.items() if name.startswith(f"{part}.")}
 
 
-def words_to_tensor(words: list[str]) -> Tensor:
-    return torch.frombuffer(bytearray(json.dumps(words).encode()), dtype=torch.uint8)
-
-
-def words_from_tensor(tensor: Tensor) -> list[str]:
-    return json.loads(tensor.numpy().tobytes())
-
-
 def _damaged(path: Path) -> UserError:
     return UserError(f"{path}: the checkpoint is damaged or not torchcog's; copy it again or train anew")
 
@@ -110,7 +102,7 @@ def _check_replaceable(path: Path) -> None:
 
 
 def _dtypes(tensors: dict[str, Tensor]) -> dict[str, str]:
-    return {name: str(tensor.dtype).removeprefix("torch.") for name, tensor in tensors.items()}
+    return {name: str(tensor.dtype).removeprefix("torch.") for name, tensor in sorted(tensors.items())}
 
 
 def _has_saved_dtypes(tensors: dict[str, Tensor], saved: dict[str, str] | None) -> bool:
@@ -139,5 +131,6 @@ def _unrecorded_dtypes(name: str, tensor: Tensor) -> tuple[torch.dtype, ...]:
 def _checksum(tensors: dict[str, Tensor], description: dict[str, Any]) -> str:
     digest = hashlib.sha256(json.dumps(description, sort_keys=True).encode())
     for name, tensor in sorted(tensors.items()):
-        digest.update(f"{name} {list(tensor.shape)}".encode() + tensor.numpy().tobytes())
+        content = tensor.flatten().view(torch.uint8).numpy().tobytes()  # NumPy lacks some dtypes
+        digest.update(f"{name} {list(tensor.shape)}".encode() + content)
     return digest.hexdigest()

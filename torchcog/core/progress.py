@@ -24,7 +24,7 @@ def progress_bar(description: str, total: int, unit: str) -> tqdm:
     )
 
 
-def some_of(items: Iterable[object], limit: int = 10) -> str:
+def first_few(items: Iterable[object], limit: int = 10) -> str:
     """The first `limit` items for a message, as in "en, de, fr and more"."""
     shown = [str(item) for item in islice(items, limit + 1)]
     return ", ".join(shown[:limit]) + (" and more" if len(shown) > limit else "")

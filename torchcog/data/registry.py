@@ -16,7 +16,7 @@ from torchcog.core.errors import UserError
 from torchcog.core.files import written_whole
 from torchcog.core.progress import log
 
-HERE = Path(__file__).parent
+DATA_FOLDER = Path(__file__).parent
 UPSTREAM_URL = "https://raw.githubusercontent.com/"
 
 
@@ -37,11 +37,11 @@ class Source(NamedTuple):
 @cache
 def sources() -> dict[str, Source]:
     """Every public file, by its name."""
-    lines = (HERE / "sources.tsv").read_text(encoding="utf-8").splitlines()
+    lines = (DATA_FOLDER / "sources.tsv").read_text(encoding="utf-8").splitlines()
     return {row["name"]: Source(**row) for row in csv.DictReader(lines, delimiter="\t", restval="")}
 
 
-def members_of(name: str | Path) -> list[Source]:
+def registry_files(name: str | Path) -> list[Source]:
     """The public files that a name stands for. There are none if the user has a file of that name."""
     if isinstance(name, Path) or Path(name).expanduser().is_file():
         return []
@@ -53,7 +53,7 @@ def encoding_of(name: str | Path, given: str | None) -> str | None:
 
     The `given` encoding holds only for the user's files, since that of public data is known.
     """
-    if members := members_of(name):
+    if members := registry_files(name):
         return members[0].encoding or None
     return None if name == "sample" and not Path(name).is_file() else given
 
@@ -68,8 +68,8 @@ def locate(name: str | Path, sample: str = "sample.tsv") -> list[Path]:
     if isinstance(name, Path) or path.is_file():
         return [path]
     if name == "sample":
-        return [HERE / sample]
-    members = members_of(name)
+        return [DATA_FOLDER / sample]
+    members = registry_files(name)
     if not members and not path.suffix and not path.exists():
         datasets = (key.partition("/")[0] for key in sources() if not key.startswith("_"))
         names = ", ".join(["sample", *dict.fromkeys(datasets)])

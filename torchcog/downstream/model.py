@@ -35,12 +35,12 @@ class Downstream(DataSizedModel):
         schedules: How each `size` is trained.
         network: The submodule that is trained.
         vectors: A submodule with the vectors of the language's words.
-        own_tagger: The submodule that tags new text, or None if no tags are needed.
+        pos_tagger: The submodule that tags new text, or None if no tags are needed.
         info: A named tuple of whatever else it has learned, from which the network's sizes follow.
     """
 
     task = "downstream"
-    names_in_file: ClassVar[Mapping[str, str]] = {"own_tagger": "tagger"}
+    names_in_file: ClassVar[Mapping[str, str]] = {"pos_tagger": "tagger"}
     schedules: ClassVar[Mapping[str, StepSchedule]]
 
     tags: str = setting("transfer", "Where the parts of speech come from", choices=TAG_SOURCES)
@@ -54,9 +54,9 @@ class Downstream(DataSizedModel):
         super().__post_init__()
         self.network: Any
         self.vectors: WordVectors
-        self.own_tagger: Tagger | None
+        self.pos_tagger: Tagger | None
         self.info: Any = None
-        for name in ("network", "vectors", "own_tagger"):
+        for name in ("network", "vectors", "pos_tagger"):
             self.register_module(name, None)  # so that a file has them in one order, however they were made
 
     @abstractmethod
@@ -79,7 +79,7 @@ class Downstream(DataSizedModel):
             return load_tagger(self.tagger).letters
         if self.info and self.info.letters is not None:
             return self.info.letters
-        return self.own_tagger.letters if self.own_tagger else None
+        return self.pos_tagger.letters if self.pos_tagger else None
 
     @property
     def schedule(self) -> StepSchedule:
@@ -95,20 +95,20 @@ class Downstream(DataSizedModel):
             load_tagger(self.tagger)
 
     def _fit_tagger(self, text: Corpus, lang: str | None, device: str) -> None:
-        """Set `own_tagger` to the stored `tagger`, or else to one that has learned from the text's words."""
+        """Set `pos_tagger` to the stored `tagger`, or else to one that has learned from the text's words."""
         if self.tagger is not None:
-            self.own_tagger = load_tagger(self.tagger)
+            self.pos_tagger = load_tagger(self.tagger)
         else:
             restarts = CIPHER_RESTARTS[self.size] if self.tags == "cipher_avg" else None
-            self.own_tagger = deepcopy(fitted_tagger(text, lang, restarts, device))  # other models share it
+            self.pos_tagger = deepcopy(fitted_tagger(text, lang, restarts, device))  # other models share it
 
     def _tags_of(self, corpus: Corpus, keep_tags: bool) -> TokenTags:
         """The tagger's tags for a text. With `keep_tags`, a token that came with a tag keeps it."""
         given = corpus.gold() if keep_tags and corpus.has_tags else np.full_like(corpus.tags, UNTAGGED)
         is_given = given != UNTAGGED
-        if self.own_tagger is None or is_given.all():
+        if self.pos_tagger is None or is_given.all():
             return TokenTags.certain(given)
-        tagged = self.own_tagger.tag(corpus)
+        tagged = self.pos_tagger.tag(corpus)
         return TokenTags(np.where(is_given, given, tagged.tags), np.where(is_given, 1, tagged.confidences))
 
     def _start_network(self) -> None:
@@ -145,12 +145,12 @@ class Downstream(DataSizedModel):
             self.info = other.info
             self.network = deepcopy(other.network)
             self.vectors = other.vectors.shallow_copy()
-            self.own_tagger = deepcopy(other.own_tagger)
+            self.pos_tagger = deepcopy(other.pos_tagger)
             self.to(other._device_marker.device)
 
     def metadata(self) -> dict[str, Any]:
         """The entries that it adds to a model file's header. "facts" is the file's name for `info`."""
-        tagger_header = self.own_tagger.stored()[1] if self.own_tagger else None
+        tagger_header = self.pos_tagger.stored()[1] if self.pos_tagger else None
         return {"tags": TAGS, "facts": self.info._asdict(), "tagger": tagger_header}
 
     def rebuild(self, metadata: dict[str, Any], tensors: dict[str, Tensor]) -> None:
@@ -158,7 +158,7 @@ class Downstream(DataSizedModel):
         self._restore_info(metadata["facts"])
         self._start_network()
         self.vectors = WordVectors.empty()
-        self.own_tagger = None
+        self.pos_tagger = None
         if metadata["tagger"]:
             source = f"the {self.name}'s tagger"  # in messages
-            self.own_tagger = Tagger.from_stored(part_of(tensors, "tagger"), metadata["tagger"], source)
+            self.pos_tagger = Tagger.from_stored(part_of(tensors, "tagger"), metadata["tagger"], source)

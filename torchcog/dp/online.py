@@ -7,7 +7,7 @@ from torch import Tensor
 
 from torchcog.dp import backend
 from torchcog.dp.checks import checked_table
-from torchcog.dp.schedule import Schedule, check_schedule
+from torchcog.dp.schedule import PassSchedule, check_schedule
 from torchcog.dp.words import Words, check_words
 
 CACHED_LOGS = 4096  # the logarithms of counts below this are looked up
@@ -29,7 +29,7 @@ class PMIRuns(NamedTuple):
     pseudocount: Tensor
 
 
-def pmi_pass(words: Words, schedule: Schedule, runs: PMIRuns) -> tuple[Tensor, Tensor]:
+def pmi_pass(words: Words, schedule: PassSchedule, runs: PMIRuns) -> tuple[Tensor, Tensor]:
     """Run one pass of online EM for several tables of PMI scores at once.
 
     A step aligns one minibatch, counts the matched sounds both ways round, adds the pseudocount to every

@@ -20,7 +20,7 @@ from torchcog.dp.pair_hmm_parameters import (
     check_pair_hmm,
 )
 from torchcog.dp.pairwise import Alignments
-from torchcog.dp.schedule import Schedule, check_schedule
+from torchcog.dp.schedule import PassSchedule, check_schedule
 from torchcog.dp.words import GAP, Pairs, Words, check_pairs, check_words
 
 
@@ -87,7 +87,7 @@ def expected_counts(pairs: Pairs, hmm: PairHMM) -> tuple[PairHMM, Tensor]:
 
 
 def em_pass(
-    words: Words, schedule: Schedule, hmms: PairHMM, separate_start: Tensor
+    words: Words, schedule: PassSchedule, hmms: PairHMM, separate_start: Tensor
 ) -> tuple[PairHMM, Tensor]:
     """Run one pass of online EM for several models at once.
 
@@ -121,7 +121,7 @@ def em_pass(
     return hmms.to(words.device), (totals / n_pairs).to(words.device)
 
 
-def _batch_steps(words: Words, schedule: Schedule, hmms: PairHMM, separate_start: Tensor) -> Tensor:
+def _batch_steps(words: Words, schedule: PassSchedule, hmms: PairHMM, separate_start: Tensor) -> Tensor:
     """Update `hmms` in place by one step on all pairs, and return the total log likelihoods [run].
 
     The result is that of an online pass with one minibatch, but here each E-step can use the whole device.

@@ -8,7 +8,7 @@ from torch import Tensor
 from torchcog.dp.checks import all_below, all_between, check_integers, check_tensor, check_type
 
 
-class Schedule(NamedTuple):
+class PassSchedule(NamedTuple):
     """The order in which each run meets the pairs of words, and how far each minibatch moves its model.
 
     Attributes:
@@ -24,7 +24,7 @@ class Schedule(NamedTuple):
     batch_sizes: Tensor
     step_sizes: Tensor
 
-    def checked(self, n_words: int, n_runs: int, device: torch.device) -> "Schedule":
+    def checked(self, n_words: int, n_runs: int, device: torch.device) -> "PassSchedule":
         """Check the schedule against these sizes, and return it on `device`, as the loops take it."""
         for name in ("pairs", "shuffles", "batch_sizes"):
             check_integers(name, getattr(self, name))
@@ -42,8 +42,8 @@ class Schedule(NamedTuple):
             raise ValueError("every minibatch needs a step size")
         types = torch.int32, torch.int32, torch.int64, torch.float32
         typed = zip(self, types, strict=True)
-        return Schedule(*(tensor.detach().to(device, dtype).contiguous() for tensor, dtype in typed))
+        return PassSchedule(*(tensor.detach().to(device, dtype).contiguous() for tensor, dtype in typed))
 
 
-def check_schedule(schedule: Schedule) -> None:
-    check_type("schedule", schedule, Schedule, "Schedule(pairs, shuffles, batch_sizes, step_sizes)")
+def check_schedule(schedule: PassSchedule) -> None:
+    check_type("schedule", schedule, PassSchedule, "Schedule(pairs, shuffles, batch_sizes, step_sizes)")

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from torchcog.cognates.analysis.trees.building import METHODS
+from torchcog.cognates.analysis.trees.building import TREE_METHODS
 from torchcog.cognates.clustering.cognate_graph import cognate_graph
 from torchcog.cognates.data.cognate_sets import CognateSets
 from torchcog.cognates.io.formats import FORMATS, Writing, output_format
@@ -13,14 +13,6 @@ from torchcog.report.html.cognates import cognate_report
 from torchcog.report.html.text import text_report
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.tagged_text import TaggedText
-
-OF_SETS_ALONE = tuple(format.name for format in FORMATS if not format.needs_sounds)
-
-
-def format_of(target: str | Path, flavour: str | None) -> tuple[str, str]:
-    """The name of the format that `export` writes to `target`, and its flavour."""
-    format = output_format(target)
-    return format.name, format.checked_flavour(flavour)
 
 
 def export(
@@ -49,7 +41,7 @@ def export(
     """
     format = output_format(target)
     writing = Writing(format.checked_flavour(flavour), overwrite, sources, tree, expert, graph_options)
-    check_choice("tree", tree, METHODS)
+    check_choice("tree", tree, TREE_METHODS)
     path = Path(target).expanduser()
     if isinstance(result, CognateSets):
         format.write(result, path, writing)

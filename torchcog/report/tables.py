@@ -17,7 +17,7 @@ def write_rows(rows: Rows, path: Path) -> None:
         write_delimited(Table(rows[0], [column[1:] for column in zip(*rows, strict=True)]), file)
 
 
-def aligned(rows: Rows) -> str:
+def as_aligned_text(rows: Rows) -> str:
     """The table as lines of text, with its columns padded to line up."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

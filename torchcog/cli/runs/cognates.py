@@ -21,10 +21,10 @@ from torchcog.cognates.data.wordlist import WordList
 from torchcog.cognates.io.options import Reading
 from torchcog.cognates.models.adaptive.model import Adaptive, CodedLists
 from torchcog.cognates.models.base import CognateModel
-from torchcog.core.progress import log, progress_bar, some_of
+from torchcog.core.progress import log, progress_bar, first_few
 from torchcog.core.settings import Settings, setting
 from torchcog.core.threads import threaded_map
-from torchcog.report.papers.cognates import REPORTS, Scored
+from torchcog.report.papers.cognates import REPORTS, DatasetScore
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def run(plan: Plan) -> float | None:
         _warn_of_seen_data(trials)
         scores = _score_all(trials, folder)
         scored_lists = [
-            Scored(name, trial.wordlists[name], trial.model, measures["f"])
+            DatasetScore(name, trial.wordlists[name], trial.model, measures["f"])
             for trial, by_list in zip(trials, scores, strict=True)
             for name, measures in by_list.items()
         ]
@@ -95,7 +95,7 @@ def _train(trials: list[Trial], loader: WordListLoader, folder: RunFolder) -> No
             trial.model = type(trial.model).load(folder.journal.folder(trial.number))
         elif trial.model.learns and not trial.model.trained_on:
             general = job.settings(General)
-            examples = (trial.model.examples, *job.names("data"), job.settings(Reading), job.settings(Selection))
+            examples = (trial.model.training_data, *job.names("data"), job.settings(Reading), job.settings(Selection))
             batches[examples, general.threads, general.device].append(trial)
     for batch in batches.values():
         for trained in _train_batch(batch, loader):
@@ -110,7 +110,7 @@ def _train_batch(trials: list[Trial], loader: WordListLoader) -> Iterator[list[T
     general.use_threads()
     source = " and ".join(job.names("data"))
     data = loader.read("data", job).values()
-    examples = trials[0].model.examples(data, source, job.settings(Selection), general.device)
+    examples = trials[0].model.training_data(data, source, job.settings(Selection), general.device)
     loader.announce()
     if isinstance(examples, CodedLists):
         yield from _train_on_codes(trials, examples)
@@ -134,7 +134,7 @@ def _train_on_codes(trials: list[Trial], coded: CodedLists) -> Iterator[list[Tri
         holding_out = [trial for trial in alike if trial.job.settings(HeldOutFamilies).unseen]
         scored = [wordlist for trial in holding_out for wordlist in trial.wordlists.values()]
         log.info(f"training {model.name} on {coded.size}{', and without each family' if scored else ''}")
-        held_out_models = model.fit_with_stand_ins(coded, scored)
+        held_out_models = model.fit_with_held_out(coded, scored)
         for trial in alike:
             trial.model = model
         for trial in holding_out:
@@ -180,11 +180,11 @@ def _warn_of_seen_data(trials: list[Trial]) -> None:
         name
         for trial in trials
         for name, wordlist in trial.wordlists.items()
-        if not trial.job.settings(HeldOutFamilies).unseen and trial.model.has_seen(wordlist)
+        if not trial.job.settings(HeldOutFamilies).unseen and trial.model.was_fitted_on(wordlist)
     )
     if seen:
         log.warning(
-            f"the weights were fitted on the cognate sets of {some_of(seen, 20)} in some edition, "
+            f"the weights were fitted on the cognate sets of {first_few(seen, 20)} in some edition, "
             "so these scores are too high; train.py experiment=leave_family_out gives fair ones"
         )
 

@@ -122,7 +122,7 @@ class Preparer:
             model.check_can_score(read_treebank(file))
         lang = data.lang or tested.lang or language_of(data.files[0].documents[0])
         if model.trained_on:
-            warn_if_parent(lang, model.facts["parents"])
+            warn_if_parent(lang, model.parent_langs)
             return Preparation(lang, scored)
         more_text = self.loader.files(job.names("corpus"), job)
         text = self._joined(*dict.fromkeys([*data.files, *tested.files, *more_text]))
@@ -131,7 +131,7 @@ class Preparer:
         def fit(snapshot: Path) -> None:
             """Jobs that differ only in how they tag and decode the text share a network."""
             device = job.settings(General).device
-            training = str(job.values() | {"tags": model.parents_tags, "tagger": None, "decoder": None})
+            training = str(job.values() | {"tags": model.training_tag_source, "tagger": None, "decoder": None})
             if training in self._fitted_parsers:
                 model.fit_like(self._fitted_parsers[training], text, lang, device)
             else:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from torchcog.cli.config.job import Job
 from torchcog.cli.texts import TextLoader
 from torchcog.core.errors import UserError
-from torchcog.data.registry import members_of
+from torchcog.data.registry import registry_files
 from torchcog.downstream.names.named_text import NamedText
 from torchcog.downstream.names.reading import with_names
 from torchcog.tagging.data.corpus import Corpus
@@ -56,7 +56,7 @@ def scored_files(job: Job, loader: TextLoader) -> NamedTexts:
     texts = _read("data", job, loader)
     if tests := _with_role(texts, "test"):
         return tests
-    if all(map(members_of, job.names("data"))) and all(stem.endswith("-all") for stem in texts):
+    if all(map(registry_files, job.names("data"))) and all(stem.endswith("-all") for stem in texts):
         _, _, texts = _hold_out_tenths(NamedText.join([*texts.values()]), None)
     return texts
 

@@ -16,7 +16,7 @@ from torchcog.cli.runs.sweep import main_measure, summarise_sweep
 from torchcog.cli.settings import Run
 from torchcog.core.errors import check_choice
 from torchcog.core.progress import log
-from torchcog.report.tables import Rows, aligned, write_rows
+from torchcog.report.tables import Rows, as_aligned_text, write_rows
 
 Report = Callable[[Path], tuple[Rows, str]]  # from the path for a plot to a table and a note
 
@@ -62,7 +62,7 @@ def store_results(results: list[Result], folder: RunFolder, report: Report | Non
         if report and is_scored:
             rows, note = report(draft / REPORT_PLOT)
             write_rows(rows, draft / REPORT_TABLE)
-            summary = f"{aligned(rows)}\n{note}".rstrip()
+            summary = f"{as_aligned_text(rows)}\n{note}".rstrip()
     if is_scored:
         print(summary or _score_table(results[0]) + results[0].details)
     else:
@@ -85,4 +85,4 @@ def _score_table(result: Result) -> str:
     if len(scores) > 1:
         scores.append(("mean", result.means))
     rows = [[name, *(f"{figure:.4f}" for figure in measures.values())] for name, measures in scores]
-    return aligned([["dataset", *result.means], *rows])
+    return as_aligned_text([["dataset", *result.means], *rows])

@@ -12,8 +12,8 @@ from torchcog.cli.settings import General
 from torchcog.cli.texts import TextLearning, TextLoader, Texts, announce_stored, text_model, warn_if_parent, with_letters_of
 from torchcog.report.confusion import draw_confusion, tag_rows
 from torchcog.report.papers.tagging import REPORTS
-from torchcog.report.papers.tagging import Job as FittedJob
-from torchcog.report.tables import aligned, write_rows
+from torchcog.report.papers.tagging import TaggingRun
+from torchcog.report.tables import as_aligned_text, write_rows
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.io.settings import TextReading
 from torchcog.tagging.models.clusters import Clusters
@@ -39,7 +39,7 @@ def run(plan: Plan) -> float | None:
     loader.announce()
 
     with folder.working():
-        fitted_jobs = []
+        runs = []
         fitted_models: dict[str, Clusters] = {}  # jobs that differ only in how they decode share a model
         for number, (job, model, texts) in enumerate(zip(plan.jobs, models, all_texts, strict=True)):
             general = job.settings(General)
@@ -57,9 +57,9 @@ def run(plan: Plan) -> float | None:
                     fitted_models[training] = model.fit(Corpus.join(texts.files), texts.lang, general.device)
                     folder.finish(number, model, {})  # scoring is quick, and done anew for its plots
                 model = fitted_models[training].changed(**decoding)
-            fitted_jobs.append(FittedJob(model, texts.lang, texts.files, texts.scored))
-        results = list(map(_result, plan.jobs, fitted_jobs))
-        return store_results(results, folder, report and partial(report, fitted_jobs), "tags")
+            runs.append(TaggingRun(model, texts.lang, texts.files, texts.scored))
+        results = list(map(_result, plan.jobs, runs))
+        return store_results(results, folder, report and partial(report, runs), "tags")
 
 
 def _read_texts(job: Job, loader: TextLoader, needs_tags: bool) -> Texts:
@@ -73,7 +73,7 @@ def _read_texts(job: Job, loader: TextLoader, needs_tags: bool) -> Texts:
     return Texts(data.files + loader.files(job.names("corpus"), job), tested.scored, data.lang or tested.lang)
 
 
-def _result(job: Job, fitted: FittedJob) -> Result:
+def _result(job: Job, fitted: TaggingRun) -> Result:
     """Score a model. A tagger's result also has a table and a plot of which tags it confuses."""
     model = fitted.model
     confusion = None
@@ -91,5 +91,5 @@ def _result(job: Job, fitted: FittedJob) -> Result:
             write_rows(tag_rows(confusion), folder / TAG_TABLE)
             draw_confusion(confusion, folder / CONFUSION_PLOT)
 
-    details = "" if confusion is None else "\n\n" + aligned(tag_rows(confusion))
+    details = "" if confusion is None else "\n\n" + as_aligned_text(tag_rows(confusion))
     return Result(job.values(model) | {"lang": fitted.lang}, scores, save, details)

@@ -16,9 +16,9 @@ from torchcog.cli.settings import Checkpoint, General
 from torchcog.cli.wordlists import SetsOutput, describe_model, trained_model
 from torchcog.cognates.clustering.cluster import cluster
 from torchcog.cognates.clustering.settings import ClusterSettings
-from torchcog.cognates.data.cognate_sets import check_target, is_cldf_folder
 from torchcog.cognates.io.datasets import read_wordlist
 from torchcog.cognates.io.options import Reading
+from torchcog.cognates.io.output import check_target, is_cldf_folder
 from torchcog.cognates.models.base import DEFAULT_MODEL, CognateModel
 from torchcog.core.progress import log
 

@@ -20,17 +20,17 @@ from torchcog.cli.config.command import Command
 from torchcog.cli.config.job import Job
 from torchcog.cli.settings import Checkpoint, General
 from torchcog.cli.wordlists import SetsOutput, describe_model, trained_model
-from torchcog.cognates.analysis.trees.building import METHODS
+from torchcog.cognates.analysis.trees.building import TREE_METHODS
 from torchcog.cognates.clustering.settings import LinkSettings
-from torchcog.cognates.data.cognate_sets import read_cognates
-from torchcog.cognates.io.datasets import read_wordlist
+from torchcog.cognates.io.datasets import read_cognates, read_wordlist
 from torchcog.cognates.io.options import Reading
 from torchcog.cognates.models.base import DEFAULT_MODEL, CognateModel
 from torchcog.core.errors import UserError
 from torchcog.core.progress import log
 from torchcog.core.settings import Settings, setting
 from torchcog.core.text import unpacked_name
-from torchcog.report.export import OF_SETS_ALONE, export, format_of
+from torchcog.cognates.io.formats import output_format
+from torchcog.report.export import export
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.io.datasets import read_corpus
 
@@ -39,7 +39,7 @@ from torchcog.tagging.io.datasets import read_corpus
 class Export(Settings):
     """Trees and reports"""
 
-    tree: str = setting("nj", "How the tree is built: by neighbour joining or UPGMA", choices=METHODS)
+    tree: str = setting("nj", "How the tree is built: by neighbour joining or UPGMA", choices=TREE_METHODS)
     expert: str | None = setting(
         None, "The column that the report compares the sets with; by default the list's own sets"
     )
@@ -51,20 +51,19 @@ def run(job: Job, inputs: list[str], output: str | None) -> None:
     general = job.settings(General)
     reading = job.settings(Reading)
     writing = job.settings(SetsOutput)
-    format, _ = format_of(output, writing.flavour)
-    # The column to export is not the list's own sets, with which the report compares it.
-    list_reading = replace(reading, cognates=None, needs_sounds=format not in OF_SETS_ALONE)
+    format = output_format(output)
+    format.checked_flavour(writing.flavour)
+    reading = replace(reading, needs_sounds=format.needs_sounds)
     try:
-        wordlist = read_wordlist(inputs, **asdict(list_reading))
+        sets = read_cognates(inputs, **asdict(reading))
     except UserError as error:
         text = Corpus.join([_tagged_text(name, reading.encoding, error) for name in inputs])
         export(text, output, overwrite=general.overwrite)
         log.info(f"{text}; wrote {output}")
         return
 
-    sets = read_cognates(wordlist, reading.cognates)
     options = asdict(writing) | asdict(job.settings(Export))
-    if format == "graph":
+    if format.name == "graph":
         model = trained_model(job)
         options |= asdict(job.settings(LinkSettings)) | {"model": model, "device": general.device}
         log.info(f"links by {describe_model(model, job)}")

@@ -58,7 +58,7 @@ def align_sets(wordlist: WordList, ids: np.ndarray) -> list[str]:
     return np.array(list(map(str.strip, text.split("\n"))), object)[row_of_word].tolist()
 
 
-def keep_fitting(typed: Sequence[str], computed: list[str], ids: np.ndarray) -> list[str]:
+def prefer_typed_alignments(typed: Sequence[str], computed: list[str], ids: np.ndarray) -> list[str]:
     """Each word's row from the `typed` alignment of its set if that fits, or else from the `computed` one.
 
     An alignment fits if its rows are of one length and hold the words' segments. All arguments are by word,

@@ -12,8 +12,7 @@ from torchcog.cognates.clustering.kept_sets import codes_to_keep, count_correcti
 from torchcog.cognates.clustering.limits import check_links, check_size, map_graphs
 from torchcog.cognates.clustering.settings import ClusterSettings
 from torchcog.cognates.data.codes import Codes
-from torchcog.cognates.data.coding import Parts, number_sets
-from torchcog.cognates.data.cognate_sets import CognateSets
+from torchcog.cognates.data.cognate_sets import CognateSets, Parts, number_sets
 from torchcog.cognates.data.morpheme_list import has_morphemes, morphemes_of
 from torchcog.cognates.data.nodes import Nodes
 from torchcog.cognates.data.wordlist import WordList
@@ -142,7 +141,7 @@ def _label_nodes(
         """Fill in the labels and confidences of these graphs' nodes, and return their number of words."""
         graph_labels = partitioner(graphs.within(partitioner.max_distance), nodes.codes[graphs.nodes])
         labels[graphs.nodes] = graphs.nodes[graph_labels]
-        probabilities = model.chances(graphs.distances, partitioner.threshold)
+        probabilities = model.cognate_probabilities(graphs.distances, partitioner.threshold)
         node_confidences[graphs.nodes] = confidences(graphs, graph_labels, probabilities)
         return int(graphs.copies.sum())
 
@@ -160,5 +159,5 @@ def _max_cognate_distance(model: CognateModel, threshold: float) -> float:
     Confidences need all links up to that distance, even if the partition does not.
     """
     distances = np.linspace(0, 1, 101)
-    n_possible = int((model.chances(distances, threshold) > 0).sum())
+    n_possible = int((model.cognate_probabilities(distances, threshold) > 0).sum())
     return distances[min(n_possible, 100)]

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from torchcog.cognates.clustering.settings import LinkSettings
 from torchcog.cognates.data.names import distinct_names
-from torchcog.cognates.data.wordlist import OWN_CLASSIFICATION, WordList
-from torchcog.core.progress import log, some_of
+from torchcog.cognates.data.wordlist import FAMILY_COLUMN, WordList
+from torchcog.core.progress import first_few, log
 
 UNCLASSIFIED = "(no family)"
 
@@ -25,16 +25,16 @@ def choose_grouping(wordlist: WordList, settings: LinkSettings) -> tuple[WordLis
     if is_auto and len(names) < 2:
         return wordlist, None
 
-    source = "" if OWN_CLASSIFICATION in wordlist.families else f" (classification={classification})"
+    source = "" if FAMILY_COLUMN in wordlist.families else f" (classification={classification})"
     log.info(
-        f"words are compared only within each of {len(names):,} families{source}: {some_of(names, 5)}; "
+        f"words are compared only within each of {len(names):,} families{source}: {first_few(names, 5)}; "
         "by=world compares across them"
     )
     entries = zip(wordlist.doculects, families, strict=True)
     unclassified = distinct_names([doculect for doculect, family in entries if not family])
     if unclassified:
         outcome = "are compared only with each other" if is_auto else "are left uncoded"
-        log.warning(f"{len(unclassified):,} doculect(s) in no family {outcome}: {some_of(unclassified, 5)}")
+        log.warning(f"{len(unclassified):,} doculect(s) in no family {outcome}: {first_few(unclassified, 5)}")
     if unclassified and is_auto:
         wordlist = replace(wordlist, families={classification: [name or UNCLASSIFIED for name in families]})
     return wordlist, classification

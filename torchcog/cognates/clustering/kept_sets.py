@@ -7,11 +7,11 @@ import numpy as np
 from torchcog.cognates.data.codes import Codes
 from torchcog.cognates.data.cognate_sets import CognateSets
 from torchcog.cognates.data.wordlist import WordList
-from torchcog.cognates.io.code_column import read_codes
-from torchcog.cognates.io.columns import AUTO, SETS
-from torchcog.cognates.io.corrections import corrected_words, proposals_for
-from torchcog.cognates.io.notices import name_odd_codes
-from torchcog.cognates.io.results import latest_sets
+from torchcog.cognates.io.sets.code_column import read_codes
+from torchcog.cognates.io.sets.corrections import corrected_words, proposals_for
+from torchcog.cognates.io.sets.result_titles import AUTO_PREFIX, COGID
+from torchcog.cognates.io.sets.stored_sets import latest_sets
+from torchcog.cognates.io.tables.notices import report_odd_codes
 from torchcog.core.errors import UserError
 from torchcog.core.progress import log
 
@@ -28,7 +28,9 @@ def codes_to_keep(wordlist: WordList) -> Codes:
     if latest is not None and latest != column and "cognates" not in wordlist.origin.named:
         n_corrected = count_corrections(wordlist)
         # Without a record, COGID may hold corrections too, whereas AUTOCOGID is there to be renewed.
-        is_preferred = latest != wordlist.table.find(AUTO + SETS) if n_corrected is None else n_corrected > 0
+        is_preferred = (
+            latest != wordlist.table.find(AUTO_PREFIX + COGID) if n_corrected is None else n_corrected > 0
+        )
         if is_preferred or codes is None:
             column = latest
             codes = read_codes(wordlist, latest)
@@ -37,7 +39,7 @@ def codes_to_keep(wordlist: WordList) -> Codes:
             f"{wordlist.source}: has no cognate sets to keep; add a COGID column, or set cognates="
         )
     log.info(f"keeping the sets in column {wordlist.table.titles[column]}; cognates= names another")
-    name_odd_codes(wordlist, codes, wordlist.table.titles[column])
+    report_odd_codes(wordlist, codes, wordlist.table.titles[column])
     return codes
 
 

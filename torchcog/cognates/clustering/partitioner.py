@@ -8,7 +8,7 @@ from torchcog.cognates.clustering.graphs import Graphs
 from torchcog.cognates.clustering.infomap import infomap
 from torchcog.cognates.clustering.linkage import average_linkage, connected_components
 
-METHODS = ("infomap", "average", "components")
+PARTITION_METHODS = ("infomap", "average", "components")
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Partitioner:
     """A way to cut graphs of words into cognate sets.
 
     Attributes:
-        method: One of `METHODS`.
+        method: One of `PARTITION_METHODS`.
         threshold: The greatest distance of linked words or, for average linkage, of sets that are merged.
         seed: The seed of InfoMap's random search.
     """

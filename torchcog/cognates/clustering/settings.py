@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from torchcog.cognates.clustering.partitioner import METHODS
+from torchcog.cognates.clustering.partitioner import PARTITION_METHODS
 from torchcog.cognates.data.families import classification_setting
 from torchcog.core.errors import UserError
 from torchcog.core.settings import Settings, seed_setting, setting
@@ -31,7 +31,9 @@ class ClusterSettings(LinkSettings):
     """Finding cognate sets"""
 
     partition: str | None = setting(
-        None, "How links become sets; by default average for adaptive and sca, else infomap", choices=METHODS
+        None,
+        "How links become sets; by default average for adaptive and sca, else infomap",
+        choices=PARTITION_METHODS,
     )
     loans: str = setting(
         "together",

@@ -9,15 +9,20 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
 import numpy as np
 
-from torchcog.cognates.analysis.alignments import align_sets, keep_fitting
+from torchcog.cognates.analysis.alignments import align_sets, prefer_typed_alignments
 from torchcog.cognates.analysis.metrics import BCubed, b_cubed_against
 from torchcog.cognates.analysis.trees.building import Tree, build_tree
 from torchcog.cognates.data.codes import Codes
 from torchcog.cognates.data.wordlist import WordList
-from torchcog.cognates.io.columns import alignment_column, confidence_column, is_result_column, result_titles
-from torchcog.cognates.io.corrections import PROPOSED
 from torchcog.cognates.io.formats import Writing
-from torchcog.cognates.io.frame_layout import FRAME_TITLES, with_user_columns
+from torchcog.cognates.io.layouts.frame_layout import FRAME_TITLES, with_user_columns
+from torchcog.cognates.io.sets.corrections import PROPOSED_SET
+from torchcog.cognates.io.sets.result_titles import (
+    alignment_column,
+    confidence_column,
+    is_result_column,
+    result_titles,
+)
 from torchcog.core.display import data_frame, table_html
 
 if TYPE_CHECKING:
@@ -79,7 +84,9 @@ class CognateSets:
         table = self.wordlist.table
         computed = align_sets(self.wordlist, self.ids)
         column = None if self.column is None else alignment_column(table, self.column)
-        return computed if column is None else keep_fitting(table.columns[column], computed, self.ids)
+        return (
+            computed if column is None else prefer_typed_alignments(table.columns[column], computed, self.ids)
+        )
 
     @property
     def is_result(self) -> bool:
@@ -100,7 +107,7 @@ class CognateSets:
                 alignment_column(table, self.column),
                 confidence_column(table, self.column),
             ]
-        return [column for column in (*columns, table.find(PROPOSED)) if column is not None]
+        return [column for column in (*columns, table.find(PROPOSED_SET)) if column is not None]
 
     def score(self) -> BCubed:
         """B-cubed precision, recall and F against the list's own sets. Words without one are left out."""
@@ -203,12 +210,3 @@ def number_sets(labels: np.ndarray, is_coded: np.ndarray) -> np.ndarray:
     ids = np.zeros(len(labels), np.int64)
     ids[is_coded] = first_words.argsort().argsort()[sets] + 1
     return ids
-
-
-def __getattr__(name: str) -> Any:
-    """Three functions that have moved. Delete this once the command line imports them from their modules."""
-    if name not in ("read_cognates", "check_target", "is_cldf_folder"):
-        raise AttributeError(name)
-    from torchcog.cognates.io import datasets, output
-
-    return getattr(datasets if name == "read_cognates" else output, name)

@@ -8,7 +8,7 @@ from typing import Any
 
 from torchcog.cognates.data.names import name_key, title_key
 from torchcog.cognates.data.wordlist import CLASSIFICATIONS
-from torchcog.cognates.io.cells import is_missing
+from torchcog.cognates.io.tables.cells import is_missing
 from torchcog.core.settings import setting
 
 # Headings under which lists file what belongs to no family, as `title_key` spells them.

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from torchcog.cognates.data.morphemes import BOUNDARIES, morpheme_spans
-from torchcog.cognates.data.sounds.encoding import encode
+from torchcog.cognates.data.sounds.encoding import encode_forms
 from torchcog.cognates.data.wordlist import Origin, Table, WordList
-from torchcog.cognates.io.code_column import CLDF_TITLE, MORPHEME_TITLES, read_codes
-from torchcog.cognates.io.id_cells import split_ids
+from torchcog.cognates.io.sets.code_column import CLDF_TITLE, MORPHEME_TITLES, read_codes
+from torchcog.cognates.io.sets.id_cells import split_ids
 
 MIN_SHARE_DIVIDED = 0.05  # a few hyphens do not mean that the words were analysed
 
@@ -50,7 +50,7 @@ def morphemes_of(
     columns = {
         "DOCULECT": repeated(wordlist.doculects),
         "CONCEPT": repeated(wordlist.concepts),
-        "COGID": flattened([split_ids(cell.strip(), spaces_part=True) for cell in id_cells]),
+        "COGID": flattened([split_ids(cell.strip(), split_at_spaces=True) for cell in id_cells]),
         "ALIGNMENT": flattened([cell.split("+") for cell in alignments or [""] * len(wordlist)]),
     }
     segments = [morpheme for word in morphemes_by_word for morpheme in word]
@@ -62,7 +62,7 @@ def morphemes_of(
         columns["CONCEPT"],
         [""] * len(segments),  # a morpheme has no typed form
         wordlist.transcription,
-        *encode(segments, wordlist.transcription, wordlist.source, rows, warn=False),
+        *encode_forms(segments, wordlist.transcription, wordlist.source, rows, warn=False),
         loans=wordlist.loans[word_of_morpheme],
         families={classification: repeated(names) for classification, names in wordlist.families.items()},
     )

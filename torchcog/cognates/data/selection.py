@@ -11,7 +11,7 @@ from torchcog.cognates.data.families import classification_setting
 from torchcog.cognates.data.names import name_key
 from torchcog.cognates.data.wordlist import WordList
 from torchcog.core.errors import UserError
-from torchcog.core.progress import some_of
+from torchcog.core.progress import first_few
 from torchcog.core.settings import Settings, setting
 
 
@@ -36,16 +36,18 @@ class Selection(Settings):
 
     def whole_lists(self, lists: Sequence[WordList]) -> list[WordList]:
         """The lists that hold one of the `families`, if any are named, and no family of `leave_out`."""
-        known = {key: name for wordlist in lists for key, name in wordlist.kin.items()}
+        known = {key: name for wordlist in lists for key, name in wordlist.families_by_key.items()}
         for key in ("families", "leave_out"):
             for name in getattr(self, key):
                 if name_key(name) not in known:
-                    examples = some_of(known.values(), 5) or "that in the FAMILY column of a list"
+                    examples = first_few(known.values(), 5) or "that in the FAMILY column of a list"
                     raise UserError(f"{key}: no list is of the family '{name}'; name one such as {examples}")
         wanted = set(map(name_key, self.families))
         unwanted = set(map(name_key, self.leave_out))
-        allowed = [wordlist for wordlist in lists if unwanted.isdisjoint(wordlist.kin)]
-        return [wordlist for wordlist in allowed if not wanted or not wanted.isdisjoint(wordlist.kin)]
+        allowed = [wordlist for wordlist in lists if unwanted.isdisjoint(wordlist.families_by_key)]
+        return [
+            wordlist for wordlist in allowed if not wanted or not wanted.isdisjoint(wordlist.families_by_key)
+        ]
 
     def sample(self, n_pairs: int) -> Tensor | slice:
         """An index that keeps at most `max_pairs` of `n_pairs` pairs, in order.
@@ -59,7 +61,7 @@ class Selection(Settings):
     def _in_families(self, wordlist: WordList, key: str) -> np.ndarray:
         """[word] Whether it is in a family that the setting `key` names, under any classification."""
         wanted = {name_key(name): name for name in getattr(self, key)}
-        examples = some_of(dict.fromkeys(filter(None, wordlist.family_names(self.classification))), 5)
+        examples = first_few(dict.fromkeys(filter(None, wordlist.family_names(self.classification))), 5)
         key_of = {name: name_key(name) for name in set().union(*wordlist.families.values()) if name}
         for family_key, name in wanted.items():
             if family_key not in key_of.values():

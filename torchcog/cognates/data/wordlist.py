@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     import pandas
 
 CLASSIFICATIONS = ("wals", "ethnologue", "glottolog")  # those by which ASJP gives each doculect a family
-OWN_CLASSIFICATION = "own"  # the one in a table's FAMILY column
+FAMILY_COLUMN = "own"  # the one in a table's FAMILY column
 
 
 class Table(NamedTuple):
@@ -184,9 +184,9 @@ class WordList:
         return encode_phones(self.segments, self.transcription)
 
     @cached_property
-    def kin(self) -> dict[str, str]:
+    def families_by_key(self) -> dict[str, str]:
         """The names of the list's families by their `name_key`, from the registry or its FAMILY column."""
-        families = self.origin.families or names.distinct_names(self.families.get(OWN_CLASSIFICATION, ()))
+        families = self.origin.families or names.distinct_names(self.families.get(FAMILY_COLUMN, ()))
         return {names.name_key(family): family for family in families}
 
     def with_origin(self, **changes: Any) -> Self:
@@ -229,7 +229,7 @@ class WordList:
 
     def stated_families(self, classification: str) -> Sequence[str]:
         """[word] Its family by the FAMILY column, or else by this classification. Empty without either."""
-        return self.families.get(OWN_CLASSIFICATION) or self.families.get(classification, ())
+        return self.families.get(FAMILY_COLUMN) or self.families.get(classification, ())
 
     def family_names(self, classification: str) -> Sequence[str]:
         """Like `stated_families`, but raises a `UserError` if no word has a family."""

@@ -10,17 +10,17 @@ from typing import IO, Any, Protocol, TypeAlias
 from torchcog.cognates.data.cognate_sets import CognateSets
 from torchcog.cognates.data.pairs import WordPairs
 from torchcog.cognates.data.wordlist import WordList
+from torchcog.cognates.io.files.open_files import path_of, read_open_file
 from torchcog.cognates.io.formats import input_format
-from torchcog.cognates.io.in_memory import DataFrame, are_rows, read_frame, read_rows
-from torchcog.cognates.io.joining import join_wordlists
-from torchcog.cognates.io.open_files import path_of, read_open_file
+from torchcog.cognates.io.joining.join import join_wordlists
+from torchcog.cognates.io.layouts.in_memory import DataFrame, are_rows, read_frame, read_rows
 from torchcog.cognates.io.options import Reading
 from torchcog.cognates.io.reading import without_garbage_collection
-from torchcog.cognates.io.stored_sets import read_stored_sets
+from torchcog.cognates.io.sets.stored_sets import read_stored_sets
 from torchcog.cognates.io.subsets import select_words
 from torchcog.core.errors import UserError
 from torchcog.core.text import unpacked_name
-from torchcog.data.registry import encoding_of, locate, members_of
+from torchcog.data.registry import encoding_of, locate, registry_files
 
 
 class PycldfDataset(Protocol):
@@ -177,7 +177,7 @@ def _read_named(name: str | Path, reading: Reading) -> Data:
     """The file at a path, or the files that a name of public data stands for."""
     if "\n" in str(name):
         raise UserError("a text of several lines is no path; give io.StringIO(text)")
-    public_files = members_of(name)
+    public_files = registry_files(name)
     collection = str(name).partition("/")[0] if public_files else ""
     reading = replace(reading, encoding=encoding_of(name, reading.encoding))
     data: Data = {}

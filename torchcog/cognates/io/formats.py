@@ -67,7 +67,7 @@ class Format(NamedTuple):
 
 _READING = "torchcog.cognates.io.reading:"
 _OUTPUT = "torchcog.cognates.io.output:"
-_TREES = "torchcog.cognates.io.tree_output:"
+_TREES = "torchcog.cognates.io.exports.tree_output:"
 _EXPORT = "torchcog.report.export:"
 
 TSV = Format(

@@ -6,13 +6,13 @@ from typing import TextIO
 from torchcog.cognates.data.cognate_sets import CognateSets
 from torchcog.cognates.data.wordlist import Table, WordList
 from torchcog.cognates.io.cldf.writing import check_folder, write_cldf
-from torchcog.cognates.io.delimited import join_rows
-from torchcog.cognates.io.edictor import edictor_lines
+from torchcog.cognates.io.exports.edictor import edictor_lines
+from torchcog.cognates.io.files.delimited import join_rows
+from torchcog.cognates.io.files.formulas import guard_formulas
+from torchcog.cognates.io.files.workbook_writing import workbook_bytes
 from torchcog.cognates.io.formats import CLDF, TSV, Format, Writing, format_with_suffix
-from torchcog.cognates.io.formulas import guard_formulas
 from torchcog.cognates.io.reading import without_garbage_collection
-from torchcog.cognates.io.result_table import with_results
-from torchcog.cognates.io.workbook_writing import workbook_bytes
+from torchcog.cognates.io.sets.result_table import with_results
 from torchcog.core.errors import UserError, check_choice, check_flag
 from torchcog.core.files import real_path
 from torchcog.core.outputs import binary_output, check_output, text_output

@@ -11,16 +11,19 @@ from typing import Any
 from torchcog.cognates.data.names import name_key
 from torchcog.cognates.data.pairs import WordPairs
 from torchcog.cognates.data.wordlist import WordList
-from torchcog.cognates.io import asjp, columns
 from torchcog.cognates.io.cldf.reading import read_cldf
-from torchcog.cognates.io.columns import Header, find_columns, find_header, listed, missing
-from torchcog.cognates.io.frame_layout import as_result_table
-from torchcog.cognates.io.grid import Grid, text_grids
+from torchcog.cognates.io.files.grid import Grid, text_grids
+from torchcog.cognates.io.files.workbook import read_sheets
+from torchcog.cognates.io.layouts import asjp
+from torchcog.cognates.io.layouts.frame_layout import as_result_table
+from torchcog.cognates.io.layouts.long import read_table
+from torchcog.cognates.io.layouts.pair_file import pair_delimiter, read_pair_file
+from torchcog.cognates.io.layouts.wide import find_wide_header, read_wide_sheet
 from torchcog.cognates.io.options import LANGUAGES_AS_COLUMNS, LANGUAGES_AS_ROWS, Reading
-from torchcog.cognates.io.pair_file import pair_delimiter, read_pair_file
-from torchcog.cognates.io.table import read_table
-from torchcog.cognates.io.wide import find_wide_header, read_wide_sheet
-from torchcog.cognates.io.workbook import read_sheets
+from torchcog.cognates.io.tables.header import read_below_header
+from torchcog.cognates.io.tables.titles import check_named_columns
+from torchcog.cognates.io.tables.header import Header, find_header
+from torchcog.cognates.io.tables.titles import find_columns, missing_columns, quote_titles
 from torchcog.core.errors import UserError
 from torchcog.core.text import read_lines
 
@@ -42,9 +45,11 @@ def read_text(path: Path, reading: Reading, source: str) -> WordList | WordPairs
     reading.check_no_sheet(source)
     lines = read_lines(path, reading.encoding)
     grids = text_grids(lines, source)
-    if asjp.is_native(lines) and missing(find_columns(find_header(grids, reading).titles, reading)):
+    if asjp.is_native_asjp(lines) and missing_columns(
+        find_columns(find_header(grids, reading).titles, reading)
+    ):
         _check_asjp_settings(source, reading)
-        return asjp.read_native(lines, source)
+        return asjp.read_native_asjp(lines, source)
     return read_grids(grids, lines, reading)
 
 
@@ -76,12 +81,14 @@ def read_workbook(path: Path, reading: Reading, source: str) -> WordList:
         sheet for sheet in sheets if reading.sheet is None or name_key(sheet.name) == name_key(reading.sheet)
     ]
     if not wanted:
-        names = listed([sheet.name for sheet in sheets])
+        names = quote_titles([sheet.name for sheet in sheets])
         raise UserError(f"{source}: has no sheet {reading.sheet}; choose among {names}")
     reading = _for_titles(reading, _head_cells(wanted))
     readers = {sheet.name: read for sheet in wanted if (read := _layout_reader([sheet], reading))}
     if len(readers) > 1:
-        raise UserError(f"{source}: {listed(list(readers))} all look like word lists; choose one with sheet=")
+        raise UserError(
+            f"{source}: {quote_titles(list(readers))} all look like word lists; choose one with sheet="
+        )
     if not readers:
         raise _unknown_layout(find_header(wanted, reading), reading)
     [read] = readers.values()
@@ -117,10 +124,10 @@ def _layout_reader(grids: Sequence[Grid], reading: Reading) -> Callable[[], Word
     header = find_header(grids, reading)
     if header.is_wide_asjp():
         _check_asjp_settings(header.grid.source, reading)
-        return partial(asjp.read_wide, header, reading)
+        return partial(asjp.read_wide_asjp, header, reading)
     may_be_long = reading.layout in ("auto", "long") or reading.is_shared
-    if may_be_long and not missing(find_columns(header.titles, reading)):
-        columns.check_named(header.titles, reading, header.place)
+    if may_be_long and not missing_columns(find_columns(header.titles, reading)):
+        check_named_columns(header.titles, reading, header.place)
         return partial(_read_long_table, header, reading)
     wide = None if reading.layout == "long" else find_wide_header(grids, reading)
     return partial(read_wide_sheet, *wide, reading) if wide else None
@@ -128,7 +135,7 @@ def _layout_reader(grids: Sequence[Grid], reading: Reading) -> Callable[[], Word
 
 def _read_long_table(header: Header, reading: Reading) -> WordList:
     """Read the table below `header`, which has a row per word."""
-    rows = columns.read_columns(header)
+    rows = read_below_header(header)
     if "set" not in reading.named.values():  # which makes it a column of the user's
         rows = rows._replace(table=as_result_table(rows.table))
     return read_table(rows, reading)
@@ -145,10 +152,11 @@ def _unknown_layout(header: Header, reading: Reading) -> UserError:
     """The error for cells that are no word list. `header` is the row that comes nearest to being a header."""
     if not any(header.titles):
         return UserError(f"{header.grid.source}: holds no table; give a file that holds words")
-    columns.check_named(header.titles, reading, header.place)
-    needed = "; ".join(missing(find_columns(header.titles, reading)))
+    check_named_columns(header.titles, reading, header.place)
+    needed = "; ".join(missing_columns(find_columns(header.titles, reading)))
     return UserError(
-        f"{header.place}: no column titled {needed} among {listed(header.titles)}; name the columns with "
+        f"{header.place}: no column titled {needed} among {quote_titles(header.titles)}; "
+        "name the columns with "
         f"doculect=, concept= and form=, or for a word in each cell add layout={LANGUAGES_AS_ROWS} or "
         f"layout={LANGUAGES_AS_COLUMNS}"
     )

@@ -9,12 +9,12 @@ import numpy as np
 
 from torchcog.cognates.data.codes import Codes
 from torchcog.cognates.data.names import name_key
-from torchcog.cognates.data.sounds.encoding import encode
+from torchcog.cognates.data.sounds.encoding import encode_forms
 from torchcog.cognates.data.wordlist import Table, WordList
 from torchcog.cognates.io.options import Reading
 from torchcog.core.errors import UserError
 from torchcog.core.numbering import number
-from torchcog.core.progress import some_of
+from torchcog.core.progress import first_few
 
 Value = TypeVar("Value")
 
@@ -24,7 +24,7 @@ def select_words(wordlists: dict[str, WordList], reading: Reading) -> dict[str, 
 
     Each of those names must be in one of the lists.
     """
-    source = some_of((wordlist.source for wordlist in wordlists.values()), 2)
+    source = first_few((wordlist.source for wordlist in wordlists.values()), 2)
     is_selected = {stem: np.ones(len(wordlist), bool) for stem, wordlist in wordlists.items()}
     for setting, wanted in (("doculects", reading.doculects), ("concepts", reading.concepts)):
         if not wanted:
@@ -37,8 +37,8 @@ def select_words(wordlists: dict[str, WordList], reading: Reading) -> dict[str, 
         if unknown:
             similar = get_close_matches(name_key(unknown[0]), known) or known
             raise UserError(
-                f"{setting}: {source} has no {some_of(map(repr, unknown))}; "
-                f"name one such as {some_of((known[key] for key in similar), 5)}"
+                f"{setting}: {source} has no {first_few(map(repr, unknown))}; "
+                f"name one such as {first_few((known[key] for key in similar), 5)}"
             )
         wanted_keys = set(map(name_key, wanted))
         for stem, (names, name_of_word) in names_of_list.items():
@@ -69,7 +69,7 @@ def _subset(wordlist: WordList, is_selected: np.ndarray) -> WordList:
         selected(wordlist.concepts),
         selected(wordlist.typed_forms),
         wordlist.transcription,
-        *encode(selected(wordlist.segments), wordlist.transcription, wordlist.source, rows, warn=False),
+        *encode_forms(selected(wordlist.segments), wordlist.transcription, wordlist.source, rows, warn=False),
         loans=wordlist.loans[is_selected],
         codes=None if wordlist.codes is None else _codes_of_subset(wordlist.codes, is_selected),
         families={classification: selected(names) for classification, names in wordlist.families.items()},

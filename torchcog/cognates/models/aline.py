@@ -5,7 +5,7 @@ import math
 import torch
 from torch import Tensor
 
-from torchcog.cognates.data.sounds.features import features
+from torchcog.cognates.data.sounds.articulation import articulatory_features
 from torchcog.cognates.data.sounds.phones import N_PHONES
 from torchcog.cognates.models.base import CognateModel
 from torchcog.cognates.models.distances import DistanceFunction, downey_function, paired_distances
@@ -40,7 +40,7 @@ class ALINE(CognateModel):
 
     def scoring(self, phones: Tensor) -> LocalScoring:
         """Return the scores for `dp.local_scores`, in which sound i is the phone `phones[i]`."""
-        is_vowel = features()["syllabic"][phones] > 0
+        is_vowel = articulatory_features()["syllabic"][phones] > 0
         as_vowels = _differences(phones, VOWEL_SALIENCES)
         differences = as_vowels.where(is_vowel.outer(is_vowel), _differences(phones, OTHER_SALIENCES))
         vowel_costs = self.vowel_cost * is_vowel
@@ -54,7 +54,7 @@ class ALINE(CognateModel):
     def distance_function(self, words: Words) -> DistanceFunction:
         """Drop the tones, and tabulate the scores of only those phones that occur in the words."""
         words = words.checked(N_PHONES)
-        is_tone = (features()["place"] == 0).to(words.device)
+        is_tone = (articulatory_features()["place"] == 0).to(words.device)
         words = words.without(is_tone[words.sounds.int()])
         occurs = words.sounds.flatten().bincount(minlength=1) > 0  # [phone]
         occurs[0] = True  # the table needs a row even without words
@@ -65,6 +65,6 @@ class ALINE(CognateModel):
 
 def _differences(phones: Tensor, saliences: dict[str, int]) -> Tensor:
     """Return the weighted sum [phone, phone] of the differences in these features."""
-    values = torch.stack([features()[name][phones] for name in saliences])  # [feature, phone]
+    values = torch.stack([articulatory_features()[name][phones] for name in saliences])  # [feature, phone]
     weights = torch.tensor(list(saliences.values()))
     return (weights[:, None, None] * (values[:, :, None] - values[:, None]).abs()).sum(0)

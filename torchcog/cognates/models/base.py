@@ -116,11 +116,11 @@ class CognateModel(Model, ABC):
             parts = [data] if isinstance(data, WordList | WordPairs) else list(read_data(data).values())
             sources = " and ".join(part.source for part in parts)
             source = str(data) if isinstance(data, str | Path) else sources
-            self.fit_together([self], self.examples(parts, source, Selection(), device), device)
+            self.fit_together([self], self.training_data(parts, source, Selection(), device), device)
         return self
 
     @staticmethod
-    def examples(
+    def training_data(
         parts: Iterable[WordList | WordPairs], source: str, selection: Selection, device: str
     ) -> Any:
         """Turn data into what `fit_together` takes: by default, the `WordPairs` of its probable cognates.
@@ -156,7 +156,7 @@ class CognateModel(Model, ABC):
             shipped = f", or {type(self).__name__}.load() for ours" if self.name in model_names() else ""
             raise UserError(f"the model is untrained; call fit(){shipped}")
 
-    def has_seen(self, wordlist: WordList) -> bool:
+    def was_fitted_on(self, wordlist: WordList) -> bool:
         """Tell whether the model was fitted on this list's cognate sets, or on some of them."""
         return False
 
@@ -241,7 +241,7 @@ class CognateModel(Model, ABC):
 
         return distances
 
-    def chances(self, distances: np.ndarray, threshold: float) -> np.ndarray:
+    def cognate_probabilities(self, distances: np.ndarray, threshold: float) -> np.ndarray:
         """Turn distances into probabilities of cognacy, which fall from 1 to 0 around the threshold."""
         return (0.5 + (threshold - distances) / (2 * UNCERTAIN_MARGIN)).clip(0, 1)
 
@@ -264,7 +264,7 @@ def untrained_buffer(*shape: int) -> Tensor:
 
 
 def describe_examples(examples: Any) -> str:
-    """Describe a result of `CognateModel.examples`, for the model's `trained_on`."""
+    """Describe a result of `CognateModel.training_data`, for the model's `trained_on`."""
     return f"{examples.size} from {Path(examples.source).name}"
 
 

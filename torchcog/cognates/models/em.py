@@ -19,7 +19,7 @@ from torchcog.core.device import choose_device
 from torchcog.core.progress import progress_bar
 from torchcog.core.settings import seed_setting, setting
 from torchcog.dp import Pairs
-from torchcog.dp.schedule import Schedule
+from torchcog.dp.schedule import PassSchedule
 
 RUNS_PER_GPU_CALL = 1024
 RUNS_PER_THREAD = 8
@@ -84,7 +84,9 @@ class OnlineEM(EMModel):
         return EMPlan(self.m, self.alpha, self.passes, self.seed)
 
 
-def run_em(pairs: Tensor, plans: Sequence[EMPlan], one_pass: Callable[[list[int], Schedule], Tensor]) -> None:
+def run_em(
+    pairs: Tensor, plans: Sequence[EMPlan], one_pass: Callable[[list[int], PassSchedule], Tensor]
+) -> None:
     """Take all runs through their passes. A run that has finished leaves the batch.
 
     Args:
@@ -107,7 +109,7 @@ def run_em(pairs: Tensor, plans: Sequence[EMPlan], one_pass: Callable[[list[int]
                         last_scores[run] = score
 
 
-def _schedule(pairs: Tensor, plans: list[EMPlan], pass_index: int) -> Schedule:
+def _schedule(pairs: Tensor, plans: list[EMPlan], pass_index: int) -> PassSchedule:
     """Work out each run's order of the pairs and step sizes for one pass. Runs of one seed share an order."""
     step_counts = [math.ceil(len(pairs) / plan.batch_size) for plan in plans]
     step_sizes = np.zeros((len(plans), max(step_counts)), np.float32)
@@ -118,7 +120,7 @@ def _schedule(pairs: Tensor, plans: list[EMPlan], pass_index: int) -> Schedule:
     if max(step_counts) > 1:
         orders = [np.random.default_rng([seed, pass_index]).permutation(len(pairs)) for seed in seeds]
         shuffled = pairs.index_select(0, torch.from_numpy(np.concatenate(orders)).to(pairs.device))
-    return Schedule(
+    return PassSchedule(
         pairs=shuffled.view(len(seeds), -1, 2),
         shuffles=torch.tensor([seeds.index(plan.seed) for plan in plans]),
         batch_sizes=torch.tensor([plan.batch_size for plan in plans]),

@@ -13,7 +13,7 @@ from torchcog.cognates.models.distances import DistanceFunction, paired_distance
 from torchcog.cognates.models.em import BatchEM, EMModel, EMPlan, OnlineEM, run_em
 from torchcog.core.settings import setting
 from torchcog.dp import PairHMM, Pairs, Words, pair_hmm
-from torchcog.dp.schedule import Schedule
+from torchcog.dp.schedule import PassSchedule
 
 N_SOUNDS = len(ALPHABET)
 
@@ -91,7 +91,7 @@ class PHMM(EMModel):
         hmms = PairHMM(*(torch.stack([table] * len(models)) for table in uniform))  # [run, ...]
         separate_start = torch.tensor([model.separate_start for model in models])
 
-        def one_pass(runs: list[int], schedule: Schedule) -> Tensor:
+        def one_pass(runs: list[int], schedule: PassSchedule) -> Tensor:
             before = PairHMM(*(tables[runs] for tables in hmms))
             after, mean_scores = pair_hmm.em_pass(words, schedule, before, separate_start[runs])
             for tables, updated in zip(hmms, after, strict=True):

@@ -15,7 +15,7 @@ from torchcog.core.errors import check_number
 from torchcog.core.settings import setting
 from torchcog.dp import Pairs, Scoring, SimilarPairs, Words, alignment_scores, similar_pairs
 from torchcog.dp.online import PMIRuns, pmi_pass
-from torchcog.dp.schedule import Schedule
+from torchcog.dp.schedule import PassSchedule
 
 SCORES_PER_CONVERSION = 2**22
 
@@ -71,7 +71,7 @@ class PairPMI(PMI, EMModel):
         rows = [(model.gap_open, model.gap_extend, model.pseudocount) for model in models]
         settings = torch.tensor(rows, dtype=torch.float64)
 
-        def one_pass(runs: list[int], schedule: Schedule) -> Tensor:
+        def one_pass(runs: list[int], schedule: PassSchedule) -> Tensor:
             before = PMIRuns(tables[runs], *settings[runs].T)
             tables[runs], mean_scores = pmi_pass(pairs.words, schedule, before)
             return mean_scores

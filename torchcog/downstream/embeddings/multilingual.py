@@ -9,7 +9,7 @@ from torchcog.core.errors import UserError
 from torchcog.core.threads import threaded_map
 from torchcog.downstream.corpus_cache import once_per_corpus
 from torchcog.downstream.embeddings.guo import english_vectors, projected_vectors
-from torchcog.downstream.embeddings.muse import Monolingual
+from torchcog.downstream.embeddings.muse import MonolingualVectors
 from torchcog.downstream.embeddings.parallel import read_parallel
 from torchcog.downstream.embeddings.vec_files import read_vec, vec_file
 from torchcog.downstream.embeddings.vectors import WordVectors
@@ -111,5 +111,5 @@ def _muse_vectors(text: Corpus, widths: Widths) -> WordVectors:
 
 
 @once_per_corpus
-def _monolingual(text: Corpus, widths: Widths) -> Monolingual:
-    return Monolingual.of(text, *widths)
+def _monolingual(text: Corpus, widths: Widths) -> MonolingualVectors:
+    return MonolingualVectors.of(text, *widths)

@@ -18,13 +18,13 @@ from torchcog.tagging.data.bigrams import Bigrams
 from torchcog.tagging.data.corpus import Corpus
 
 
-class Monolingual(NamedTuple):
+class MonolingualVectors(NamedTuple):
     """The vectors of one language, in a space that no other language shares yet."""
 
     words: list[str]  # the commonest first
-    of_words: Tensor  # [word, feature]
-    cluster_rows: np.ndarray  # [word] its cluster's row in `of_clusters`
-    of_clusters: Tensor  # [cluster, feature]
+    word_vectors: Tensor  # [word, feature]
+    cluster_rows: np.ndarray  # [word] its cluster's row in `cluster_vectors`
+    cluster_vectors: Tensor  # [cluster, feature]
 
     @classmethod
     def of(cls, text: Corpus, word_width: int, cluster_width: int) -> Self:
@@ -39,12 +39,12 @@ class Monolingual(NamedTuple):
 
     def rotated_onto(self, target: Self) -> WordVectors:
         """Each word's vector followed by its cluster's, in the space of `target`."""
-        word_vectors = self.of_words
-        cluster_vectors = self.of_clusters
+        word_vectors = self.word_vectors
+        cluster_vectors = self.cluster_vectors
         if target is not self:
             with one_thread():
-                word_vectors = word_vectors @ find_rotation(word_vectors, target.of_words)
-                cluster_vectors = cluster_vectors @ find_rotation(cluster_vectors, target.of_clusters)
+                word_vectors = word_vectors @ find_rotation(word_vectors, target.word_vectors)
+                cluster_vectors = cluster_vectors @ find_rotation(cluster_vectors, target.cluster_vectors)
         table = torch.cat([word_vectors, cluster_vectors[self.cluster_rows]], 1)
         return WordVectors(self.words, table.numpy())
 

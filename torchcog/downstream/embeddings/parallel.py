@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from torchcog.core.errors import UserError
 from torchcog.core.text import SAVE_AS_UNICODE, stream_lines, unpacked_name
-from torchcog.data.registry import members_of
+from torchcog.data.registry import registry_files
 from torchcog.downstream.embeddings.vectors import vector_key
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.languages import iso_code
 from torchcog.tagging.io.datasets import read_corpus
-from torchcog.tagging.io.words import split_at_spaces, split_words
+from torchcog.tagging.io.splitting.chunks import split_at_spaces, split_words
 
 
 class ParallelText(NamedTuple):
@@ -22,7 +22,7 @@ class ParallelText(NamedTuple):
 
 def public_parallel(lang: str | None) -> tuple[str, str] | None:
     """The registry names of the PUD treebanks of English and of this language, or None if it has none."""
-    names = [source.name for source in members_of("ud") if "_pud-" in source.name]
+    names = [source.name for source in registry_files("ud") if "_pud-" in source.name]
     name_of = {iso_code(name.split("/")[1]): name for name in names}
     return (name_of["eng"], name_of[iso_code(lang)]) if lang and iso_code(lang) in name_of else None
 
@@ -45,7 +45,7 @@ def read_parallel(english: str, other: str) -> ParallelText:
 
 def _read_sentences(name: str) -> list[list[str]]:
     """The words of each sentence. An empty line gives an empty sentence, except at the end of the file."""
-    if members_of(name) or unpacked_name(Path(name)).suffix.lower() == ".conllu":
+    if registry_files(name) or unpacked_name(Path(name)).suffix.lower() == ".conllu":
         return list(read_corpus(name))
     lines = stream_lines(Path(name).expanduser(), cure=SAVE_AS_UNICODE)
     sentences = [[word for chunk in split_at_spaces(line) for word in split_words(chunk)] for line in lines]

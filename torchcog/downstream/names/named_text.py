@@ -12,8 +12,8 @@ from torchcog.core.errors import UserError
 from torchcog.downstream.names.labels import NameSpan, name_spans
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.labelled import LabelledText
-from torchcog.tagging.io.columns import BIO_LABEL
 from torchcog.tagging.io.output import as_target, choose_output, write_labelled
+from torchcog.tagging.io.tokenised.word_columns import BIO_LABEL
 
 MISC_KEY = "NER"  # CoNLL-U has a label in its MISC column, as NER=B-PER
 

@@ -12,9 +12,9 @@ from torchcog.downstream.corpus_cache import once_per_corpus
 from torchcog.downstream.names.labels import OUTSIDE
 from torchcog.downstream.names.named_text import MISC_KEY, NamedText
 from torchcog.tagging.data.corpus import Corpus
-from torchcog.tagging.io.columns import BIO_LABEL, most
-from torchcog.tagging.io.conllu import MISC
 from torchcog.tagging.io.datasets import read_parts
+from torchcog.tagging.io.tokenised.conllu import MISC
+from torchcog.tagging.io.tokenised.word_columns import BIO_LABEL, most
 
 PHRASE_LABELS = {"B-NP", "I-NP"}  # CoNLL 2003 has a BIO column of phrases before that of names
 

@@ -10,7 +10,7 @@ from torch import Generator, Tensor
 
 from torchcog.core.device import check_device
 from torchcog.core.errors import UserError
-from torchcog.core.progress import log, some_of
+from torchcog.core.progress import first_few, log
 from torchcog.core.settings import as_list, setting
 from torchcog.core.threads import threaded_map
 from torchcog.downstream.batches import predict_batches
@@ -100,12 +100,7 @@ class Parser(Downstream):
         return self.info.parents
 
     @property
-    def facts(self) -> dict[str, Any]:
-        """`info` as a dictionary."""
-        return self.info._asdict()
-
-    @property
-    def parents_tags(self) -> str:
+    def training_tag_source(self) -> str:
         """The kind of tags that training sees. As in the paper, they are gold ones for a cipher."""
         return "gold" if self.tags == "cipher_avg" else self.tags
 
@@ -145,7 +140,7 @@ class Parser(Downstream):
         languages, method = self.plan(corpus, lang)
         parents = [language.text for language in languages[1:]]
         names = [language.name for language in languages[1:]]
-        log.info(f"model {self.name}, embeddings={method}, learning from the trees of {some_of(names, 30)}")
+        log.info(f"model {self.name}, embeddings={method}, learning from the trees of {first_few(names, 30)}")
         shape = SHAPES[self.size]
         vectors, widths = multilingual_vectors(method, languages, (shape.word_width, shape.cluster_width))
         self.vectors = vectors[0].shallow_copy()
@@ -164,13 +159,13 @@ class Parser(Downstream):
                 return self.network.loss(roles, heads[batch], labels[batch])
 
             train_network(self.network, loss, pieces, self.schedule, self.seed, snapshot=snapshot)
-        self.trained_on = f"{len(trees):,} trees of {some_of(names, 30)}"
+        self.trained_on = f"{len(trees):,} trees of {first_few(names, 30)}"
         return self
 
     def fit_like(self, other: Self, text: Text, lang: str | None = None, device: str = "auto") -> Self:
         """Like `fit`, but copy the network of `other` and fit only the part-of-speech tagger.
 
-        `other` must be fitted on the same text, with the same `parents_tags` and settings of the network.
+        `other` must be fitted on the same text, with the same `training_tag_source` and network settings.
         """
         self.take_weights(other)
         self._fit_tagger(as_corpus(text), lang, device)

@@ -8,14 +8,14 @@ from torch import Tensor
 from torchcog.core.jit import compiled, inlined
 from torchcog.core.threads import threaded_map
 from torchcog.dp.cpu.pairwise import count_matches, fill
-from torchcog.dp.schedule import Schedule
+from torchcog.dp.schedule import PassSchedule
 from torchcog.dp.words import Words
 
 CELL, MARGIN, TOTAL = range(3)  # the kinds of count: of a pair of sounds, of one sound, and of all
 
 
 def pmi_pass(
-    words: Words, schedule: Schedule, tables: Tensor, gaps: Tensor, smoothing: Tensor, logs: Tensor
+    words: Words, schedule: PassSchedule, tables: Tensor, gaps: Tensor, smoothing: Tensor, logs: Tensor
 ) -> Tensor:
     """Update `tables` [run, sound, sound] in place, and return each run's total alignment score [run].
 

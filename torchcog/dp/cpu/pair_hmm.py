@@ -33,7 +33,7 @@ from torchcog.dp.pair_hmm_parameters import (
     TO_OTHER_GAP,
     PairHMM,
 )
-from torchcog.dp.schedule import Schedule
+from torchcog.dp.schedule import PassSchedule
 from torchcog.dp.words import Pairs, Words
 
 # A bundle costs as much as its longest words, so pairs are sorted by length, this many at a time.
@@ -70,7 +70,7 @@ def hmm_pairs(
             total += part
 
 
-def hmm_pass(words: Words, schedule: Schedule, hmms: PairHMM, separate_start: Tensor) -> Tensor:
+def hmm_pass(words: Words, schedule: PassSchedule, hmms: PairHMM, separate_start: Tensor) -> Tensor:
     """Update `hmms`, which have a first axis `run`, in place, and return the total log likelihoods [run].
 
     Where `separate_start` [run] is 0, the begin and match states pool their counts.

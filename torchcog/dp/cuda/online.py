@@ -14,12 +14,12 @@ from torchcog.dp.cuda.pairwise import (
     program_workspace,
     workspace,
 )
-from torchcog.dp.schedule import Schedule
+from torchcog.dp.schedule import PassSchedule
 from torchcog.dp.words import Words
 
 
 def pmi_pass(
-    words: Words, schedule: Schedule, tables: Tensor, gaps: Tensor, smoothing: Tensor, logs: Tensor
+    words: Words, schedule: PassSchedule, tables: Tensor, gaps: Tensor, smoothing: Tensor, logs: Tensor
 ) -> Tensor:
     """Update `tables` [run, sound, sound] in place, and return each run's total alignment score [run].
 

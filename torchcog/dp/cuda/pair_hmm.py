@@ -27,7 +27,7 @@ from torchcog.dp.cuda.pair_hmm_lattice import (
 )
 from torchcog.dp.cuda.pairwise import LANES, LAUNCH, load_pairs, programs_that_fit
 from torchcog.dp.pair_hmm_parameters import PairHMM
-from torchcog.dp.schedule import Schedule
+from torchcog.dp.schedule import PassSchedule
 from torchcog.dp.words import Pairs, Words
 
 MIN_MATCH = tl.constexpr(parameters.MIN_MATCH)
@@ -64,7 +64,7 @@ def hmm_pairs(
         total += parts.sum(0)
 
 
-def hmm_pass(words: Words, schedule: Schedule, hmms: PairHMM, separate_start: Tensor) -> Tensor:
+def hmm_pass(words: Words, schedule: PassSchedule, hmms: PairHMM, separate_start: Tensor) -> Tensor:
     """Update `hmms`, which have a first axis `run`, in place, and return the total log likelihoods [run].
 
     Where `separate_start` [run] is 0, the begin and match states pool their counts.

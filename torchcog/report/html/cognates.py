@@ -7,9 +7,8 @@ import numpy as np
 
 from torchcog.cognates.analysis.alignments import GAP_MARK, segment_classes
 from torchcog.cognates.analysis.metrics import b_cubed_against
-from torchcog.cognates.data.coding import Coding
 from torchcog.cognates.data.cognate_sets import CognateSets
-from torchcog.cognates.io.results import expert_coding
+from torchcog.cognates.io.sets.stored_sets import expert_sets
 from torchcog.report.html.page import report_page
 
 MAX_DOCULECTS_IN_TREE = 2000
@@ -43,14 +42,14 @@ def cognate_report(sets: CognateSets, tree: str = "nj", expert: str | None = Non
             "confidence": np.nan_to_num(sets.confidences, nan=-1).round(2).tolist(),
             "loan": wordlist.loans.astype(int).tolist(),
         },
-        "expert": _comparison(sets, expert_coding(sets, expert)),
+        "expert": _comparison(sets, expert_sets(sets, expert)),
         "tree": _tree(sets, tree) if 1 < len(doculects) <= MAX_DOCULECTS_IN_TREE else None,
     }
     summary = f"{sets} (column {sets.title}); {len(doculects):,} doculects, {len(concepts):,} concepts."
     return report_page(f"Cognate sets of {Path(wordlist.source).name}", summary, "cognates.js", data)
 
 
-def _comparison(sets: CognateSets, expert: Coding | None) -> dict[str, Any] | None:
+def _comparison(sets: CognateSets, expert: CognateSets | None) -> dict[str, Any] | None:
     """The experts' set for each word and the B-cubed scores against those, if some word has both codes."""
     if expert is None or not ((sets.ids > 0) & (expert.ids > 0)).any():
         return None

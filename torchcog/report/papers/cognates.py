@@ -19,7 +19,7 @@ from torchcog.report.tables import Cells, Rows, pivot
 CHOICE_NOTE = "Where a model has several jobs, this is the best for each dataset, chosen on the test labels."
 
 
-class Scored(NamedTuple):
+class DatasetScore(NamedTuple):
     """The result of one job's model on one dataset."""
 
     dataset: str  # its name
@@ -28,7 +28,7 @@ class Scored(NamedTuple):
     f: float  # B-cubed
 
 
-def dataset_sizes_table(jobs: list[Scored], _figure: Path) -> tuple[Rows, str]:
+def dataset_sizes_table(jobs: list[DatasetScore], _figure: Path) -> tuple[Rows, str]:
     """Table 2: the size of each dataset and of its experts' cognate sets."""
     rows = [["dataset", "concepts", "doculects", "sets_per_concept", "words_per_set"]]
     for name, wordlist in {job.dataset: job.wordlist for job in jobs}.items():
@@ -41,7 +41,7 @@ def dataset_sizes_table(jobs: list[Scored], _figure: Path) -> tuple[Rows, str]:
     return rows, ""
 
 
-def word_lengths_figure(jobs: list[Scored], figure_path: Path) -> tuple[Rows, str]:
+def word_lengths_figure(jobs: list[DatasetScore], figure_path: Path) -> tuple[Rows, str]:
     """Figure 3: for each dataset, a box plot of how much the words for a concept differ in length."""
     from matplotlib import rc_context  # slow to import
     from matplotlib.figure import Figure
@@ -60,7 +60,7 @@ def word_lengths_figure(jobs: list[Scored], figure_path: Path) -> tuple[Rows, st
     return rows, ""
 
 
-def model_scores_table(jobs: list[Scored], _figure: Path) -> tuple[Rows, str]:
+def model_scores_table(jobs: list[DatasetScore], _figure: Path) -> tuple[Rows, str]:
     """Table 3: the F of each model on each dataset, and its mean."""
     best = _best_jobs(jobs, by_source=False)
     cells: Cells = defaultdict(dict)
@@ -71,7 +71,7 @@ def model_scores_table(jobs: list[Scored], _figure: Path) -> tuple[Rows, str]:
     return [*rows, ["mean", *(f"{mean:.4f}" for mean in means)]], CHOICE_NOTE
 
 
-def best_settings_table(jobs: list[Scored], _figure: Path, by_source: bool = False) -> tuple[Rows, str]:
+def best_settings_table(jobs: list[DatasetScore], _figure: Path, by_source: bool = False) -> tuple[Rows, str]:
     """Table 4: each model's best batch size m and step decay alpha on each dataset, with its F.
 
     With `by_source` it is table 5, which has a row for each source of training pairs too.
@@ -84,7 +84,7 @@ def best_settings_table(jobs: list[Scored], _figure: Path, by_source: bool = Fal
     return pivot(["dataset", "trained_on"] if by_source else ["dataset"], cells, ""), CHOICE_NOTE
 
 
-REPORTS: dict[str, Callable[[list[Scored], Path], tuple[Rows, str]]] = {
+REPORTS: dict[str, Callable[[list[DatasetScore], Path], tuple[Rows, str]]] = {
     "sizes": dataset_sizes_table,
     "lengths": word_lengths_figure,
     "models": model_scores_table,
@@ -106,12 +106,12 @@ def _length_differences(wordlist: WordList) -> list[float]:
     return differences or [0.0]
 
 
-def _best_jobs(jobs: list[Scored], by_source: bool) -> dict[tuple[tuple[str, ...], str], Scored]:
+def _best_jobs(jobs: list[DatasetScore], by_source: bool) -> dict[tuple[tuple[str, ...], str], DatasetScore]:
     """The job with the highest F, or the first of a tie, by a table's row and the model's name.
 
     A row is named by its dataset and, with `by_source`, by what the model was trained on.
     """
-    best: dict[tuple[tuple[str, ...], str], Scored] = {}
+    best: dict[tuple[tuple[str, ...], str], DatasetScore] = {}
     for job in jobs:
         row = (job.dataset, job.model.trained_on) if by_source else (job.dataset,)
         if job.f > best.setdefault((row, job.model.name), job).f:

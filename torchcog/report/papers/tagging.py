@@ -22,7 +22,7 @@ from torchcog.tagging.models.clusters import Clusters
 from torchcog.tagging.models.tagger import Tagger
 
 
-class Job(NamedTuple):
+class TaggingRun(NamedTuple):
     """A trained model and its texts."""
 
     model: Clusters
@@ -40,7 +40,7 @@ class Job(NamedTuple):
         return Corpus.join(list(self.scored.values()))
 
 
-def purity_table(jobs: list[Job], _figure: Path) -> tuple[Rows, str]:
+def purity_table(jobs: list[TaggingRun], _figure: Path) -> tuple[Rows, str]:
     """Table 1: how well the word clusters match the gold tags, for each language and choice of settings."""
     cells: Cells = defaultdict(dict)
     for job, label in _with_differing_settings(jobs):
@@ -54,7 +54,7 @@ def purity_table(jobs: list[Job], _figure: Path) -> tuple[Rows, str]:
     return pivot(["measure", "settings"], by_measure), note
 
 
-def accuracy_table(jobs: list[Job], _figure: Path) -> tuple[Rows, str]:
+def accuracy_table(jobs: list[TaggingRun], _figure: Path) -> tuple[Rows, str]:
     """The accuracy of the tags in each language, and its mean, for each choice of settings."""
     cells: Cells = defaultdict(dict)
     for job, label in _with_differing_settings(jobs):
@@ -65,7 +65,7 @@ def accuracy_table(jobs: list[Job], _figure: Path) -> tuple[Rows, str]:
     return pivot(["settings"], cells), "In percent."
 
 
-def parents_table(jobs: list[Job], _figure: Path) -> tuple[Rows, str]:
+def parents_table(jobs: list[TaggingRun], _figure: Path) -> tuple[Rows, str]:
     """Table 2: the accuracy with each parent language alone, and with their mean."""
     cells: Cells = defaultdict(dict)
     for job, model in _cipher_jobs(jobs):
@@ -75,7 +75,7 @@ def parents_table(jobs: list[Job], _figure: Path) -> tuple[Rows, str]:
     return pivot(["language"], cells), "Accuracy in percent. `own` has seen the language's own tags."
 
 
-def nouns_table(jobs: list[Job], _figure: Path) -> tuple[Rows, str]:
+def nouns_table(jobs: list[TaggingRun], _figure: Path) -> tuple[Rows, str]:
     """Table 3: precision, recall and F for NOUN, beside UDPipe trained on the files that are not scored."""
     cells: Cells = defaultdict(dict)
     note = "In percent."
@@ -97,7 +97,7 @@ def nouns_table(jobs: list[Job], _figure: Path) -> tuple[Rows, str]:
     return pivot(["language"], cells), note
 
 
-def correlations_table(jobs: list[Job], _figure: Path) -> tuple[Rows, str]:
+def correlations_table(jobs: list[TaggingRun], _figure: Path) -> tuple[Rows, str]:
     """Section 5.1: how well a parent's perplexity, or its similarity in WALS, predicts its accuracy."""
     from scipy.stats import pearsonr, zscore  # slow to import
 
@@ -130,12 +130,12 @@ REPORTS = {
 }
 
 
-def _cipher_jobs(jobs: list[Job]) -> Iterator[tuple[Job, CipherTagger]]:
+def _cipher_jobs(jobs: list[TaggingRun]) -> Iterator[tuple[TaggingRun, CipherTagger]]:
     """Each scored job whose model is a cipher, with that model."""
     return ((job, job.model) for job in jobs if job.scored and isinstance(job.model, CipherTagger))
 
 
-def _with_differing_settings(jobs: list[Job]) -> Iterator[tuple[Job, str]]:
+def _with_differing_settings(jobs: list[TaggingRun]) -> Iterator[tuple[TaggingRun, str]]:
     """Each scored job, with a label such as "clusters=100" of the settings that differ between jobs."""
     per_job = [{"model": job.model.name} | job.model.settings for job in jobs]
     for job, settings in zip(jobs, per_job, strict=True):

@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from torchcog.core.errors import UserError
 from torchcog.core.files import files_in
-from torchcog.data.registry import HERE, encoding_of, locate, members_of
+from torchcog.data.registry import DATA_FOLDER, encoding_of, locate, registry_files
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.languages import iso_code
 from torchcog.tagging.io.document import Document
@@ -19,7 +19,7 @@ from torchcog.tagging.io.settings import TextReading
 from torchcog.tagging.io.tokenised.token_table import ROW, TokenTable, read_token_table
 
 Text = Corpus | str | Path | IO[str] | IO[bytes] | TokenTable | Iterable[Sequence[str]]
-SAMPLE = HERE / "sample.txt"
+SAMPLE = DATA_FOLDER / "sample.txt"
 TREEBANK_FILE = re.compile(r"([a-z]{2,3})_(\w+-ud|masakhapos|masakhaner\d|multiner)-")
 
 
@@ -74,7 +74,7 @@ def public_corpus(name: str) -> Corpus:
 
 def public_languages(name: str) -> dict[str, str]:
     """For public data such as `ud`, a map from each language's ISO code to the code that the data uses."""
-    return {iso_code(code): code for code in (source.name.split("/")[1] for source in members_of(name))}
+    return {iso_code(code): code for code in (source.name.split("/")[1] for source in registry_files(name))}
 
 
 def language_of(document: Document) -> str | None:

@@ -9,12 +9,18 @@ import regex
 from torchcog.core.errors import UserError
 from torchcog.core.text import unpacked_name
 from torchcog.tagging.data.tags import TAG_NUMBERS
-from torchcog.tagging.io.columns import ColumnLayout, has_word_columns, is_known_label, most, word_lines
+from torchcog.tagging.io.splitting.chunks import split_at_spaces
 from torchcog.tagging.io.splitting.conventions import Conventions
+from torchcog.tagging.io.tokenised.word_columns import (
+    ColumnLayout,
+    has_word_columns,
+    is_known_label,
+    most,
+    word_lines,
+)
 from torchcog.tagging.io.untokenised.hyphenation import BROKEN_WORD
 from torchcog.tagging.io.untokenised.toolbox import USUAL_TEXT_MARKER, is_lexicon, markers_in
 from torchcog.tagging.io.untokenised.usfm import is_usfm
-from torchcog.tagging.io.words import split_at_spaces
 
 MARKUP_START = regex.compile(r"(?i)\s*(<\?xml|<!doctype|<html|<usx|\{\\rtf|\\documentclass)")
 MARKUP_SUFFIXES = (".csv", ".json", ".jsonl", ".xml", ".html", ".htm", ".rtf", ".eaf", ".flextext")

@@ -6,9 +6,9 @@ A new format needs a module and a row here. `format=auto` finds it only if detec
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from torchcog.tagging.io import columns, conllu
 from torchcog.tagging.io.sentence import Labels, Sentence
-from torchcog.tagging.io.tokenised import sentence_lines
+from torchcog.tagging.io.tokenised import conllu, sentence_lines
+from torchcog.tagging.io.tokenised import word_columns
 from torchcog.tagging.io.untokenised import plain_text, toolbox, usfm
 
 
@@ -38,5 +38,5 @@ TEXT_FORMATS = {
     "tokens": TextFormat(sentence_lines.read_tokens),
     "conllu": TextFormat(conllu.read_conllu, conllu.as_conllu, (".conllu",)),
     "slashed": TextFormat(sentence_lines.read_slashed, sentence_lines.as_slashed, (".txt",)),
-    "columns": TextFormat(columns.read_word_columns, columns.as_word_columns, columns.SUFFIXES),
+    "columns": TextFormat(word_columns.read_word_columns, word_columns.as_word_columns, word_columns.SUFFIXES),
 }

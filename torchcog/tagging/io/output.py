@@ -9,9 +9,9 @@ from torchcog.core.errors import UserError, check_choice, check_flag
 from torchcog.core.outputs import binary_output
 from torchcog.core.text import COMPRESSORS, unpacked_name
 from torchcog.tagging.data.corpus import Corpus
-from torchcog.tagging.io.conllu import new_document_comment
 from torchcog.tagging.io.formats import TEXT_FORMATS
 from torchcog.tagging.io.sentence import Labels, Sentence
+from torchcog.tagging.io.tokenised.conllu import new_document_comment
 
 WRITERS = {name: format.write for name, format in TEXT_FORMATS.items() if format.write}
 OUTPUTS = ("auto", *WRITERS)

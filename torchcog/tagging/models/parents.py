@@ -9,10 +9,10 @@ from torch import Tensor
 
 from torchcog.core.checkpoint import load_checkpoint
 from torchcog.core.errors import UserError
-from torchcog.data.registry import HERE, Source, members_of
+from torchcog.data.registry import DATA_FOLDER, Source, registry_files
 from torchcog.tagging.data.corpus import Corpus
 
-SHIPPED_COUNTS = HERE / "weights" / "parents.safetensors"
+SHIPPED_COUNTS = DATA_FOLDER / "weights" / "parents.safetensors"
 FREE_LICENCE = re.compile(r"CC0|CC BY(-SA)? \d")
 
 
@@ -25,7 +25,7 @@ def shipped_counts() -> dict[str, Tensor]:
 def free_sources() -> dict[str, list[Source]]:
     """The UD files of each language whose licences allow weights that are fitted on them to be shipped."""
     files: dict[str, list[Source]] = defaultdict(list)
-    for source in members_of("ud"):
+    for source in registry_files("ud"):
         if FREE_LICENCE.match(source.licence):
             files[source.name.split("/")[1]].append(source)
     return files
@@ -39,7 +39,7 @@ def source_credits(langs: list[str]) -> dict[str, str]:
 
 def check_parent(name: str) -> None:
     """Raise a `UserError` unless `name` is a shipped language, a name in the registry or an existing path."""
-    if name not in shipped_counts() and not members_of(name) and not Path(name).expanduser().exists():
+    if name not in shipped_counts() and not registry_files(name) and not Path(name).expanduser().exists():
         choices = ", ".join(sorted(shipped_counts()))
         raise UserError(f"{name}: no such parent; give a tagged file, ud/LANG, default, all, or {choices}")
 

@@ -11,7 +11,7 @@ from torchcog.cognates.data.names import rank_names
 from torchcog.core.errors import check_choice
 from torchcog.core.jit import compiled
 
-METHODS = ("nj", "upgma")
+TREE_METHODS = ("nj", "upgma")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,7 +71,7 @@ def build_tree(names: Sequence[str], distances: ndarray, method: str = "nj") -> 
     `method` is "nj" for neighbour joining, rooted at the midpoint, or "upgma". The doculects are sorted by
     name, so that the tree does not depend on their order.
     """
-    check_choice("tree", method, METHODS)
+    check_choice("tree", method, TREE_METHODS)
     order = rank_names(names).argsort(kind="stable")
     distances = distances[np.ix_(order, order)]
     parents = np.full(2 * len(names) - 1, -1)

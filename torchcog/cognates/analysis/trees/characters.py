@@ -9,7 +9,7 @@ import numpy as np
 from numpy import ndarray
 
 from torchcog.cognates.data.codes import Codes
-from torchcog.cognates.data.coding import Coding
+from torchcog.cognates.data.cognate_sets import CognateSets
 from torchcog.core.errors import UserError
 
 
@@ -31,7 +31,7 @@ class Characters:
     further_concepts: ndarray  # [entry, (character, list concept)] where a set has words but is not filed
 
     @classmethod
-    def of(cls, coding: Coding) -> Self:
+    def of(cls, coding: CognateSets) -> Self:
         """The characters of a list's cognate sets."""
         wordlist = coding.wordlist
         codes = codes_of_doculects(coding)
@@ -79,7 +79,7 @@ class Characters:
             yield row
 
 
-def codes_of_doculects(coding: Coding) -> Codes:
+def codes_of_doculects(coding: CognateSets) -> Codes:
     """The judgements on words that have a doculect. Raises a `UserError` if there are none."""
     codes = coding.codes.select(coding.wordlist.doculect_ids[coding.codes.words] >= 0)
     if not len(codes.words):
@@ -87,7 +87,7 @@ def codes_of_doculects(coding: Coding) -> Codes:
     return codes
 
 
-def attested_concepts(coding: Coding, codes: Codes) -> ndarray:
+def attested_concepts(coding: CognateSets, codes: Codes) -> ndarray:
     """[doculect, list concept] Whether one of its words for the concept has a judgement in `codes`."""
     wordlist = coding.wordlist
     attested = np.zeros((len(wordlist.doculect_names), len(wordlist.concept_names)), bool)

@@ -4,16 +4,16 @@ import numpy as np
 from numpy import ndarray
 
 from torchcog.cognates.analysis.trees.characters import attested_concepts, codes_of_doculects
-from torchcog.cognates.data.coding import Coding
+from torchcog.cognates.data.cognate_sets import CognateSets
 from torchcog.core.errors import UserError
 from torchcog.core.jit import compiled
-from torchcog.core.progress import log, some_of
+from torchcog.core.progress import first_few, log
 
 # Their distances take 1.6 GB. All of ASJP has half as many.
 MAX_DOCULECTS = 20_000
 
 
-def doculect_distances(coding: Coding) -> ndarray:
+def doculect_distances(coding: CognateSets) -> ndarray:
     """[doculect, doculect] The share of their common concepts in which two doculects share no cognate set.
 
     A concept is common if both have a coded word for it. If they have none, the distance is estimated through
@@ -48,7 +48,7 @@ def doculect_distances(coding: Coding) -> ndarray:
         sparsest_first = sorted(np.unique(unknown_pairs), key=lambda doculect: attested[doculect].sum())
         log.warning(
             "the distances of doculects with no coded concept in common are estimated through the others; "
-            f"that affects {some_of(names[doculect] for doculect in sparsest_first)}"
+            f"that affects {first_few(names[doculect] for doculect in sparsest_first)}"
         )
     return distances
 

@@ -12,7 +12,7 @@ from torchcog.cognates.data.sounds.asjp import ALPHABET, LOAN_MARK, UNKNOWN
 from torchcog.cognates.data.sounds.transcription import TRANSCRIPTIONS, decide_transcription
 from torchcog.core.errors import UserError, check_choice
 from torchcog.core.numbering import number
-from torchcog.core.progress import log, some_of
+from torchcog.core.progress import first_few, log
 from torchcog.dp import Words
 
 # Forms are padded to the longest, so one pasted paragraph would multiply the memory of a whole list.
@@ -52,13 +52,13 @@ def encode_words(forms: Sequence[str], transcription: str = "auto", as_phones: b
     """
     check_choice("transcription", transcription, ["auto", *TRANSCRIPTIONS])
     transcription = decide_transcription(forms, transcription, "forms")
-    segments, distinct_forms, form_ids = encode(forms, transcription, "forms", range(1, len(forms) + 1))
+    segments, distinct_forms, form_ids = encode_forms(forms, transcription, "forms", range(1, len(forms) + 1))
     if as_phones:
         distinct_forms, form_ids = encode_phones(segments, transcription)
     return distinct_forms[torch.from_numpy(form_ids)]
 
 
-def encode(
+def encode_forms(
     forms: Sequence[Form], transcription: str, source: str, rows: Sequence[int], warn: bool = True
 ) -> Encoded:
     """Segment the forms of a file, which are in "ipa" or "asjp", and reduce them to ASJP classes.
@@ -81,7 +81,8 @@ def encode(
         sound_strings = list(map(_without_unknown, sound_strings))
     if rows_of_unknown and warn:
         log.warning(
-            f"{source}: skipped symbols that are not {transcription.upper()}: {tally(rows_of_unknown)}"
+            f"{source}: skipped symbols that are not {transcription.upper()}: "
+            f"{describe_symbols(rows_of_unknown)}"
         )
 
     longest = max(sound_strings, key=len, default="")
@@ -104,10 +105,10 @@ def encode_phones(segments: Sequence[tuple[str, ...]], transcription: str) -> tu
     return words, form_ids[ids]
 
 
-def tally(rows_of_symbols: dict[str, list[int]]) -> str:
+def describe_symbols(rows_of_symbols: dict[str, list[int]]) -> str:
     """List symbols for a message, the commonest first, with their counts and first rows."""
     commonest = sorted(rows_of_symbols.items(), key=lambda item: -len(item[1]))
-    return some_of((f"{symbol!r} ({len(rows)}x, first in row {rows[0]})" for symbol, rows in commonest), 6)
+    return first_few((f"{symbol!r} ({len(rows)}x, first in row {rows[0]})" for symbol, rows in commonest), 6)
 
 
 def _segments_of(form: Form, transcription: str) -> tuple[str, ...]:

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from torchcog.cognates.io.cldf.terms import VALID_ID
-from torchcog.cognates.io.safe_names import ascii_labels
+from torchcog.cognates.io.exports.safe_names import ascii_labels
 from torchcog.core.errors import UserError
-from torchcog.core.progress import log, some_of
+from torchcog.core.progress import first_few, log
 from torchcog.core.text import SAVE_AS_UNICODE, read_lines
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def write_sources(schema: "pycldf.Wordlist", cells: Sequence[str], bibliography:
     for text, key in key_of.items():
         schema.add_sources(Source("misc", key, note=text.translate(_TEX_ESCAPES)))
     if unknown:
-        examples = some_of(unknown, 3)
+        examples = first_few(unknown, 3)
         log.info(f"sources.bib has only the name of {examples}; sources=FILE.bib gives full entries")
     if schema.sources:
         schema.properties["dc:source"] = "sources.bib"

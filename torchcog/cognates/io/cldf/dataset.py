@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from torchcog.cognates.data.wordlist import Table
 from torchcog.cognates.io.cldf import terms
-from torchcog.cognates.io.columns import Rows
+from torchcog.cognates.io.tables.header import SourceTable
 from torchcog.core.errors import UserError
 from torchcog.core.text import SAVE_AS_UNICODE, check_encoding, read_lines
 
@@ -58,7 +58,7 @@ class CldfDataset:
         column = self.schema.get((component, term))
         return column.name if column else ""
 
-    def read(self, component: str) -> Rows | None:
+    def read(self, component: str) -> SourceTable | None:
         """Return a table with its columns named as in the schema, or None if the dataset lacks it."""
         description = self.schema.get(component)
         if description is None:
@@ -67,9 +67,9 @@ class CldfDataset:
         numbers, rows = _read_csv(path, description, description.dialect or self.schema.tablegroup.dialect)
         titles = [getattr(description.tableSchema.get_column(title), "name", title) for title in rows[0]]
         columns: list[Sequence[str]] = list(zip(*rows[1:], strict=True))
-        return Rows(str(path), numbers[1:], Table(titles, columns or [()] * len(titles)))
+        return SourceTable(str(path), numbers[1:], Table(titles, columns or [()] * len(titles)))
 
-    def cells(self, rows: Rows, component: str, term: str) -> Sequence[str]:
+    def cells(self, rows: SourceTable, component: str, term: str) -> Sequence[str]:
         """Return the column with this CLDF property from the component's `rows`, or blanks."""
         name = self.column_name(component, term)
         blanks = [""] * len(rows.numbers)

@@ -13,16 +13,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from torchcog.cognates.data.codes import Codes
-from torchcog.cognates.data.coding import Coding
+from torchcog.cognates.data.cognate_sets import CognateSets
 from torchcog.cognates.data.morphemes import morpheme_spans
 from torchcog.cognates.data.names import title_key
 from torchcog.cognates.data.wordlist import Table, WordList
 from torchcog.cognates.io.cldf import terms
 from torchcog.cognates.io.cldf.bibliography import write_sources
-from torchcog.cognates.io.columns import alignment_column
-from torchcog.cognates.io.id_cells import LOAN_ID, as_one_id
-from torchcog.cognates.io.results import expert_coding, parts_of, result_columns
-from torchcog.cognates.io.safe_names import ascii_labels, distinct_titles
+from torchcog.cognates.io.exports.safe_names import ascii_labels, distinct_titles
+from torchcog.cognates.io.sets.id_cells import LOAN_ID, as_one_id
+from torchcog.cognates.io.sets.result_titles import alignment_column
+from torchcog.cognates.io.sets.stored_sets import expert_sets, parts_of
 from torchcog.core.progress import log
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ CONCEPT_COLUMNS = {"concepticonid": "Concepticon_ID", "concepticongloss": "Conce
 
 
 def build_dataset(
-    coding: Coding, folder: Path, bibliography: Path | None
+    coding: CognateSets, folder: Path, bibliography: Path | None
 ) -> tuple["pycldf.Wordlist", dict[str, Table], Sequence[str]]:
     """Return the schema, the tables by component, and each word's form id for the word list of `coding`.
 
@@ -54,7 +54,7 @@ def build_dataset(
     concepticon = {"name": "Concepticon_ID", "propertyUrl": terms.TERMS_URL + "concepticonReference"}
     schema.add_component(terms.CONCEPTS, concepticon)
     placed = [*map(wordlist.origin.columns.get, ("doculect", "concept", "tokens", "single_form"))]
-    placed += result_columns(coding)
+    placed += coding.result_columns
     titles = distinct_titles(wordlist.table.titles)
     unplaced = {title: wordlist.table.columns[i] for i, title in enumerate(titles) if i not in placed}
 
@@ -76,7 +76,7 @@ def build_dataset(
     if any(typed and typed != form_id for typed, form_id in zip(typed_ids, form_ids, strict=True)):
         unplaced["Local_ID"] = typed_ids
 
-    expert = expert_coding(coding) if coding.is_result else coding
+    expert = expert_sets(coding) if coding.is_result else coding
     if expert is not None:
         set_ids = _set_ids(expert.codes, concept_ids)
         aligned_in = None if expert.column is None else alignment_column(wordlist.table, expert.column)
@@ -195,7 +195,9 @@ def _take_sources(schema: "pycldf.Wordlist", unplaced: Columns, bibliography: Pa
     return references
 
 
-def _expert_judgements(coding: Coding, form_ids: list[str], set_ids: list[str], is_aligned: bool) -> Columns:
+def _expert_judgements(
+    coding: CognateSets, form_ids: list[str], set_ids: list[str], is_aligned: bool
+) -> Columns:
     """Return the columns of the CognateTable, with a row for each set of each word or morpheme.
 
     `set_ids` has the id of each set of the codes. The alignments are left blank unless `is_aligned`.
@@ -235,7 +237,7 @@ def _set_ids(codes: Codes, concept_ids: list[str]) -> list[str]:
     return distinct_titles(map(as_one_id, ids), key=str)
 
 
-def _can_restore_cells(coding: Coding, set_ids: list[str]) -> bool:
+def _can_restore_cells(coding: CognateSets, set_ids: list[str]) -> bool:
     """Whether reading the CognateTable gives back the column of cognate ids exactly as it was typed."""
     cells = [""] * len(coding.ids)
     codes = coding.codes
@@ -244,7 +246,7 @@ def _can_restore_cells(coding: Coding, set_ids: list[str]) -> bool:
     return cells == coding.labels
 
 
-def _mark_loans(coding: Coding, unplaced: Columns) -> None:
+def _mark_loans(coding: CognateSets, unplaced: Columns) -> None:
     """Fill the column LOAN where only a negative cognate id marks a loan, which in CLDF it does not."""
     wordlist = coding.wordlist
     is_loan = np.zeros(len(wordlist), bool)

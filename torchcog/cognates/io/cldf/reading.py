@@ -10,12 +10,14 @@ from torchcog.cognates.data.names import name_key, title_key
 from torchcog.cognates.data.wordlist import Table, WordList
 from torchcog.cognates.io.cldf import terms
 from torchcog.cognates.io.cldf.dataset import CldfDataset
-from torchcog.cognates.io.columns import IN_SOURCE, Rows, check_named
-from torchcog.cognates.io.corrections import PROPOSED, proposal_cells
-from torchcog.cognates.io.id_cells import as_one_id
-from torchcog.cognates.io.notices import name_spreadsheet_errors
+from torchcog.cognates.io.layouts.long import LINEAGE_TITLES, read_built_table
 from torchcog.cognates.io.options import Reading
-from torchcog.cognates.io.table import LINEAGE_TITLES, read_built_table
+from torchcog.cognates.io.sets.corrections import PROPOSED_SET, proposal_cells
+from torchcog.cognates.io.sets.id_cells import as_one_id
+from torchcog.cognates.io.sets.result_titles import IN_SOURCE_SUFFIX
+from torchcog.cognates.io.tables.header import SourceTable
+from torchcog.cognates.io.tables.notices import report_spreadsheet_errors
+from torchcog.cognates.io.tables.titles import check_named_columns
 from torchcog.core.errors import UserError
 
 Columns = dict[str, Sequence[str]]  # the cells under each title
@@ -61,7 +63,7 @@ def read_cldf(path: Path, reading: Reading) -> WordList:
     is_asjp_database = LINEAGE_TITLES["wals"] in language_columns
     if is_asjp_database and reading.transcription != "ipa" and not reading.profile:
         reading = replace(reading, transcription="asjp")
-        forms["TOKENS" + IN_SOURCE] = forms.pop("TOKENS", blanks)
+        forms["TOKENS" + IN_SOURCE_SUFFIX] = forms.pop("TOKENS", blanks)
     columns: Columns = {
         "ID": list(map(str, range(1, len(form_ids) + 1))),
         "DOCULECT": doculects,
@@ -75,14 +77,14 @@ def read_cldf(path: Path, reading: Reading) -> WordList:
     used_keys = set(map(title_key, [*columns, *cognate_columns]))
     for title, cells in [*forms.items(), *language_columns.items(), *concept_columns.items()]:
         while title_key(title) in used_keys:
-            title += IN_SOURCE
+            title += IN_SOURCE_SUFFIX
         if any(cells):
             columns[title] = cells
             used_keys.add(title_key(title))
 
     table = Table.of((columns | cognate_columns).items())
-    check_named(table.titles, reading, str(path))
-    name_spreadsheet_errors(rows.source, rows.numbers, rows.table)
+    check_named_columns(table.titles, reading, str(path))
+    report_spreadsheet_errors(rows.source, rows.numbers, rows.table)
     wordlist = read_built_table(rows._replace(table=table), reading, DECLARED_TITLES)
     files = [dataset.metadata, *dataset.files()]
     return replace(wordlist, origin=wordlist.origin._replace(files=files, cldf=dataset.metadata.absolute()))
@@ -98,7 +100,9 @@ def _find_metadata(folder: Path) -> Path:
     return files[0]
 
 
-def _retitled(dataset: CldfDataset, rows: Rows, component: str, title_of_term: dict[str, str]) -> Columns:
+def _retitled(
+    dataset: CldfDataset, rows: SourceTable, component: str, title_of_term: dict[str, str]
+) -> Columns:
     """Return a component's columns under their titles in the joined table.
 
     The columns in `title_of_term` come first. The others keep their names, after the component's prefix.
@@ -109,7 +113,7 @@ def _retitled(dataset: CldfDataset, rows: Rows, component: str, title_of_term: d
         if name not in title_of_name:
             title = terms.TITLE_PREFIXES[component] + name.upper()
             while title in columns:
-                title += IN_SOURCE
+                title += IN_SOURCE_SUFFIX
             columns[title] = cells
     return columns
 
@@ -183,7 +187,7 @@ def _cognate_columns(dataset: CldfDataset, form_ids: Sequence[str]) -> Columns:
         columns["AUTOALIGNMENT"] = by_form(result_rows, alignments)
         columns["AUTOCONFIDENCE"] = by_form(result_rows, rows.table.cells("Confidence"))
         is_manual = [terms.MANUAL_METHOD in cell for cell in by_form(result_rows, methods)]
-        columns[PROPOSED] = _proposals(result_labels, is_manual, [id_ in expert_rows for id_ in form_ids])
+        columns[PROPOSED_SET] = _proposals(result_labels, is_manual, [id_ in expert_rows for id_ in form_ids])
     if partial_rows:
         columns["AUTOCOGIDS"] = by_form(partial_rows, numbers)
     return {title: cells for title, cells in columns.items() if any(cells) or title.startswith("AUTO")}

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from torchcog.cognates.data.coding import Coding
+from torchcog.cognates.data.cognate_sets import CognateSets
 from torchcog.cognates.data.wordlist import Table, WordList
 from torchcog.cognates.io.cldf import terms
 from torchcog.cognates.io.cldf.dataset import CldfDataset
 from torchcog.cognates.io.cldf.from_table import build_dataset, is_valid_cell, segment_slices
-from torchcog.cognates.io.corrections import PROPOSED
-from torchcog.cognates.io.results import confidence_cells
+from torchcog.cognates.io.sets.corrections import PROPOSED_SET
+from torchcog.cognates.io.sets.result_table import confidence_cells
 from torchcog.core.errors import UserError
 from torchcog.core.files import real_path
 from torchcog.core.outputs import check_output, folder_output
@@ -55,7 +55,7 @@ def check_folder(folder: Path, inputs: Sequence[Path], overwrite: bool) -> None:
 
 
 def write_cldf(
-    wordlist: WordList, coding: Coding, folder: Path, sources: Path | None, overwrite: bool
+    wordlist: WordList, coding: CognateSets, folder: Path, sources: Path | None, overwrite: bool
 ) -> None:
     """Write the word list with the cognate sets of `coding` as a dataset in `folder`.
 
@@ -89,7 +89,7 @@ def _copy_dataset(dataset: CldfDataset, folder: Path) -> tuple["pycldf.Wordlist"
 
 
 def _add_result(
-    schema: "pycldf.Wordlist", tables: dict[str, Table], form_ids: Sequence[str], coding: Coding
+    schema: "pycldf.Wordlist", tables: dict[str, Table], form_ids: Sequence[str], coding: CognateSets
 ) -> None:
     """Put torchcog's sets into `tables` and `schema`, beside the experts' and in place of earlier ones."""
     _describe_result_columns(schema, coding)
@@ -116,7 +116,7 @@ def _add_result(
         tables[component] = _append_rows(schema, component, table, new_rows[component])
 
 
-def _describe_result_columns(schema: "pycldf.Wordlist", coding: Coding) -> None:
+def _describe_result_columns(schema: "pycldf.Wordlist", coding: CognateSets) -> None:
     """Add to the schema whatever it lacks of the CognateTable and of the columns that the result fills."""
     if terms.COGNATES not in schema:
         is_name_taken = any(table.url.string == "cognates.csv" for table in schema.tables)
@@ -150,7 +150,7 @@ def _without_earlier_result(schema: "pycldf.Wordlist", tables: dict[str, Table])
     return kept
 
 
-def _word_judgements(coding: Coding, prefix: str) -> Iterator[_Judgement]:
+def _word_judgements(coding: CognateSets, prefix: str) -> Iterator[_Judgement]:
     """Yield a row for each set of each word. The ids of the sets start with `prefix`.
 
     A word gets a confidence only if it is known to be where torchcog put it.
@@ -159,7 +159,8 @@ def _word_judgements(coding: Coding, prefix: str) -> Iterator[_Judgement]:
     confidences = confidence_cells(coding)
     if coding.column is not None and coding.by_hand is None:
         log.warning(
-            f"no confidence is published, since no {PROPOSED} tells which words of {coding.title} were moved"
+            f"no confidence is published, since no {PROPOSED_SET} tells which words "
+            f"of {coding.title} were moved"
         )
         confidences = [""] * len(confidences)
     set_numbers = codes.set_numbers().tolist()
@@ -176,7 +177,7 @@ def _word_judgements(coding: Coding, prefix: str) -> Iterator[_Judgement]:
         )
 
 
-def _morpheme_judgements(coding: Coding, prefix: str) -> Iterator[_Judgement]:
+def _morpheme_judgements(coding: CognateSets, prefix: str) -> Iterator[_Judgement]:
     """Yield a row for each coded morpheme, if the result has partial cognates."""
     if coding.parts is None:
         return

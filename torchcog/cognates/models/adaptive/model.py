@@ -15,13 +15,18 @@ from torchcog.cognates.data.pairs import WordPairs
 from torchcog.cognates.data.selection import Selection
 from torchcog.cognates.data.sounds.asjp import ALPHABET
 from torchcog.cognates.data.wordlist import WordList
-from torchcog.cognates.models.adaptive.block import MAX_DOCULECTS, divide, scoring_bytes, split_by
+from torchcog.cognates.models.adaptive.block import Block
 from torchcog.cognates.models.adaptive.budget import MemoryBudget
 from torchcog.cognates.models.adaptive.calibration import CONFIDENCE_GRID, fit_calibration
+from torchcog.cognates.models.adaptive.dividing import (
+    MAX_DOCULECTS,
+    divide_into_blocks,
+    scoring_bytes,
+    split_by,
+)
 from torchcog.cognates.models.adaptive.joining import join_sets, joining_bytes
 from torchcog.cognates.models.adaptive.network import CognacyNetwork
 from torchcog.cognates.models.adaptive.pair_features import FEATURE_GROUPS, pair_features
-from torchcog.cognates.models.adaptive.pairing import Block
 from torchcog.cognates.models.adaptive.samples import ListSample, draw_samples
 from torchcog.cognates.models.adaptive.seen_lists import SKETCH_SIZE, is_in_sketch, sketch_of
 from torchcog.cognates.models.adaptive.vocabulary import Vocabulary
@@ -60,7 +65,7 @@ class Adaptive(CognateModel):
         table: [sound, sound] The PMI scores that align the words, in the order of `ALPHABET`.
         gaps: [2] The scores of opening and of extending a gap.
         calibration: [101] The calibrated confidence for each raw one from 0 to 1.
-        remembered: Hashes of a sample of the training words, for `has_seen`.
+        remembered: Hashes of a sample of the training words, for `was_fitted_on`.
     """
 
     name = "adaptive"
@@ -110,7 +115,11 @@ class Adaptive(CognateModel):
         words = Vocabulary.of(nodes.wordlist, nodes.word_of_node, nodes.codes)
         # Dividing a large family takes much memory too, so all of that comes before the scoring.
         families = split_by(nodes.doculects[:, 0], np.lexsort((words.doculects, words.concepts)))
-        blocks = [family[members] for family in families for members in divide(words[family], self.block)]
+        blocks = [
+            family[members]
+            for family in families
+            for members in divide_into_blocks(words[family], self.block)
+        ]
         for number, members in enumerate(blocks):
             nodes.blocks[members] = number
         budget = MemoryBudget()
@@ -132,7 +141,7 @@ class Adaptive(CognateModel):
         logits = network.adapted_to_codes(network(features), features.values, block)
         return logits.neg().sigmoid().numpy()
 
-    def chances(self, distances: np.ndarray, threshold: float) -> np.ndarray:
+    def cognate_probabilities(self, distances: np.ndarray, threshold: float) -> np.ndarray:
         return 1 - distances
 
     def join(self, nodes: Nodes, labels: np.ndarray, threshold: float) -> np.ndarray:
@@ -162,7 +171,7 @@ class Adaptive(CognateModel):
     # Training
 
     @staticmethod
-    def examples(
+    def training_data(
         parts: Iterable[WordList | WordPairs], source: str, selection: Selection, device: str
     ) -> CodedLists:
         """Return the lists of the selected families. Data without experts' cognate sets is refused."""
@@ -178,9 +187,9 @@ class Adaptive(CognateModel):
     def fit_together(cls, models: Sequence[Self], examples: CodedLists, device: str = "auto") -> None:
         """Train the models one after the other, on the CPU, on what the method `examples` returned."""
         for model in models:
-            model.fit_with_stand_ins(examples, [])
+            model.fit_with_held_out(examples, [])
 
-    def fit_with_stand_ins(self, coded: CodedLists, scored: Iterable[WordList]) -> dict[WordList, Self]:
+    def fit_with_held_out(self, coded: CodedLists, scored: Iterable[WordList]) -> dict[WordList, Self]:
         """Train this model, and beside it held-out models that can be scored fairly.
 
         Args:
@@ -194,7 +203,9 @@ class Adaptive(CognateModel):
         held_out = {}
         for wordlist in scored:
             others = (other for other in coded.lists if other is not wordlist)
-            unrelated = tuple(other for other in others if other.kin.keys().isdisjoint(wordlist.kin))
+            unrelated = tuple(
+                other for other in others if other.families_by_key.keys().isdisjoint(wordlist.families_by_key)
+            )
             if not unrelated:
                 problem = "no list of another family to learn from"
                 raise UserError(f"{wordlist.source}: {problem}; give data=cleaned")
@@ -227,6 +238,6 @@ class Adaptive(CognateModel):
         self.remembered.copy_(sketch_of(coded.lists))
         self.trained_on = describe_examples(coded)
 
-    def has_seen(self, wordlist: WordList) -> bool:
+    def was_fitted_on(self, wordlist: WordList) -> bool:
         """Tell whether the model was fitted on this list, under any name, or on a good part of it."""
         return is_in_sketch(wordlist, self.remembered)

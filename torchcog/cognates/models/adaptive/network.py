@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, pad
 
+from torchcog.cognates.models.adaptive.block import Block
 from torchcog.cognates.models.adaptive.pair_features import N_FEATURES, PairFeatures
-from torchcog.cognates.models.adaptive.pairing import Block
 from torchcog.cognates.models.base import untrained_buffer
 from torchcog.core.threads import one_thread
 

@@ -9,7 +9,7 @@ from numpy import float32, ndarray
 from torch import Tensor
 
 from torchcog.cognates.data.sounds import sca
-from torchcog.cognates.models.adaptive.pairing import Block
+from torchcog.cognates.models.adaptive.block import Block
 from torchcog.cognates.models.adaptive.regularity import AlignedPairs, Regularity
 from torchcog.cognates.models.adaptive.relatives import support_from_relatives
 from torchcog.dp import Pairs, Scoring, Words, alignment_scores, overlap_scores

@@ -13,7 +13,7 @@ import torch
 from numpy import ndarray
 
 from torchcog.cognates.data.sounds.asjp import ALPHABET, VOWELS
-from torchcog.cognates.models.adaptive.pairing import Block
+from torchcog.cognates.models.adaptive.block import Block
 from torchcog.core.jit import compiled, inlined
 from torchcog.dp import Scoring, align
 

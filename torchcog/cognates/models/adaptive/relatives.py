@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import float32, ndarray
 
-from torchcog.cognates.models.adaptive.pairing import Block
+from torchcog.cognates.models.adaptive.block import Block
 from torchcog.core.jit import compiled
 
 RELATEDNESS_SCALE = 6.0  # a doculect's weight as a relative is exp(this * its relatedness)

@@ -10,10 +10,10 @@ import torch
 
 from torchcog.cognates.data.nodes import Nodes
 from torchcog.cognates.data.wordlist import WordList
-from torchcog.cognates.models.adaptive.block import split_by
+from torchcog.cognates.models.adaptive.block import Block
+from torchcog.cognates.models.adaptive.dividing import split_by
 from torchcog.cognates.models.adaptive.network import LabelledPairs
 from torchcog.cognates.models.adaptive.pair_features import PairFeatures, pair_features
-from torchcog.cognates.models.adaptive.pairing import Block
 from torchcog.cognates.models.adaptive.vocabulary import Vocabulary
 from torchcog.dp import Scoring
 

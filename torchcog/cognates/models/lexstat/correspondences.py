@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from torchcog.cognates.data.lexicon import Lexicon, Listed
+from torchcog.cognates.data.doculect_words import DoculectWords, PairBatches
 from torchcog.cognates.data.sounds import sca
 from torchcog.dp import GAP, Pairs, Words, overlap_counts, overlap_scores
 
@@ -44,7 +44,7 @@ class Correspondences:
         learned_weights: [kind + 1, kind + 1] The weight of the learned part.
     """
 
-    def __init__(self, symbols: Words, lexicon: Lexicon, settings: LexStatSettings) -> None:
+    def __init__(self, symbols: Words, lexicon: DoculectWords, settings: LexStatSettings) -> None:
         self.symbols = symbols
         self.lexicon = lexicon
         self.settings = settings
@@ -76,7 +76,9 @@ class Correspondences:
         Returns:
             The indices [pair, 2] of every two words for one concept, and their scores [pair].
         """
-        synonyms = Listed(*(tensor.to(self.words.device) for tensor in self.lexicon.synonyms(doculect_pairs)))
+        synonyms = PairBatches(
+            *(tensor.to(self.words.device) for tensor in self.lexicon.synonyms(doculect_pairs))
+        )
         shuffled = self.lexicon.shuffled(doculect_pairs, self.random_orders, self.settings.shuffles)
         attested, n_synonyms = self._count(synonyms, len(doculect_pairs))
         expected, n_shuffled = self._count(shuffled, len(doculect_pairs))
@@ -87,7 +89,7 @@ class Correspondences:
         tables[:, :, GAP].clamp_(max=0)
         return synonyms.indices, overlap_scores(Pairs(self.words, synonyms.indices), tables, synonyms.batches)
 
-    def _count(self, listed: Listed, n_doculect_pairs: int) -> tuple[Tensor, Tensor]:
+    def _count(self, listed: PairBatches, n_doculect_pairs: int) -> tuple[Tensor, Tensor]:
         """Count how often SCA aligns two kinds in the listed word pairs.
 
         Returns:
@@ -98,7 +100,7 @@ class Correspondences:
         return counts.float(), listed.sizes(n_doculect_pairs).to(counts.device)
 
 
-def _random_orders(words: Words, lexicon: Lexicon, seed: int) -> np.ndarray:
+def _random_orders(words: Words, lexicon: DoculectWords, seed: int) -> np.ndarray:
     """Shuffle each doculect's words. The result depends on their sounds, but not on the file's order."""
     words = words.to("cpu")[torch.from_numpy(lexicon.words)]
     doculects = np.repeat(np.arange(lexicon.n_doculects), np.diff(lexicon.starts))

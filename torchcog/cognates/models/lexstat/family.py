@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from torchcog.cognates.data.lexicon import nth_pairs
+from torchcog.cognates.data.doculect_words import nth_pairs
 from torchcog.cognates.models.distances import downey_distance
 from torchcog.cognates.models.lexstat.correspondences import Correspondences
 from torchcog.core.errors import UserError

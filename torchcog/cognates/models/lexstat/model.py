@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from torchcog.cognates.clustering.partitioner import Partitioner
-from torchcog.cognates.data.lexicon import Lexicon
+from torchcog.cognates.data.doculect_words import DoculectWords
 from torchcog.cognates.data.nodes import Nodes
 from torchcog.cognates.data.sounds.sca import in_context
 from torchcog.cognates.data.wordlist import WordList
@@ -73,7 +73,7 @@ class LexStat(SCA):
         symbols = in_context(nodes.words[torch.from_numpy(members).to(nodes.words.device)])
         table = self.symbol_scores().to(symbols.device)
         settings = LexStatSettings(table, self.gap, self.shuffles, self.weight, self.pseudocount, self.seed)
-        lexicon = Lexicon.of(nodes.doculects[members, 1], nodes.groups.numpy()[members])
+        lexicon = DoculectWords.of(nodes.doculects[members, 1], nodes.groups.numpy()[members])
         return FamilyDistances(Correspondences(symbols, lexicon, settings))
 
 

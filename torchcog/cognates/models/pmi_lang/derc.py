@@ -8,14 +8,14 @@ import numpy as np
 import torch
 from numpy import float32, ndarray
 
-from torchcog.cognates.data.lexicon import Lexicon
+from torchcog.cognates.data.doculect_words import DoculectWords
 from torchcog.core.jit import compiled
 from torchcog.dp import Scoring, Words, all_pair_scores, backend
 from torchcog.dp.triangles import enumerate_repeats
 
 
 def derc_distances(
-    words: Words, lexicon: Lexicon, doculect_pairs: ndarray, scoring: Scoring, per_sound: bool = False
+    words: Words, lexicon: DoculectWords, doculect_pairs: ndarray, scoring: Scoring, per_sound: bool = False
 ) -> ndarray:
     """Compute the dERC of pairs of doculects.
 

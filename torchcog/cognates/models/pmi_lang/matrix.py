@@ -7,9 +7,9 @@ import torch
 from torch import Tensor
 
 from torchcog.cognates.data.sounds.asjp import ALPHABET
-from torchcog.cognates.io.delimited import DELIMITERS, split_rows
+from torchcog.cognates.io.files.delimited import DELIMITERS, split_rows
 from torchcog.core.errors import UserError
-from torchcog.core.progress import log, some_of
+from torchcog.core.progress import first_few, log
 from torchcog.core.text import SAVE_AS_UNICODE, read_lines
 from torchcog.data.registry import locate
 
@@ -32,7 +32,7 @@ def read_matrix(name: str | Path) -> Tensor:
         raise UserError(f"{path}: '{x}' with '{y}' has two scores; give a symmetric table")
     table = torch.stack([table, table.T]).nanmean(0)
     if unscored := [f"{ALPHABET[x]}:{ALPHABET[y]}" for x, y in table.isnan().triu().nonzero().tolist()]:
-        listed = some_of(unscored, 5)
+        listed = first_few(unscored, 5)
         log.warning(f"{path}: {len(unscored)} pair(s) without a score get 1 if equal, else -1: {listed}")
     return table
 

@@ -79,7 +79,7 @@ class PMILang(PMI):
         return Scoring(super().scoring.table, *self.fitted[:2].tolist())
 
     @staticmethod
-    def examples(
+    def training_data(
         parts: Iterable[WordList | WordPairs], source: str, selection: Selection, device: str
     ) -> PooledLists:
         """Pool the selected words of the lists. A file of pairs is refused."""

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from torchcog.cognates.data.lexicon import Lexicon, nth_pairs
+from torchcog.cognates.data.doculect_words import DoculectWords, nth_pairs
 from torchcog.cognates.data.names import rank_names
 from torchcog.cognates.data.pairs import WordPairs
 from torchcog.cognates.data.selection import Selection
@@ -65,10 +65,10 @@ class PooledLists:
         return np.unique(self.doculects[self.concepts < N_CORE_CONCEPTS])
 
     @cached_property
-    def core_lexicon(self) -> Lexicon:
+    def core_lexicon(self) -> DoculectWords:
         """The words for the best attested concepts. Its doculect i is `core_doculects[i]`."""
         chosen = np.flatnonzero(self.concepts < N_CORE_CONCEPTS)
-        lexicon = Lexicon.of(self.doculects[chosen], self.concepts[chosen])
+        lexicon = DoculectWords.of(self.doculects[chosen], self.concepts[chosen])
         return lexicon._replace(words=chosen[lexicon.words])
 
     def sound_frequencies(self) -> Tensor:
@@ -103,7 +103,7 @@ class PooledLists:
         """
         words_per_doculect = len(self.words) // (self.doculects.max() + 1)
         doculect_pairs = doculect_pairs[: MAX_WORD_PAIRS // words_per_doculect + 1]
-        indices, pair_numbers = Lexicon.of(self.doculects, self.concepts).synonyms(doculect_pairs)
+        indices, pair_numbers = DoculectWords.of(self.doculects, self.concepts).synonyms(doculect_pairs)
         a, b = (self.words[side.to(self.words.device)] for side in indices.T)
         distances = (levenshtein(a, b) / a.lengths.maximum(b.lengths)).cpu().numpy()
         slots = pair_numbers.numpy() * (self.concepts.max() + 1) + self.concepts[indices[:, 0].numpy()]

@@ -6,9 +6,9 @@ from itertools import chain
 import regex
 
 from torchcog.tagging.io.sentence import NumberedText, Sentence
+from torchcog.tagging.io.splitting.chunks import SOFT_HYPHEN, ZERO_WIDTH_SPACE, ChunkSplitter, split_at_spaces
 from torchcog.tagging.io.splitting.conventions import ETHIOPIC_WORDSPACE, Conventions
 from torchcog.tagging.io.splitting.sentence_breaks import split_sentences
-from torchcog.tagging.io.words import SOFT_HYPHEN, ZERO_WIDTH_SPACE, ChunkSplitter, split_at_spaces
 
 WORDSPACE = regex.compile(ETHIOPIC_WORDSPACE)
 

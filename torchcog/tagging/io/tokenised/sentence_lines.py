@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from torchcog.tagging.io.sentence import Labels, LineError, Sentence
-from torchcog.tagging.io.words import ZERO_WIDTH_SPACE, split_at_spaces
+from torchcog.tagging.io.splitting.chunks import ZERO_WIDTH_SPACE, split_at_spaces
 
 
 def read_tokens(lines: Iterable[str]) -> Iterator[Sentence]:

@@ -7,9 +7,9 @@ from functools import cached_property
 import regex
 
 from torchcog.tagging.io.sentence import NumberedText
+from torchcog.tagging.io.splitting.chunks import HYPHENS, SOFT_HYPHEN
 from torchcog.tagging.io.splitting.conventions import Conventions
 from torchcog.tagging.io.splitting.word_counts import WORD
-from torchcog.tagging.io.words import HYPHENS, SOFT_HYPHEN
 
 BREAK_MARKS = (SOFT_HYPHEN, "¬")  # never part of a word; OCR programs write the second
 LINE_END_HYPHENS = (*HYPHENS, *BREAK_MARKS)

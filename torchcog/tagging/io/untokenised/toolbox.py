@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from torchcog.core.progress import some_of
+from torchcog.core.progress import first_few
 from torchcog.tagging.io.sample import peek_at_sample
 from torchcog.tagging.io.sentence import LineError, NumberedText, Sentence
 from torchcog.tagging.io.splitting.conventions import Conventions
@@ -52,7 +52,7 @@ def _text_marker(markers: Sequence[str]) -> str:
     for marker in OTHER_TEXT_MARKERS:
         if marker in markers:
             return marker
-    names = some_of([f"\\{name}" for name in dict.fromkeys(markers)]) or "none"
+    names = first_few([f"\\{name}" for name in dict.fromkeys(markers)]) or "none"
     raise LineError(1, f"no Toolbox marker is known to hold the text (it has {names}); rename it to \\tx")
 
 

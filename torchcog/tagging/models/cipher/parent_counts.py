@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from torchcog.core.errors import UserError
-from torchcog.data.registry import members_of
+from torchcog.data.registry import registry_files
 from torchcog.tagging.data.bigrams import count_bigrams
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.languages import iso_code
@@ -76,7 +76,7 @@ def _read_parent(name: str) -> ParentCounts:
         if iso_code(name) == iso_code(lang):
             return ParentCounts(lang, lang, counts)
     check_parent(name)
-    return _count_public_parent(name) if members_of(name) else _count_parent(name)
+    return _count_public_parent(name) if registry_files(name) else _count_parent(name)
 
 
 def _count_parent(name: str) -> ParentCounts:

@@ -8,12 +8,12 @@ from torch import Tensor
 
 from torchcog.core.checkpoint import load_checkpoint, part_of
 from torchcog.core.errors import UserError
-from torchcog.data.registry import HERE
+from torchcog.data.registry import DATA_FOLDER
 from torchcog.tagging.models.transfer.members import Members
 from torchcog.tagging.models.transfer.text_statistics import ClusteringSettings
 
-SHIPPED_ORDINARY = HERE / "weights" / "transfer.safetensors"
-SHIPPED_SHORT = HERE / "weights" / "transfer_short.safetensors"
+SHIPPED_ORDINARY = DATA_FOLDER / "weights" / "transfer.safetensors"
+SHIPPED_SHORT = DATA_FOLDER / "weights" / "transfer_short.safetensors"
 # Below this many tokens, the networks for short texts do better: most words then occur once and have a
 # cluster each, so the features mean something else.
 SHORT_TEXT = 750

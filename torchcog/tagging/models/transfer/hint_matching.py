@@ -13,7 +13,7 @@ from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.shapes import PUNCTUATION, shape_of
 from torchcog.tagging.data.tags import TAGS
 from torchcog.tagging.data.word_clusters import WordClusters
-from torchcog.tagging.io.words import SOFT_HYPHEN
+from torchcog.tagging.io.splitting.chunks import SOFT_HYPHEN
 
 NO_HINT = -1
 _ONE_APOSTROPHE = str.maketrans(dict.fromkeys("’‘ʼʻʹ′´`ꞌꞋ＇", "'"))

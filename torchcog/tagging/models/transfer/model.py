@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from torchcog.core.device import choose_device
 from torchcog.core.errors import UserError
-from torchcog.core.progress import log, some_of
+from torchcog.core.progress import first_few, log
 from torchcog.core.settings import as_list, encoding_setting, setting
 from torchcog.core.text import check_encoding
 from torchcog.dp import HMM
@@ -175,7 +175,7 @@ class Transfer(Tagger):
         is_file = isinstance(self.hints, str)
         missing = self.kept_hints.missing_from(corpus)
         if missing:
-            message = f"{len(missing)} word(s) with a hint are not in the text: {some_of(missing)}"
+            message = f"{len(missing)} word(s) with a hint are not in the text: {first_few(missing)}"
             if is_file and self.encoding:
                 message += (
                     f"; {self.hints} was read as {self.encoding} unless it has a byte order mark, "
@@ -239,7 +239,7 @@ class Transfer(Tagger):
     def _fit_ensemble(self, corpus: Corpus, lang: str | None) -> Ensemble:
         """Fit new networks on the parents that may be used for this text, and keep them."""
         names = tuple(usable_parents(as_list(self.parents), corpus, lang, self.unseen))
-        log.info(f"model {self.name}, learning from the tags of {some_of(names, 30)}")
+        log.info(f"model {self.name}, learning from the tags of {first_few(names, 30)}")
         without = tuple(self.without)
         settings = EnsembleSettings(names, self.members, self.steps, without, self.seed, self._clustering())
         ensemble = fit_ensemble(settings)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from torchcog.core.errors import UserError
-from torchcog.data.registry import members_of
+from torchcog.data.registry import registry_files
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.languages import family_of, iso_code
 from torchcog.tagging.io.datasets import only_language, public_corpus, read_corpus
@@ -23,7 +23,7 @@ def expand_parents(given: Sequence[str]) -> list[str]:
 def parent_corpus(name: str) -> Corpus:
     """The text of a parent. That of a shipped language is its UD files under free licences."""
     check_parent(name)
-    return _public_corpus(name) if name in shipped_counts() or members_of(name) else read_corpus(name)
+    return _public_corpus(name) if name in shipped_counts() or registry_files(name) else read_corpus(name)
 
 
 def language_of_parent(name: str) -> str:
@@ -63,6 +63,6 @@ def usable_parents(given: Sequence[str], corpus: Corpus, lang: str | None, unsee
 
 @cache
 def _public_corpus(name: str) -> Corpus:
-    if members_of(name):
+    if registry_files(name):
         return public_corpus(name)
     return Corpus.join([read_corpus(source.name) for source in free_sources()[name]])

@@ -1,0 +1,1 @@
+"""Cognate sets in the formats of other programs."""

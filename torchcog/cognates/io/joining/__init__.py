@@ -1,0 +1,1 @@
+"""Several word lists as one."""

@@ -1,0 +1,1 @@
+"""Cognate sets in a table's columns: reading them, and adding a result."""

@@ -1,0 +1,1 @@
+"""What the titles and the cells of any table mean."""
