@@ -82,7 +82,7 @@ def test_mrbayes_runs_on_the_file(exported, odd_names, tmp_path):
     commands = "execute a.nex\nshowmodel\nmcmc ngen=100 samplefreq=50 nruns=1 nchains=1\nquit\n"
     result = subprocess.run(["mb"], input=commands, cwd=tmp_path, capture_output=True, text=True, timeout=60)
     assert "Analysis completed" in result.stdout, result.stdout
-    assert re.search(r"CognateSets\s+= Noabsencesites", result.stdout)
+    assert re.search(r"Coding\s+= Noabsencesites", result.stdout)
     assert {
         x.label
         for x in dendropy.TreeList.get(

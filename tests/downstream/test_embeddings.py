@@ -58,7 +58,7 @@ def test_muse_gives_words_and_clusters_vectors():
     pytest.importorskip("gensim")
     own = MonolingualVectors.of(Corpus.from_sentences(SENTENCES), 8, 4)
     turn = torch.linalg.qr(torch.randn(8, 8, generator=torch.Generator().manual_seed(0)))[0]
-    other = own._replace(of_words=own.word_vectors @ turn)
+    other = own._replace(word_vectors=own.word_vectors @ turn)
     assert own.rotated_onto(other).table.numpy() == pytest.approx(
         other.rotated_onto(other).table.numpy(), abs=0.01
     )

@@ -212,4 +212,4 @@ def test_refitting_gives_the_shipped_weights(real_data):
     assert parent_counts.count_tag_bigrams(read_corpus(files[0])).equal(parents.shipped_counts()["ar"])
     languages, vectors = typology.fit_wals_vectors(read_lines(locate("wals")[0]))
     cosine = torch.cosine_similarity(vectors[languages.index("eng")], vectors[languages.index("fra")], 0)
-    assert typology.similarity("en", "fr") == pytest.approx(float(cosine), abs=1e-3)
+    assert typology.wals_similarity("en", "fr") == pytest.approx(float(cosine), abs=1e-3)

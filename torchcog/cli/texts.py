@@ -18,7 +18,6 @@ from torchcog.tagging.data.languages import iso_code
 from torchcog.tagging.io.datasets import language_of, public_languages, read_parts
 from torchcog.tagging.io.output import OUTPUTS
 from torchcog.tagging.io.settings import TextReading
-from torchcog.tagging.models.transfer.ensemble import Ensemble
 from torchcog.tagging.models.transfer.model import Transfer
 
 BY_LANGUAGE = ("ud", "masakhaner1", "masakhaner2", "multiner")  # public data in which lang= picks the files
@@ -65,7 +64,7 @@ def text_model(job: Job) -> Any:
         return job.stored_model()
     model = job.new_model()
     if isinstance(model, Transfer) and model.weights is not None:
-        Ensemble.load(model.weights).check_clustering(job.given)  # the model cannot tell a typed default
+        model.stored_ensemble.check_clustering(job.given)  # the model cannot tell a typed default
     return model
 
 

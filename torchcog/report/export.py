@@ -6,7 +6,7 @@ from typing import Any
 from torchcog.cognates.analysis.trees.building import TREE_METHODS
 from torchcog.cognates.clustering.cognate_graph import cognate_graph
 from torchcog.cognates.data.cognate_sets import CognateSets
-from torchcog.cognates.io.formats import FORMATS, Writing, output_format
+from torchcog.cognates.io.formats import Writing, output_format
 from torchcog.core.errors import UserError, check_choice
 from torchcog.core.outputs import binary_output, text_output
 from torchcog.report.html.cognates import cognate_report

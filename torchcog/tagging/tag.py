@@ -4,7 +4,7 @@ from torchcog.core.catalogue import model_class, model_names
 from torchcog.core.errors import UserError, check_choice
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.tagged_text import TaggedText
-from torchcog.tagging.io.datasets import Text, as_corpus
+from torchcog.tagging.io.datasets import TextSource, as_corpus
 from torchcog.tagging.models.tagger import Tagger
 
 DEFAULT_MODEL = "transfer"
@@ -24,10 +24,10 @@ def as_tagger(model: object) -> Tagger:
 
 
 def tag(
-    text: Text,
+    text: TextSource,
     model: str | Tagger = DEFAULT_MODEL,
     *,
-    corpus: Text | None = None,
+    corpus: TextSource | None = None,
     lang: str | None = None,
     letters: str | None = None,
     encoding: str | None = None,

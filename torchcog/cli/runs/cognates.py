@@ -21,7 +21,7 @@ from torchcog.cognates.data.wordlist import WordList
 from torchcog.cognates.io.options import Reading
 from torchcog.cognates.models.adaptive.model import Adaptive, CodedLists
 from torchcog.cognates.models.base import CognateModel
-from torchcog.core.progress import log, progress_bar, first_few
+from torchcog.core.progress import first_few, log, progress_bar
 from torchcog.core.settings import Settings, setting
 from torchcog.core.threads import threaded_map
 from torchcog.report.papers.cognates import REPORTS, DatasetScore
@@ -95,7 +95,12 @@ def _train(trials: list[Trial], loader: WordListLoader, folder: RunFolder) -> No
             trial.model = type(trial.model).load(folder.journal.folder(trial.number))
         elif trial.model.learns and not trial.model.trained_on:
             general = job.settings(General)
-            examples = (trial.model.training_data, *job.names("data"), job.settings(Reading), job.settings(Selection))
+            examples = (
+                trial.model.training_data,
+                *job.names("data"),
+                job.settings(Reading),
+                job.settings(Selection),
+            )
             batches[examples, general.threads, general.device].append(trial)
     for batch in batches.values():
         for trained in _train_batch(batch, loader):

@@ -28,7 +28,9 @@ from torchcog.tagging.io.settings import TextReading
 class Development(Settings):
     """Training the name tagger"""
 
-    dev: str | Path | None = setting(None, "Labelled text that chooses among the weights; by default a file of data with dev in its name")
+    dev: str | Path | None = setting(
+        None, "Labelled text that chooses among the weights; by default a file of data with dev in its name"
+    )
 
 
 SETTINGS = {"train": (TextLearning, TextReading, Development), "evaluate": (TextLearning, TextReading)}
@@ -131,7 +133,9 @@ class Preparer:
         def fit(snapshot: Path) -> None:
             """Jobs that differ only in how they tag and decode the text share a network."""
             device = job.settings(General).device
-            training = str(job.values() | {"tags": model.training_tag_source, "tagger": None, "decoder": None})
+            training = str(
+                job.values() | {"tags": model.training_tag_source, "tagger": None, "decoder": None}
+            )
             if training in self._fitted_parsers:
                 model.fit_like(self._fitted_parsers[training], text, lang, device)
             else:

@@ -9,7 +9,7 @@ from torchcog.cli.runs.journal import METRICS, Journal, Scores
 from torchcog.cli.runs.workers import fill_journal
 from torchcog.cli.settings import General, Run
 from torchcog.core.checkpoint import FILE_NAME
-from torchcog.core.errors import UserError, check_flag
+from torchcog.core.errors import UserError
 from torchcog.core.files import check_writable, files_in, folder_written_whole, real_path
 from torchcog.core.model import Model
 from torchcog.core.progress import log
@@ -32,7 +32,9 @@ class RunFolder:
     def __init__(self, plan: Plan) -> None:
         out, *others = {job.settings(Run).out for job in plan.jobs}
         if others or not out:
-            raise UserError("out: a sweep has one folder, in which its jobs are 0, 1 and so on; give one path")
+            raise UserError(
+                "out: a sweep has one folder, in which its jobs are 0, 1 and so on; give one path"
+            )
         self._plan = plan
         self.is_sweep = plan.is_sweep
         self.overwrite = plan.jobs[0].settings(General).overwrite

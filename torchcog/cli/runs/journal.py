@@ -53,7 +53,9 @@ def _fingerprint(jobs: list[Job]) -> str:
     """A hash of the settings, the files that they name, and torchcog's version. Work is reused only if it fits."""
     settings = [job.values() | dict.fromkeys(WITHOUT_EFFECT) for job in jobs]
     names = sorted({name for job in jobs for name in job.paths()})
-    files = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for name in names for file in _files(name)]
+    files = [
+        (str(file), file.stat().st_size, file.stat().st_mtime_ns) for name in names for file in _files(name)
+    ]
     return hashlib.sha256(str((version("torchcog"), settings, files)).encode()).hexdigest()[:16]
 
 

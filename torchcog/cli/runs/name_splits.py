@@ -40,10 +40,14 @@ def splits_for_training(job: Job, loader: TextLoader) -> Splits:
     candidates = _with_role(data, "train") if has_roles else data
     dev_texts = given_dev or (_with_role(data, "dev") if has_roles else {})
     scored = given_test or (_with_role(data, "test") if has_roles else {})
-    held_out = {path for text in (*dev_texts.values(), *scored.values()) for path in files_of_corpus(text.corpus)}
+    held_out = {
+        path for text in (*dev_texts.values(), *scored.values()) for path in files_of_corpus(text.corpus)
+    }
     train_texts = [text for text in candidates.values() if not files_of_corpus(text.corpus) & held_out]
     if not train_texts:
-        raise UserError("data: is also given as eval or dev, so nothing is left to learn from; name other files")
+        raise UserError(
+            "data: is also given as eval or dev, so nothing is left to learn from; name other files"
+        )
     train = NamedText.join(train_texts)
     dev = NamedText.join([*dev_texts.values()]) if dev_texts else None
     if not scored and len(train) >= MIN_SENTENCES:

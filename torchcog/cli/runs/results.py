@@ -46,7 +46,9 @@ def chosen_report(plan: Plan, reports: Mapping[str, Any]) -> Any:
     return reports[name]
 
 
-def store_results(results: list[Result], folder: RunFolder, report: Report | None, labels: str) -> float | None:
+def store_results(
+    results: list[Result], folder: RunFolder, report: Report | None, labels: str
+) -> float | None:
     """Write the run's folder and print its scores. Returns the first job's main score, if it has one.
 
     `labels` says what data must have to be scored, such as "tags".

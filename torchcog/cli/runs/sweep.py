@@ -34,7 +34,9 @@ def summarise_sweep(results: "list[Result]", folder: Path) -> str:
 
     means = [result.means for result in results]
     measures = dict.fromkeys(measure for job_means in means for measure in job_means)
-    figures = {measure: np.array([job_means.get(measure, np.nan) for job_means in means]) for measure in measures}
+    figures = {
+        measure: np.array([job_means.get(measure, np.nan) for job_means in means]) for measure in measures
+    }
     measure = main_measure(measures)
     by_dataset = {
         name: np.array([result.scores.get(name, {}).get(measure, np.nan) for result in results])

@@ -9,10 +9,17 @@ from torchcog.cli.config.job import Job, Plan
 from torchcog.cli.runs.folder import BROWN_PATHS, CLUSTER_TABLE, CONFUSION_PLOT, TAG_TABLE, RunFolder
 from torchcog.cli.runs.results import Result, chosen_report, store_results
 from torchcog.cli.settings import General
-from torchcog.cli.texts import TextLearning, TextLoader, Texts, announce_stored, text_model, warn_if_parent, with_letters_of
+from torchcog.cli.texts import (
+    TextLearning,
+    TextLoader,
+    Texts,
+    announce_stored,
+    text_model,
+    warn_if_parent,
+    with_letters_of,
+)
 from torchcog.report.confusion import draw_confusion, tag_rows
-from torchcog.report.papers.tagging import REPORTS
-from torchcog.report.papers.tagging import TaggingRun
+from torchcog.report.papers.tagging import REPORTS, TaggingRun
 from torchcog.report.tables import as_aligned_text, write_rows
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.io.settings import TextReading

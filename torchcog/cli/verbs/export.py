@@ -22,14 +22,14 @@ from torchcog.cli.settings import Checkpoint, General
 from torchcog.cli.wordlists import SetsOutput, describe_model, trained_model
 from torchcog.cognates.analysis.trees.building import TREE_METHODS
 from torchcog.cognates.clustering.settings import LinkSettings
-from torchcog.cognates.io.datasets import read_cognates, read_wordlist
+from torchcog.cognates.io.datasets import read_cognates
+from torchcog.cognates.io.formats import output_format
 from torchcog.cognates.io.options import Reading
 from torchcog.cognates.models.base import DEFAULT_MODEL, CognateModel
 from torchcog.core.errors import UserError
 from torchcog.core.progress import log
 from torchcog.core.settings import Settings, setting
 from torchcog.core.text import unpacked_name
-from torchcog.cognates.io.formats import output_format
 from torchcog.report.export import export
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.io.datasets import read_corpus
@@ -57,6 +57,8 @@ def run(job: Job, inputs: list[str], output: str | None) -> None:
     try:
         sets = read_cognates(inputs, **asdict(reading))
     except UserError as error:
+        if reading.cognates is not None:  # which a text cannot have
+            raise
         text = Corpus.join([_tagged_text(name, reading.encoding, error) for name in inputs])
         export(text, output, overwrite=general.overwrite)
         log.info(f"{text}; wrote {output}")

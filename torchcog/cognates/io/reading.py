@@ -20,10 +20,13 @@ from torchcog.cognates.io.layouts.long import read_table
 from torchcog.cognates.io.layouts.pair_file import pair_delimiter, read_pair_file
 from torchcog.cognates.io.layouts.wide import find_wide_header, read_wide_sheet
 from torchcog.cognates.io.options import LANGUAGES_AS_COLUMNS, LANGUAGES_AS_ROWS, Reading
-from torchcog.cognates.io.tables.header import read_below_header
-from torchcog.cognates.io.tables.titles import check_named_columns
-from torchcog.cognates.io.tables.header import Header, find_header
-from torchcog.cognates.io.tables.titles import find_columns, missing_columns, quote_titles
+from torchcog.cognates.io.tables.header import Header, find_header, read_below_header
+from torchcog.cognates.io.tables.titles import (
+    check_named_columns,
+    find_columns,
+    missing_columns,
+    quote_titles,
+)
 from torchcog.core.errors import UserError
 from torchcog.core.text import read_lines
 

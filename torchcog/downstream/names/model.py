@@ -24,7 +24,7 @@ from torchcog.downstream.names.reading import read_names
 from torchcog.downstream.names.spelling import N_RESERVED, Spellings, alphabet_of
 from torchcog.downstream.training import StepSchedule, train_network
 from torchcog.tagging.data.corpus import Corpus
-from torchcog.tagging.io.datasets import Text, as_corpus
+from torchcog.tagging.io.datasets import TextSource, as_corpus
 
 SHAPES = {"small": NameShape(n_hidden=100, dropout=0.4), "paper": NameShape(n_hidden=275, dropout=0.68)}
 # A word's vector is refined in training if it is this frequent, and among this many of the commonest.
@@ -79,7 +79,7 @@ class NameTagger(Downstream):
         self,
         text: NamesOrPath,
         dev: NamesOrPath | None = None,
-        corpus: Text | None = None,
+        corpus: TextSource | None = None,
         lang: str | None = None,
         device: str = "auto",
         snapshot: str | Path | None = None,
@@ -130,7 +130,7 @@ class NameTagger(Downstream):
         self.trained_on = f"{len(labelled.names):,} names in {len(labelled):,} sentences"
         return self
 
-    def find(self, text: Text, device: str = "auto") -> NamedText:
+    def find(self, text: TextSource, device: str = "auto") -> NamedText:
         """Label the names in a text.
 
         Args:
@@ -145,7 +145,7 @@ class NameTagger(Downstream):
         where = self._device_for(device, len(corpus.tokens))
         return self._predict(self._network_on(where), corpus, self._inputs(corpus, where))
 
-    def forward(self, text: Text) -> NamedText:
+    def forward(self, text: TextSource) -> NamedText:
         """The same as `find`."""
         return self.find(text)
 

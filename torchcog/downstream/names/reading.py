@@ -14,7 +14,7 @@ from torchcog.downstream.names.named_text import MISC_KEY, NamedText
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.io.datasets import read_parts
 from torchcog.tagging.io.tokenised.conllu import MISC
-from torchcog.tagging.io.tokenised.word_columns import BIO_LABEL, most
+from torchcog.tagging.io.tokenised.word_columns import BIO_LABEL, is_mostly_true
 
 PHRASE_LABELS = {"B-NP", "I-NP"}  # CoNLL 2003 has a BIO column of phrases before that of names
 
@@ -64,7 +64,7 @@ def _label_column(rows: list[Sequence[str]]) -> Sequence[str]:
     columns = list(zip_longest(*rows, fillvalue=""))
     if len(columns) > 1:  # a single column holds the words
         for column in columns:
-            if most(map(BIO_LABEL.fullmatch, column)) and PHRASE_LABELS.isdisjoint(column):
+            if is_mostly_true(map(BIO_LABEL.fullmatch, column)) and PHRASE_LABELS.isdisjoint(column):
                 return column
     return ()
 

@@ -28,7 +28,7 @@ from torchcog.downstream.training import StepSchedule, train_network
 from torchcog.dp import best_projective_trees, best_trees
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.tags import TAGS
-from torchcog.tagging.io.datasets import Text, as_corpus
+from torchcog.tagging.io.datasets import TextSource, as_corpus
 
 SHAPES = {
     "small": ParserShape(50, 32, 64, 96, 2, 96, 24, dropout=0.1, block_dropout=0.2),
@@ -120,7 +120,11 @@ class Parser(Downstream):
         return languages, choose_embeddings("guo" if self.parallel else str(self.embeddings), languages)
 
     def fit(
-        self, text: Text, lang: str | None = None, device: str = "auto", snapshot: str | Path | None = None
+        self,
+        text: TextSource,
+        lang: str | None = None,
+        device: str = "auto",
+        snapshot: str | Path | None = None,
     ) -> Self:
         """Learn from the parents' trees to parse the language of a text.
 
@@ -162,7 +166,7 @@ class Parser(Downstream):
         self.trained_on = f"{len(trees):,} trees of {first_few(names, 30)}"
         return self
 
-    def fit_like(self, other: Self, text: Text, lang: str | None = None, device: str = "auto") -> Self:
+    def fit_like(self, other: Self, text: TextSource, lang: str | None = None, device: str = "auto") -> Self:
         """Like `fit`, but copy the network of `other` and fit only the part-of-speech tagger.
 
         `other` must be fitted on the same text, with the same `training_tag_source` and network settings.
@@ -188,7 +192,7 @@ class Parser(Downstream):
         tags = np.where(is_predicted, predicted.tags, parent.gold())
         return TokenTags(tags, np.where(is_predicted, predicted.confidences, 1))
 
-    def parse(self, text: Text, keep_tags: bool = True, device: str = "auto") -> ParsedText:
+    def parse(self, text: TextSource, keep_tags: bool = True, device: str = "auto") -> ParsedText:
         """Tag a text, and give each of its sentences a dependency tree.
 
         Args:
@@ -219,11 +223,11 @@ class Parser(Downstream):
         relations = np.array(self.info.relations, object)[labels]
         return ParsedText(corpus, tags.tags, *join_pieces(heads, relations, pieces, corpus.starts))
 
-    def forward(self, text: Text) -> ParsedText:
+    def forward(self, text: TextSource) -> ParsedText:
         """The same as `parse`."""
         return self.parse(text)
 
-    def score(self, text: Text, device: str = "auto") -> dict[str, float]:
+    def score(self, text: TextSource, device: str = "auto") -> dict[str, float]:
         """Parse a treebank, and compare with its trees. Its tags are used only with `tags="gold"`.
 
         Args:

@@ -9,12 +9,12 @@ from torchcog.core.errors import UserError
 from torchcog.downstream.corpus_cache import once_per_corpus
 from torchcog.downstream.parsing.parsed_text import NO_HEAD, ParsedText
 from torchcog.tagging.data.corpus import Corpus
-from torchcog.tagging.io.datasets import Text, as_corpus
+from torchcog.tagging.io.datasets import TextSource, as_corpus
 from torchcog.tagging.io.document import Document
 from torchcog.tagging.io.tokenised.conllu import DEPREL, HEAD, ID
 
 
-def read_treebank(text: Text) -> ParsedText:
+def read_treebank(text: TextSource) -> ParsedText:
     """Read dependency trees from CoNLL-U.
 
     Args:

@@ -17,7 +17,7 @@ from torchcog.tagging import metrics
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.tagged_text import TaggedText
 from torchcog.tagging.models.cipher.model import CipherAvg, CipherTagger
-from torchcog.tagging.models.cipher.typology import is_in_wals, similarity
+from torchcog.tagging.models.cipher.typology import is_in_wals, wals_similarity
 from torchcog.tagging.models.clusters import Clusters
 from torchcog.tagging.models.tagger import Tagger
 
@@ -109,7 +109,7 @@ def correlations_table(jobs: list[TaggingRun], _figure: Path) -> tuple[Rows, str
         for (parent, lang), perplexity in zip(model.parent_langs.items(), perplexities, strict=False):
             points[job.language, "perplexity"].append((perplexity, accuracies[parent]))
             if is_in_wals(job.lang) and is_in_wals(lang):
-                points[job.language, "wals"].append((similarity(job.lang, lang), accuracies[parent]))
+                points[job.language, "wals"].append((wals_similarity(job.lang, lang), accuracies[parent]))
     for (_language, predictor), pairs in list(points.items()):
         points["all", predictor] += pairs
     cells: Cells = defaultdict(dict)

@@ -18,13 +18,13 @@ from torchcog.tagging.io.open_files import name_and_lines
 from torchcog.tagging.io.settings import TextReading
 from torchcog.tagging.io.tokenised.token_table import ROW, TokenTable, read_token_table
 
-Text = Corpus | str | Path | IO[str] | IO[bytes] | TokenTable | Iterable[Sequence[str]]
+TextSource = Corpus | str | Path | IO[str] | IO[bytes] | TokenTable | Iterable[Sequence[str]]
 SAMPLE = DATA_FOLDER / "sample.txt"
 TREEBANK_FILE = re.compile(r"([a-z]{2,3})_(\w+-ud|masakhapos|masakhaner\d|multiner)-")
 
 
 def read_corpus(
-    text: Text, format: str = "auto", encoding: str | None = None, letters: str | None = None
+    text: TextSource, format: str = "auto", encoding: str | None = None, letters: str | None = None
 ) -> Corpus:
     """Read a text and split it into sentences and words.
 
@@ -44,13 +44,13 @@ def read_corpus(
     return Corpus.join(read_parts(text, format, encoding, letters))
 
 
-def as_corpus(text: Text, letters: str | None = None, encoding: str | None = None) -> Corpus:
+def as_corpus(text: TextSource, letters: str | None = None, encoding: str | None = None) -> Corpus:
     """`read_corpus` for a model's input. A `Corpus` is returned as it is, unless it gains `letters`."""
     return read_corpus(text, encoding=encoding, letters=letters)
 
 
 def read_parts(
-    text: Text, format: str = "auto", encoding: str | None = None, letters: str | None = None
+    text: TextSource, format: str = "auto", encoding: str | None = None, letters: str | None = None
 ) -> list[Corpus]:
     """Like `read_corpus`, but with a separate corpus for each file that has words."""
     if isinstance(text, str | Path):
@@ -103,7 +103,7 @@ def _files_behind(name: str | Path) -> list[Path]:
 
 
 def _from_memory(text: Any, reading: TextReading) -> Corpus:
-    """The corpus of anything in `Text` other than a name."""
+    """The corpus of anything in `TextSource` other than a name."""
     if isinstance(text, Corpus):
         corpus = text
     elif callable(getattr(text, "read", None)):

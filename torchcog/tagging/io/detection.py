@@ -15,7 +15,7 @@ from torchcog.tagging.io.tokenised.word_columns import (
     ColumnLayout,
     has_word_columns,
     is_known_label,
-    most,
+    is_mostly_true,
     word_lines,
 )
 from torchcog.tagging.io.untokenised.hyphenation import BROKEN_WORD
@@ -105,9 +105,9 @@ def _check_plain(path: Path, lines: list[str], is_table: bool) -> None:
     ends_in_label = (cell and is_known_label(cell[1]) for cell in map(LAST_CSV_CELL.search, lines))
     if unpacked_name(path).suffix.lower() in MARKUP_SUFFIXES or MARKUP_START.match("".join(lines[:1])):
         problem = "is not plain text; save its text alone, or a word a line with tabs between any columns"
-    elif most(ends_in_label):
+    elif is_mostly_true(ends_in_label):
         problem = "has commas, semicolons or quotes between its columns; save it with tabs alone"
-    elif is_table and most(SENTENCE_IN_A_COLUMN.search(line) and "\t" in line for line in lines):
+    elif is_table and is_mostly_true(SENTENCE_IN_A_COLUMN.search(line) and "\t" in line for line in lines):
         problem = "has whole sentences in a column; save that column alone, as `cut -f` does"
     else:
         return

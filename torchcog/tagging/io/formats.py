@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from torchcog.tagging.io.sentence import Labels, Sentence
-from torchcog.tagging.io.tokenised import conllu, sentence_lines
-from torchcog.tagging.io.tokenised import word_columns
+from torchcog.tagging.io.tokenised import conllu, sentence_lines, word_columns
 from torchcog.tagging.io.untokenised import plain_text, toolbox, usfm
 
 
@@ -38,5 +37,7 @@ TEXT_FORMATS = {
     "tokens": TextFormat(sentence_lines.read_tokens),
     "conllu": TextFormat(conllu.read_conllu, conllu.as_conllu, (".conllu",)),
     "slashed": TextFormat(sentence_lines.read_slashed, sentence_lines.as_slashed, (".txt",)),
-    "columns": TextFormat(word_columns.read_word_columns, word_columns.as_word_columns, word_columns.SUFFIXES),
+    "columns": TextFormat(
+        word_columns.read_word_columns, word_columns.as_word_columns, word_columns.SUFFIXES
+    ),
 }

@@ -18,7 +18,7 @@ from torchcog.tagging.clusterers.brown import bit_strings
 from torchcog.tagging.data.bigrams import Bigrams
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.word_clusters import WordClusters
-from torchcog.tagging.io.datasets import Text, as_corpus
+from torchcog.tagging.io.datasets import TextSource, as_corpus
 from torchcog.tagging.metrics import mutual_information, purity
 from torchcog.tagging.models.membership_buffers import read_membership, register_membership
 
@@ -50,7 +50,7 @@ class Clusters(DataSizedModel):
         self.letters: str | None = None
         self._vocabulary: list[str] = []  # `words`, decoded
 
-    def fit(self, text: Text, lang: str | None = None, device: str = "auto") -> Self:
+    def fit(self, text: TextSource, lang: str | None = None, device: str = "auto") -> Self:
         """Learn from the words of a text.
 
         Args:
@@ -97,7 +97,7 @@ class Clusters(DataSizedModel):
             self.check_trained()
         return read_membership(module, self._vocabulary, self.word_counts.cpu().numpy())
 
-    def forward(self, text: Text) -> Tensor:
+    def forward(self, text: TextSource) -> Tensor:
         """The cluster [token] of each token of a text, on the device of the model."""
         return torch.from_numpy(self.assign(as_corpus(text, self.letters))).to(self.words.device).long()
 
@@ -105,7 +105,7 @@ class Clusters(DataSizedModel):
         """The cluster [token] of each token of a corpus. That of an unknown word is guessed."""
         return self.word_clusters.assign(corpus)
 
-    def score(self, text: Text) -> dict[str, float]:
+    def score(self, text: TextSource) -> dict[str, float]:
         """Score the clusters of a text's tokens against the tags that came with it.
 
         Returns:

@@ -16,7 +16,7 @@ from torchcog.dp import HMM, hmm
 from torchcog.tagging.data.bigrams import used_symbols
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.tagged_text import TaggedText
-from torchcog.tagging.io.datasets import Text, as_corpus
+from torchcog.tagging.io.datasets import TextSource, as_corpus
 from torchcog.tagging.models.clusters import Clusters
 
 MIN_TOKENS = 750  # to learn from without a warning
@@ -66,7 +66,7 @@ class Tagger(Clusters):
             )
         self.parent_langs: dict[str, str | None] = {}
 
-    def fit(self, text: Text, lang: str | None = None, device: str = "auto") -> Self:
+    def fit(self, text: TextSource, lang: str | None = None, device: str = "auto") -> Self:
         """Learn from the words of a text as `Clusters.fit` does, and warn if it is too short to tag well."""
         corpus = as_corpus(text)
         super().fit(corpus, lang, device)
@@ -90,7 +90,7 @@ class Tagger(Clusters):
         """
         raise NotImplementedError(f"{self.name} must define predict(corpus, clusters)")
 
-    def tag(self, text: Text) -> TaggedText:
+    def tag(self, text: TextSource) -> TaggedText:
         """Tag a text with what the tagger has learned.
 
         Args:
@@ -104,11 +104,11 @@ class Tagger(Clusters):
         clusters = self.assign(corpus)
         return TaggedText(corpus, *self.predict(corpus, clusters), clusters)
 
-    def forward(self, text: Text) -> Tensor:
+    def forward(self, text: TextSource) -> Tensor:
         """The tag [token] of each token of a text, as an index into `TAGS`, on the device of the model."""
         return torch.from_numpy(self.tag(text).tags).to(self.words.device).long()
 
-    def score(self, text: Text) -> dict[str, float]:
+    def score(self, text: TextSource) -> dict[str, float]:
         """Tag a text, and compare with the tags that came with it.
 
         Returns:

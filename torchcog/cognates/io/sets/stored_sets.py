@@ -10,11 +10,16 @@ from torchcog.cognates.data.wordlist import WordList
 from torchcog.cognates.io.options import Reading
 from torchcog.cognates.io.sets import corrections
 from torchcog.cognates.io.sets.code_column import read_codes
-from torchcog.cognates.io.sets.result_titles import AUTO_PREFIX, COGID, alignment_column, is_result_column
-from torchcog.cognates.io.sets.result_titles import confidence_column
-from torchcog.cognates.io.tables.titles import TITLES, check_named_columns, find_columns
+from torchcog.cognates.io.sets.result_titles import (
+    AUTO_PREFIX,
+    COGID,
+    alignment_column,
+    confidence_column,
+    is_result_column,
+)
 from torchcog.cognates.io.tables.cells import is_missing
 from torchcog.cognates.io.tables.notices import report_odd_codes
+from torchcog.cognates.io.tables.titles import TITLES, check_named_columns, find_columns
 from torchcog.core.errors import UserError
 from torchcog.core.numbering import number
 from torchcog.core.progress import log

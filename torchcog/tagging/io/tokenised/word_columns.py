@@ -32,14 +32,16 @@ class ColumnLayout(NamedTuple):
     def of(cls, sample: Sequence[str]) -> Self:
         """Judge by a file's first lines. The words are the first column that is not labels or numbering."""
         lines = word_lines(sample[_n_heading_lines(sample) :]) or ["_"]
-        separator = "\t" if most("\t" in line.strip() for line in lines) else " "
+        separator = "\t" if is_mostly_true("\t" in line.strip() for line in lines) else " "
         rows = [_split(line, separator) for line in lines]
         width = Counter(map(len, rows)).most_common(1)[0][0]
         columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
-        candidates = [i for i in range(width) if not most(map(is_known_label, columns[i]))] or [0]
+        candidates = [i for i in range(width) if not is_mostly_true(map(is_known_label, columns[i]))] or [0]
         is_numbered = len(candidates) > 1 and "".join(columns[candidates[0]][1:]).isdecimal()
         word_column = candidates[1] if is_numbered else candidates[0]
-        tag_columns = (i for i in range(width) if i != word_column and most(map(TAGS.count, columns[i])))
+        tag_columns = (
+            i for i in range(width) if i != word_column and is_mostly_true(map(TAGS.count, columns[i]))
+        )
         return cls(separator, width, word_column, next(tag_columns, None))
 
     def cells(self, line: str) -> list[str]:
@@ -51,7 +53,7 @@ class ColumnLayout(NamedTuple):
         return cells
 
 
-def most(findings: Iterable[object]) -> bool:
+def is_mostly_true(findings: Iterable[object]) -> bool:
     """Whether more than half of the values are true."""
     truths = list(map(bool, findings))
     return 2 * sum(truths) > len(truths)
@@ -79,9 +81,9 @@ def has_word_columns(sample: Sequence[str]) -> bool:
         return True
     last_cells = [row[-1] for row in rows]
     has_few_labels = len(rows) > max(10, 2 * len(set(last_cells)))
-    has_other_tagset = has_few_labels and most(map(UPPER_CASE_LABEL.fullmatch, last_cells))
-    has_labels_first = layout.word_column > 0 and most(is_known_label(row[0]) for row in rows)
-    return has_other_tagset or has_labels_first or most(map(is_known_label, last_cells))
+    has_other_tagset = has_few_labels and is_mostly_true(map(UPPER_CASE_LABEL.fullmatch, last_cells))
+    has_labels_first = layout.word_column > 0 and is_mostly_true(is_known_label(row[0]) for row in rows)
+    return has_other_tagset or has_labels_first or is_mostly_true(map(is_known_label, last_cells))
 
 
 def read_word_columns(lines: Iterable[str]) -> Iterator[Sentence]:

@@ -15,7 +15,7 @@ from torchcog.tagging.data.bigrams import bigram_hmm
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.tagged_text import TaggedText
 from torchcog.tagging.data.tags import TAGS
-from torchcog.tagging.io.datasets import Text, as_corpus
+from torchcog.tagging.io.datasets import TextSource, as_corpus
 from torchcog.tagging.models.cipher.decipherment import EmSettings, decipher, sample_sentences
 from torchcog.tagging.models.cipher.parent_counts import (
     ParentCounts,
@@ -23,7 +23,7 @@ from torchcog.tagging.models.cipher.parent_counts import (
     other_languages,
     read_parent_counts,
 )
-from torchcog.tagging.models.cipher.typology import is_in_wals, similarity
+from torchcog.tagging.models.cipher.typology import is_in_wals, wals_similarity
 from torchcog.tagging.models.rules import apply_rules
 from torchcog.tagging.models.tagger import Tagger, viterbi_tags
 
@@ -82,7 +82,7 @@ class CipherTagger(Tagger):
         self.perplexities = nn.Buffer(perplexities)
         self.parent_langs = {parent.name: parent.lang for parent in parents}
 
-    def tag(self, text: Text, parents: Sequence[str] | None = None) -> TaggedText:
+    def tag(self, text: TextSource, parents: Sequence[str] | None = None) -> TaggedText:
         """Tag a text with the mean of the parents' tables, under the bigram model of all their tags together.
 
         Args:
@@ -158,7 +158,7 @@ class Cipher(CipherTagger):
         described = [parent for parent in parents if is_in_wals(parent.lang)]
         if not described:
             raise UserError("parent=wals: WALS describes none of the parents; add a shipped one to parents=")
-        return [max(described, key=lambda parent: similarity(lang, parent.lang))]
+        return [max(described, key=lambda parent: wals_similarity(lang, parent.lang))]
 
     def learn(self, corpus: Corpus, lang: str | None, device: str) -> None:
         super().learn(corpus, lang, device)

@@ -54,7 +54,7 @@ def is_in_wals(lang: str | None) -> bool:
     return lang is not None and iso_code(lang) in _vectors()
 
 
-def similarity(lang: str | None, other: str | None) -> float:
+def wals_similarity(lang: str | None, other: str | None) -> float:
     """The cosine of two languages' vectors. Raises a `UserError` if either has none."""
     for code in (lang, other):
         if not is_in_wals(code):

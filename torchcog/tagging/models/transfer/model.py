@@ -21,7 +21,7 @@ from torchcog.tagging.data.bigrams import Bigrams
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.tags import TAG_NUMBERS, TAGS
 from torchcog.tagging.data.word_clusters import WordClusters
-from torchcog.tagging.io.datasets import Text, as_corpus
+from torchcog.tagging.io.datasets import TextSource, as_corpus
 from torchcog.tagging.models.membership_buffers import register_membership
 from torchcog.tagging.models.rules import possible_tags
 from torchcog.tagging.models.tagger import Tagger, viterbi_tags
@@ -198,7 +198,7 @@ class Transfer(Tagger):
         word_tags = self.word_tags
         return [word_tags.words[word] for word in worth_asking(word_tags)[:n_words]]
 
-    def write_questions(self, path: str | Path, text: Text, n_words: int = 200) -> None:
+    def write_questions(self, path: str | Path, text: TextSource, n_words: int = 200) -> None:
         """Write the `questions` as a file of hints to fill in, each with a guess and an example.
 
         Args:
