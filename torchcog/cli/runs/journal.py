@@ -50,7 +50,7 @@ class Journal:
 
 
 def _fingerprint(jobs: list[Job]) -> str:
-    """A hash of the settings, the files that they name, and torchcog's version. Work is reused only if it fits."""
+    """A hash of what must be unchanged for work to be reused: settings, their files and our version."""
     settings = [job.values() | dict.fromkeys(WITHOUT_EFFECT) for job in jobs]
     names = sorted({name for job in jobs for name in job.paths()})
     files = [

@@ -30,7 +30,7 @@ class WordListLoader:
         return files
 
     def scored_lists(self, job: Job, needs_codes: bool) -> dict[str, WordList]:
-        """The lists of `eval`, or else of `data`. Uncoded data is an error if `needs_codes`, else left out."""
+        """The lists of `eval`, or else of `data`. Uncoded data is left out unless `needs_codes`."""
         files = self.read("data", job)
         if job.names("eval"):
             files = self.read("eval", job)
