@@ -1,12 +1,9 @@
 # How train.py and evaluate.py sweep, unless an experiment chooses another sweeper.
 defaults:
-  - swept_settings # filled by the callback below
+  - swept_settings # the keys that the sweeper's params name
   - _self_
   - override hydra/sweeper: one_process
 
 hydra:
   sweep:
     dir: ${out}
-  callbacks:
-    prepare_sweep:
-      _target_: torchcog.cli.config.composing.PrepareSweep

@@ -32,6 +32,8 @@ ConfigStore.instance().store("one_process", BatchSweeperConf, group="hydra/sweep
 
 
 class BatchSweeper(Sweeper):
+    """Calls the task with each job's config and with itself, so that the task can launch the jobs later."""
+
     def __init__(self, params: dict[str, str], grids: list[dict[str, str]]) -> None:
         self.grids = [{**params, **grid} for grid in grids or [{}]]
 
@@ -39,6 +41,7 @@ class BatchSweeper(Sweeper):
         self.context = hydra_context
         self.task: Callable[..., Any] = task_function
         self.master = config
+        self.has_launcher = not config.hydra.launcher._target_.endswith(".BasicLauncher")
 
     def sweep(self, arguments: list[str]) -> None:
         self.master.get("out", None)  # resolves the time in its default once, for all the jobs
@@ -61,7 +64,6 @@ class BatchSweeper(Sweeper):
         parser = OverridesParser.create(loader)
         overrides = {override.key_or_group: override for override in parser.parse_overrides(arguments)}
         group_keys = [key for key in overrides if loader.get_group_options(key)]
-        has_launcher = not self.master.hydra.launcher._target_.endswith(".BasicLauncher")
 
         # Composing takes a tenth of a second, so jobs that choose the same config files share a composition.
         composed: dict[tuple[str, ...], DictConfig] = {}
@@ -77,7 +79,7 @@ class BatchSweeper(Sweeper):
             OmegaConf.copy_cache(self.master, config)
             for key, choice in choices.items():
                 OmegaConf.update(config, key, parser.parse_override(choice).value(), force_add=True)
-            self.task(config, self.launch if has_launcher else None)
+            self.task(config, self)
 
 
 def _choices(override: Override) -> list[str]:

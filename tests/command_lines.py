@@ -2,14 +2,12 @@
 
 from importlib import import_module
 
-from torchcog.cli.config.composing import CommandLine, compose_plan
+from torchcog.cli.config.command_line import parse_command_line
+from torchcog.cli.config.composing import compose_plan
 
 
 def jobs_of(verb, arguments):
     """Every setting of each job, by its key."""
     command = import_module(f"torchcog.cli.verbs.{verb}").COMMAND
-    overrides = [argument for argument in arguments if argument != "-m"]
-    plan = compose_plan(
-        command, CommandLine(overrides, hydra_flags=["--multirun"] if "-m" in arguments else [])
-    )
+    plan = compose_plan(command, parse_command_line(arguments, takes_files=command.run is not None))
     return [job.values() for job in plan.jobs]

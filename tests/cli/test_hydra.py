@@ -99,6 +99,39 @@ def test_hydra_s_other_flags_reach_it(run, monkeypatch):
     assert "model/ldn" in run("cluster model=ldn --info defaults").out
 
 
+def test_a_name_with_an_equals_sign_is_an_input_only_if_there_is_no_other(run):
+    run("cluster sample -o threshold=0.tsv")
+    Path("threshold=0").mkdir()
+    assert "threshold=0.tsv: 480 words" in run("cluster threshold=0.tsv").err
+    assert "480 words in 480" in run("cluster sample threshold=0").err
+
+
+def test_several_lists_are_joined_and_a_part_is_selected(run):
+    doculects = torchcog.read_wordlist("sample").doculect_names
+    run(f"cluster sample -o most.tsv doculects=[{','.join(doculects[1:])}]")
+    run(f"cluster sample -o one.tsv doculects={doculects[0]}")
+    assert "12 doculects" in run("cluster most.tsv one.tsv -o both.tsv keep=true").err
+    assert "is the input" in run("cluster most.tsv one.tsv -o one.tsv overwrite=true", status=1).err
+    run(f"export both.tsv -o three.nwk doculects=[{','.join(doculects[:3])}]")
+    assert Path("three.nwk").read_text().count(",") == 2
+
+
+def test_several_texts_are_tagged_as_one(run, write):
+    write("The dog runs.\n", "a.txt")
+    write("A cat sleeps.\n", "b.txt")
+    words = run("tag a.txt b.txt output=slashed").out.split()
+    assert [word.rpartition("/")[0] for word in words] == [
+        "The",
+        "dog",
+        "runs",
+        ".",
+        "A",
+        "cat",
+        "sleeps",
+        ".",
+    ]
+
+
 def test_a_config_file_sets_a_verb_s_defaults(run):
     write_config("strict.yaml", "defaults: [cluster, override model: sca, _self_]\nthreshold: 0.2\ngap: -1\n")
     by_config = run("cluster sample --config-dir configs --config-name strict").out
@@ -145,6 +178,8 @@ def test_optuna_maximises_the_main_score(run, place):
             f"# @package _global_\n{defaults}\nhydra: {{sweeper: {{params: {params}}}}}",
         )
         search = "--config-dir configs experiment=search"
+        assert "model: online_pmi" in run(f"train -m {search} out=search --cfg job").out
+        assert not Path("search").exists()
     assert "Best parameters" in run(f"train -m {search} hydra.sweeper.n_trials=4 out=search").err
     scores = [f_of(f"search/{trial}") for trial in range(4)]
     best = yaml.safe_load(Path("search/optimization_results.yaml").read_text())

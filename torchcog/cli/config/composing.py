@@ -5,13 +5,14 @@ Which settings a job has depends on its model, which the config itself may choos
 `Command.jobs` then refuses the keys that the model lacks.
 """
 
+import io
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
-from typing import Any, NamedTuple, cast
+from dataclasses import dataclass
+from typing import Any, cast
 
 import hydra
 from hydra.core.config_store import ConfigStore
@@ -22,8 +23,10 @@ from hydra.types import RunMode
 from omegaconf import MISSING, DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
+from hydra_plugins.torchcog_sweeper import BatchSweeper, BatchSweeperConf
 from torchcog.cli.config.command import Command, task_module
-from torchcog.cli.config.job import Job, Launch, Plan, defaults_of
+from torchcog.cli.config.command_line import CommandLine, parse_command_line
+from torchcog.cli.config.job import Plan, defaults_of
 from torchcog.cli.config.quoting import escaped, key_of, with_text_quoted
 from torchcog.cli.settings import General
 from torchcog.core.catalogue import CONF
@@ -38,22 +41,9 @@ QUIET_HYDRA = (
 )
 
 
-class CommandLine(NamedTuple):
-    """The arguments that follow a verb."""
-
-    overrides: list[str]  # key=value
-    inputs: Sequence[str] = ()
-    output: str | None = None
-    only_shows_config: bool = False  # --cfg job
-    hydra_flags: Sequence[str] = ()
-
-
-def run_command(command: Command, line: CommandLine) -> None:
-    """Run the jobs of a command line, or print their settings."""
-    if command.run is None and (line.inputs or line.output):
-        raise UserError(f"{[*line.inputs, '-o'][0]}: write key=value, as in data=PATH out=FOLDER; see --help")
-    if command.run and "--multirun" in line.hydra_flags:
-        raise UserError(f"{command.name}: does not sweep; train and evaluate do")
+def run_command(command: Command, arguments: list[str]) -> None:
+    """Run the jobs that a verb's arguments ask for, or print their settings."""
+    line = parse_command_line(arguments, takes_files=command.run is not None)
     plan = compose_plan(command, line)
     if not plan.jobs:  # Hydra has answered a flag such as --info, or has run the trials of a search
         return
@@ -61,12 +51,15 @@ def run_command(command: Command, line: CommandLine) -> None:
     if line.only_shows_config:
         if len(plan.jobs) > 1:
             print(f"# the first of {len(plan.jobs)} jobs")
-        print(OmegaConf.to_yaml(escaped(job.values(job.stored_model() if job.checkpoint else None))), end="")
+        values = job.values(job.stored_model() if job.checkpoint else None)
+        print(OmegaConf.to_yaml(escaped(values)), end="")
     elif command.run is None:
         task_module(job.model_class.task).run(plan)
     elif not line.inputs:
         raise UserError(f"required: words or a text to read; see torchcog {command.name} --help")
     else:
+        if line.output is None and isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", newline="")
         job.settings(General).use_threads()
         command.run(job, list(line.inputs), line.output)
 
@@ -79,45 +72,45 @@ def compose_plan(command: Command, line: CommandLine) -> Plan:
     """
     defaults = defaults_of(*command.settings)
     typed_keys = list(map(key_of, line.overrides))
+    callback = {"_target_": f"{__name__}.PrepareSweep", "only_shows_config": line.only_shows_config}
     ConfigStore.instance().store("command_settings", _empty_places(typed_keys) | defaults)
-    ConfigStore.instance().store("swept_settings", {})
+    ConfigStore.instance().store("swept_settings", {"hydra": {"callbacks": {"prepare_sweep": callback}}})
     plan = Plan(command.name, [])
     configs = []
 
-    def take_job(config: DictConfig, launch: Launch | None = None) -> float | None:
+    def take_job(config: DictConfig, batch_sweeper: BatchSweeper | None = None) -> float | None:
         nonlocal plan
-        given = _given_values(config, defaults, typed_keys)
-        is_sweep = HydraConfig.get().mode == RunMode.MULTIRUN
-        if (
-            is_sweep
-            and command.run is None
-            and not HydraConfig.get().sweeper._target_.endswith(".BatchSweeper")
-        ):
-            return _run_trial(command, command.jobs([given])[0])
-        configs.append(given)
-        plan = Plan(command.name, [], is_sweep, launch)
+        configs.append(_given_values(config, defaults, typed_keys))
+        if batch_sweeper is not None:
+            launch = batch_sweeper.launch if batch_sweeper.has_launcher else None
+            plan = Plan(command.name, [], is_sweep=True, launch=launch)
+        elif command.run is None and HydraConfig.get().mode == RunMode.MULTIRUN:
+            return _run_trial(command, configs.pop())
         return None
 
-    overrides = [
-        with_text_quoted(override, command, "--multirun" in line.hydra_flags) for override in line.overrides
-    ]
+    overrides = [with_text_quoted(override, command, line.is_multirun) for override in line.overrides]
     with _errors_in_one_line():
         if command.run and not line.hydra_flags:  # this takes half the time of a whole Hydra app
             with hydra.initialize_config_dir(str(CONF), version_base="1.3"):
-                configs.append(_given_values(hydra.compose(command.name, overrides), defaults, typed_keys))
+                take_job(hydra.compose(command.name, overrides))
         else:
             _run_hydra(take_job, command.name, [*overrides, *line.hydra_flags])
     return plan._replace(jobs=command.jobs(configs)) if configs else plan
 
 
+@dataclass
 class PrepareSweep(Callback):
     """Hydra calls this before its sweeper composes the jobs."""
+
+    only_shows_config: bool
 
     def on_multirun_start(self, config: DictConfig, **_: Any) -> None:
         sweeper = config.hydra.sweeper
         ConfigStore.instance().store("swept_settings", _empty_places(sweeper.get("params") or {}))
         if "direction" in sweeper:  # Optuna minimises by default, but every main score is better when higher
             sweeper.direction = "maximize"
+        if self.only_shows_config and sweeper._target_ != BatchSweeperConf._target_:
+            config.hydra.sweeper = BatchSweeperConf()  # any other would run its trials
 
 
 def _empty_places(keys: Iterable[str]) -> dict[str, str]:
@@ -135,9 +128,9 @@ def _given_values(config: DictConfig, defaults: dict[str, Any], typed_keys: list
     }
 
 
-def _run_trial(command: Command, job: Job) -> float:
+def _run_trial(command: Command, given: dict[str, Any]) -> float:
     """Run one job of a search in the folder that Hydra made for it, and return its main score."""
-    job = replace(job, given=job.given | {"out": HydraConfig.get().runtime.output_dir})
+    [job] = command.jobs([given | {"out": HydraConfig.get().runtime.output_dir}])
     score = task_module(job.model_class.task).run(Plan(command.name, [job]))
     if score is None:
         raise UserError("the sweeper needs a score; give data or eval that has labels")
