@@ -201,6 +201,8 @@ def test_optuna_maximises_the_main_score(run, place):
         ("evaluate experiment=grid", "run it with train.py"),
         ("train sample", "write key=value"),
         ("train -m model=ldn,transfer", "different tasks"),
+        ("cluster sample --threshold 0.4", "--threshold: no such option"),
+        ("train model=[ldn,sca]", "a job has one model"),
         ("clutser sample", "begin with one of cluster"),
     ],
 )

@@ -110,7 +110,8 @@ class Command:
                 )
             if key in keys_of(*self.settings_for(task)):
                 return f"{key}: is only for a model of {TASKS[task]}, such as model={model_names(task)[0]}"
-        return f"{key}: no such setting for {self.name} with model={model.name}; see --help"
+        cure = "see --help" if model.name in model_names() else "a class's settings are its annotated fields"
+        return f"{key}: no such setting for {self.name} with model={model.name}; {cure}"
 
 
 def task_module(task: str) -> ModuleType:

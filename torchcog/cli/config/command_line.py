@@ -8,8 +8,9 @@ from typing import NamedTuple, NoReturn
 
 from torchcog.core.errors import UserError
 
-# Hydra's options that take a value, which must not be mistaken for an input. Its other flags pass through.
+# Hydra's options that take a value, which must not be mistaken for an input, and those that take none.
 HYDRA_OPTIONS = {"--config-dir": "-cd", "--config-name": "-cn", "--config-path": "-cp", "--package": "-p"}
+HYDRA_FLAGS = ("--resolve", "--run", "-r", "--hydra-help", "--shell-completion", "-sc")
 OVERRIDE = re.compile(r"\+*[\w./@]+=|~\w+$")
 
 
@@ -41,6 +42,8 @@ def parse_command_line(arguments: list[str], takes_files: bool) -> CommandLine:
     for option, short_option in HYDRA_OPTIONS.items():
         parser.add_argument(option, short_option, dest=option)
     options, hydra_flags = parser.parse_known_intermixed_args(arguments)
+    if unknown := [flag for flag in hydra_flags if flag not in HYDRA_FLAGS]:
+        parser.error(f"{unknown[0]}: no such option; settings are written key=value")
 
     values = {option: getattr(options, option) for option in HYDRA_OPTIONS}
     values["--info"] = options.info

@@ -31,6 +31,8 @@ def with_text_quoted(override: str, command: Command, is_multirun: bool) -> str:
     key = key_of(override)
     if key.startswith("~"):
         raise UserError(f"{override}: settings cannot be removed; leave it out to get the default")
+    if key == "model" and value.startswith("["):  # Hydra would merge their files, and so take the last
+        raise UserError(f"{override}: a job has one model; sweep several with train.py -m model=a,b")
     if key == "model" or not key.isidentifier() or _NEEDS_NO_QUOTES.fullmatch(value):
         return override
     declaration = command.declaration_of(key)
