@@ -13,7 +13,7 @@ from torchcog.cognates.data.nodes import Nodes
 
 def run() -> None:
     for name in ("table2/mayan", "table2/abvd"):
-        _compare(f"the concepts of {name}", Nodes.of(wordlist(name), wordlist(name).groups()))
+        _compare(f"the concepts of {name}", Nodes(wordlist(name), wordlist(name).groups()))
     _compare("'stone' in all of ASJP 20", asjp_nodes("stone"))
 
 

@@ -21,7 +21,7 @@ def asjp_nodes(concept: str | None = None, classification: str | None = None) ->
     groups = asjp.groups(classification)
     if concept:
         groups[asjp.concept_ids != asjp.concept_ids[asjp.concepts.index(concept)]] = -1
-    return Nodes.of(asjp, groups)
+    return Nodes(asjp, groups)
 
 
 def out_of_family_pairs() -> torchcog.WordPairs:

@@ -35,7 +35,7 @@ def family(name="A", n_doculects=4, n_concepts=60, shift=("", ""), seed=0):
 
 
 def vocabulary(wordlist):
-    words = Vocabulary.of(wordlist, np.arange(len(wordlist)), np.full(len(wordlist), -1))
+    words = Vocabulary.of(Adaptive().make_nodes(wordlist, None))
     return words[np.lexsort((words.doculects, words.concepts))]
 
 
@@ -67,7 +67,7 @@ def test_the_smallest_lists_and_the_longest_words(table, rows, expected):
 
 def test_a_concept_never_counts_toward_its_own_correspondences(table):
     """Against the formula, with the other concepts counted afresh for each column."""
-    block = Block.of(vocabulary(table(HEADER, *family(n_doculects=3, n_concepts=6, shift=("p", "h")))))
+    block = Block(vocabulary(table(HEADER, *family(n_doculects=3, n_concepts=6, shift=("p", "h")))))
     aligned = regularity.AlignedPairs(block, Adaptive.load().scoring, torch.device("cpu"))
     probabilities = np.random.default_rng(0).random(len(block), np.float32)
     starts, symbols, shares = aligned.classes
@@ -91,7 +91,7 @@ def test_a_concept_never_counts_toward_its_own_correspondences(table):
 
 @pytest.mark.parametrize("group", FEATURE_GROUPS)
 def test_without_masks_the_features_of_a_group(table, group):
-    block = Block.of(vocabulary(table(HEADER, *family(n_concepts=10), *family(n_concepts=3, seed=1))))
+    block = Block(vocabulary(table(HEADER, *family(n_concepts=10), *family(n_concepts=3, seed=1))))
     arguments = block, Adaptive.load().scoring, torch.device("cpu")
     whole = pair_features(*arguments, (), use_codes=False).values
     ablated = pair_features(*arguments, [group], use_codes=False).values

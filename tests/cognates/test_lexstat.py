@@ -32,7 +32,7 @@ def shifted_family(n_concepts, name="Xish"):
 
 
 def links(model, wordlist, max_distance=1.0):
-    nodes = model.nodes(wordlist, None)
+    nodes = model.make_nodes(wordlist, None)
     [block] = model.close_pairs(nodes, max_distance)
     return nodes, block
 
@@ -47,7 +47,7 @@ def test_distances_follow_the_definition(table):
     model = LexStat(shuffles=1000, weight=0.6, pseudocount=0.5)  # every word meets every other
     nodes, block = links(model, table("DOCULECT|CONCEPT|IPA", *rows))
     symbols = sca.in_context(nodes.words)
-    doculects = nodes.doculects[:, 1]
+    doculects = nodes.doculects
     kinds = torch.tensor(
         [2 * (symbol // 8) + (symbol % 8 in (2, 3)) for symbol in range(8 * len(sca.CLASSES))]
     )

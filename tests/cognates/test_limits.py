@@ -39,7 +39,7 @@ def concept(table):
 
 
 def vocabulary(wordlist):
-    return Vocabulary.of(wordlist, np.arange(len(wordlist)), np.full(len(wordlist), -1))
+    return Vocabulary.of(Adaptive().make_nodes(wordlist, None))
 
 
 def test_a_concept_over_the_limit_is_refused(table):
@@ -69,8 +69,8 @@ def test_cosine_distances_match_scipy(monkeypatch):
 
 def test_a_block_of_long_words_is_halved_until_it_fits(concept, monkeypatch):
     monkeypatch.setattr(dividing, "MAX_BYTES", 2_000_000)
-    assert list(map(len, dividing.divide_into_blocks(vocabulary(concept(100))))) == [100]
-    assert list(map(len, dividing.divide_into_blocks(vocabulary(concept(100, "mata" * 10))))) == [25] * 4
+    assert list(map(len, dividing.divide_into_blocks(vocabulary(concept(100)), 250))) == [100]
+    assert list(map(len, dividing.divide_into_blocks(vocabulary(concept(100, "mata" * 10)), 250))) == [25] * 4
 
 
 def test_joining_holds_only_a_part_of_the_links(concept, monkeypatch):
@@ -132,7 +132,7 @@ def test_few_links_and_blocks_pass_the_limit(concept, monkeypatch):
 @pytest.mark.parametrize("name", ["online_pmi", "sca", "lexstat"])
 def test_the_sample_tells_the_share_of_links(concept, name):
     model = load_model(name)
-    nodes = model.nodes(concept(150), None)
+    nodes = model.make_nodes(concept(150), None)
     [links] = model.close_pairs(nodes, 0.6)
     [share] = model.link_shares(nodes, [np.arange(150)], 0.6)
     assert share == pytest.approx(len(links.rows) / nodes.n_pairs(), abs=0.03)

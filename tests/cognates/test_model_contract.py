@@ -124,6 +124,14 @@ def test_a_model_is_a_real_module(sample, tmp_path, name):
     assert result(sample, model) == expected
 
 
+@pytest.mark.parametrize("name", ["online_pmi", "pmi_lang", "adaptive"])
+def test_a_model_learns_from_a_data_frame_as_from_its_list(name, sample):
+    from_list, from_frame = (
+        MODELS[name](**QUICK_SETTINGS.get(name, {})).fit(data) for data in (sample, sample.to_frame())
+    )
+    torch.testing.assert_close(from_frame.state_dict(), from_list.state_dict(), rtol=0, atol=0)
+
+
 def test_a_model_learns_if_it_says_how():
     class Learner:
         def learn(self, a, b):

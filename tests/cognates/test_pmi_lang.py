@@ -15,7 +15,7 @@ from torchcog.dp import cpu
 
 
 def pooled(*wordlists, **selection):
-    return PooledLists.of(wordlists, "words", Selection(**selection))
+    return PooledLists(wordlists, "words", Selection(**selection))
 
 
 def spelled(words):

@@ -117,7 +117,7 @@ def test_sca_s_scores(a, b, score, self_scores):
 def test_close_pairs_are_those_that_calling_the_model_finds(name, monkeypatch):
     monkeypatch.setattr(dp.groups, "LISTING_COST", 2**17)  # so that a concept goes in several pieces
     model = torchcog.load_model(name)
-    nodes = model.nodes(torchcog.read_wordlist("sample"), None)
+    nodes = model.make_nodes(torchcog.read_wordlist("sample"), None)
     links = {
         (max(x, y), min(x, y)): d
         for block in model.close_pairs(nodes, 0.5)

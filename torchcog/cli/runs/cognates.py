@@ -1,7 +1,7 @@
 """train.py and evaluate.py for models of cognates."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from itertools import groupby
@@ -55,7 +55,9 @@ class Trial:
     job: Job
     model: CognateModel
     wordlists: dict[str, WordList]
-    held_out_models: dict[str, CognateModel] = field(default_factory=dict)  # fitted without a list's family
+    held_out_models: Mapping[WordList, CognateModel] = field(
+        default_factory=dict
+    )  # fitted without its family
 
 
 def run(plan: Plan) -> float | None:
@@ -95,13 +97,8 @@ def _train(trials: list[Trial], loader: WordListLoader, folder: RunFolder) -> No
             trial.model = type(trial.model).load(folder.journal.folder(trial.number))
         elif trial.model.learns and not trial.model.trained_on:
             general = job.settings(General)
-            examples = (
-                trial.model.training_data,
-                *job.names("data"),
-                job.settings(Reading),
-                job.settings(Selection),
-            )
-            batches[examples, general.threads, general.device].append(trial)
+            data = *job.names("data"), job.settings(Reading), job.settings(Selection)
+            batches[trial.model.training_data, data, general.threads, general.device].append(trial)
     for batch in batches.values():
         for trained in _train_batch(batch, loader):
             if folder.is_sweep:  # so that they are finished if a later training is stopped
@@ -109,7 +106,10 @@ def _train(trials: list[Trial], loader: WordListLoader, folder: RunFolder) -> No
 
 
 def _train_batch(trials: list[Trial], loader: WordListLoader) -> Iterator[list[Trial]]:
-    """Draw the examples once, and fit the models of each class together. Yields each class's trials."""
+    """Draw the examples once, and yield the trials as they are fitted.
+
+    The models of one class are fitted together. Those of `adaptive` take long, so they go one by one.
+    """
     job = trials[0].job
     general = job.settings(General)
     general.use_threads()
@@ -117,34 +117,30 @@ def _train_batch(trials: list[Trial], loader: WordListLoader) -> Iterator[list[T
     data = loader.read("data", job).values()
     examples = trials[0].model.training_data(data, source, job.settings(Selection), general.device)
     loader.announce()
-    if isinstance(examples, CodedLists):
-        yield from _train_on_codes(trials, examples)
-        return
-    for model_class in dict.fromkeys(type(trial.model) for trial in trials):
-        alike = [trial for trial in trials if type(trial.model) is model_class]
-        how_many = f" with {len(alike)} settings" if len(alike) > 1 else ""
-        log.info(f"training {model_class.name}{how_many} on {examples.size}")
-        model_class.fit_together([trial.model for trial in alike], examples, general.device)
-        yield alike
-
-
-def _train_on_codes(trials: list[Trial], coded: CodedLists) -> Iterator[list[Trial]]:
-    """Fit one model for all trials with the same settings, and with `unseen` one without each family."""
-    by_model = defaultdict(list)
+    kinds = defaultdict(list)
     for trial in trials:
-        by_model[repr(trial.model)].append(trial)
-    for alike in by_model.values():
-        model = replace(alike[0].model)
-        assert isinstance(model, Adaptive)
-        holding_out = [trial for trial in alike if trial.job.settings(HeldOutFamilies).unseen]
-        scored = [wordlist for trial in holding_out for wordlist in trial.wordlists.values()]
-        log.info(f"training {model.name} on {coded.size}{', and without each family' if scored else ''}")
-        held_out_models = model.fit_with_held_out(coded, scored)
-        for trial in alike:
-            trial.model = model
-        for trial in holding_out:
-            trial.held_out_models = {name: held_out_models[words] for name, words in trial.wordlists.items()}
+        kinds[repr(trial.model) if isinstance(trial.model, Adaptive) else trial.model.name].append(trial)
+    for alike in kinds.values():
+        model = alike[0].model
+        if isinstance(model, Adaptive):
+            _fit_with_held_out(model, alike, examples)
+        else:
+            how_many = f" with {len(alike)} settings" if len(alike) > 1 else ""
+            log.info(f"training {model.name}{how_many} on {examples.size}")
+            type(model).fit_together([trial.model for trial in alike], examples, general.device)
         yield alike
+
+
+def _fit_with_held_out(model: Adaptive, trials: list[Trial], coded: CodedLists) -> None:
+    """Fit one model for all these trials, and for those with `unseen` one more without each list's family."""
+    holding_out = [trial for trial in trials if trial.job.settings(HeldOutFamilies).unseen]
+    scored = [wordlist for trial in holding_out for wordlist in trial.wordlists.values()]
+    log.info(f"training {model.name} on {coded.size}{', and without each family' if scored else ''}")
+    held_out_models = model.fit_with_held_out(coded, scored)
+    for trial in trials:
+        trial.model = model
+    for trial in holding_out:
+        trial.held_out_models = held_out_models
 
 
 def _score_all(trials: list[Trial], folder: RunFolder) -> list[Scores]:
@@ -172,12 +168,11 @@ def _score(trial: Trial) -> Scores:
     options: dict[str, Any] = asdict(clustering) | {"partial": bool(clustering.partial)}
     device = trial.job.settings(General).device
 
-    def b_cubed_of(name: str) -> dict[str, float]:
-        model = trial.held_out_models.get(name, trial.model)
-        sets = cluster(trial.wordlists[name], model, **options, device=device)
+    def b_cubed_of(wordlist: WordList) -> dict[str, float]:
+        sets = cluster(wordlist, trial.held_out_models.get(wordlist, trial.model), **options, device=device)
         return (sets.parts.sets if sets.parts else sets).score()._asdict()
 
-    return dict(zip(trial.wordlists, threaded_map(b_cubed_of, trial.wordlists), strict=True))
+    return dict(zip(trial.wordlists, threaded_map(b_cubed_of, trial.wordlists.values()), strict=True))
 
 
 def _warn_of_seen_data(trials: list[Trial]) -> None:
@@ -196,6 +191,6 @@ def _warn_of_seen_data(trials: list[Trial]) -> None:
 
 def _result(trial: Trial, scores: Scores) -> Result:
     clustering = trial.job.settings(ScoredClustering)
-    partitioner = trial.model.partitioner(clustering.partition, clustering.threshold, clustering.seed)
+    partitioner = trial.model.make_partitioner(clustering.partition, clustering.threshold, clustering.seed)
     resolved = {"partition": partitioner.method, "threshold": partitioner.threshold}
     return Result(trial.job.values(trial.model) | resolved, scores, trial.model.save)

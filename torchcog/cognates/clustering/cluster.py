@@ -103,7 +103,7 @@ def _find_sets(
     labels = -1 - np.arange(len(wordlist))  # a word that is not compared is alone
     word_confidences = np.where(groups >= 0, 1, np.nan)
     for turn, words in enumerate(_lists_for_loans(wordlist, groups, settings.loans)):
-        nodes = model.nodes(words, within, kept_sets).on(device, model.cpu_pairs_per_second)
+        nodes = model.make_nodes(words, within, kept_sets).on(device, model.cpu_pairs_per_second)
         node_labels, node_confidences = _label_nodes(nodes, model, settings)
         is_compared = nodes.node_of_word >= 0
         labels[is_compared] = turn * len(wordlist) + node_labels[nodes.node_of_word[is_compared]]
@@ -131,7 +131,7 @@ def _label_nodes(
     Only a few graphs are in memory at a time. Threads partition them while the next ones are scored.
     """
     method = "average" if settings.keep else settings.partition
-    partitioner = model.partitioner(method, settings.threshold, settings.seed)
+    partitioner = model.make_partitioner(method, settings.threshold, settings.seed)
     max_distance = max(partitioner.max_distance, _max_cognate_distance(model, partitioner.threshold))
     check_links(model, nodes, max_distance, partitioner.method)
     labels = np.empty(len(nodes.copies), np.int64)
@@ -139,7 +139,7 @@ def _label_nodes(
 
     def label(graphs: Graphs) -> int:
         """Fill in the labels and confidences of these graphs' nodes, and return their number of words."""
-        graph_labels = partitioner(graphs.within(partitioner.max_distance), nodes.codes[graphs.nodes])
+        graph_labels = partitioner(graphs.within(partitioner.max_distance), nodes.kept_sets[graphs.nodes])
         labels[graphs.nodes] = graphs.nodes[graph_labels]
         probabilities = model.cognate_probabilities(graphs.distances, partitioner.threshold)
         node_confidences[graphs.nodes] = confidences(graphs, graph_labels, probabilities)
@@ -150,7 +150,7 @@ def _label_nodes(
     with progress_bar("clustering", int(nodes.copies.sum()), "words") as bar:
         for n_words in map_graphs(label, tasks):
             bar.update(n_words)
-    return model.join(nodes, labels, partitioner.threshold), model.calibrated(node_confidences)
+    return model.join_blocks(nodes, labels, partitioner.threshold), model.calibrated(node_confidences)
 
 
 def _max_cognate_distance(model: CognateModel, threshold: float) -> float:

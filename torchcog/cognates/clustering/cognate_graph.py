@@ -54,8 +54,8 @@ def cognate_graph(
     model = model if isinstance(model, CognateModel) else load_model(model)
     wordlist, within = choose_grouping(sets.wordlist, settings)
     check_size(wordlist, wordlist.groups(within))
-    nodes = model.nodes(wordlist, within).on(device, model.cpu_pairs_per_second)
-    max_distance = model.partitioner(None, settings.threshold, 0).threshold
+    nodes = model.make_nodes(wordlist, within).on(device, model.cpu_pairs_per_second)
+    max_distance = model.make_partitioner(None, settings.threshold, 0).threshold
     check_links(model, nodes, max_distance)
 
     graph = _graph_without_edges(sets)

@@ -1,71 +1,47 @@
-"""The two alternatives to InfoMap: connected components and average linkage.
+"""Average linkage (UPGMA) up to a threshold.
 
-Average linkage is written here because SciPy's holds the GIL, and has no weighted leaves, so that it would
-need a leaf for each copy of a node. A *triangle* holds the distances of one graph: the lower triangle of
-their matrix with its diagonal, row by row.
+It is written here because SciPy's holds the GIL, and has no weighted leaves, so that it would need a leaf for
+each copy of a node. A *triangle* holds the distances of one graph: the lower triangle of their matrix with
+its diagonal, row by row.
 """
 
 import numpy as np
 from numpy import ndarray
 
-from torchcog.cognates.clustering.graphs import Graphs
 from torchcog.core.jit import compiled, inlined
 
 TOGETHER = -1.0  # a distance below all others
 APART = 1e30  # a distance that no average can bring under a threshold
 
 
-def connected_components(graphs: Graphs) -> ndarray:
-    """[node] A label that is shared by all nodes which a path of links connects."""
-    from scipy.sparse import coo_array, csgraph  # slow to import
-
-    links = np.ones(len(graphs.rows), bool), (graphs.rows, graphs.columns)
-    return csgraph.connected_components(coo_array(links, shape=[len(graphs.nodes)] * 2), directed=False)[1]
-
-
-def average_linkage(graphs: Graphs, threshold: float, codes: ndarray | None = None) -> ndarray:
-    """[node] The labels of the clusters that UPGMA forms up to `threshold`. The graphs must be complete.
-
-    Nodes with the same of the `codes` [node] are always merged, and those with different ones never.
-    The code -1 leaves a node free.
-    """
-    codes = np.full(len(graphs.nodes), -1) if codes is None else codes
-    triangles = graphs.distances.copy()
-    sizes = graphs.copies.copy()
-    return _link_graphs(graphs.starts, graphs.link_starts(), triangles, sizes, codes, np.float32(threshold))
-
-
-def link_triangle(triangle: ndarray, sizes: ndarray, codes: ndarray, threshold: float) -> ndarray:
-    """Like `average_linkage`, for one graph whose nodes have `sizes` words. The triangle is overwritten."""
-    starts = np.array([0, len(sizes)])
-    link_starts = np.array([0, len(triangle)])
-    return _link_graphs(starts, link_starts, triangle, sizes.copy(), codes, np.float32(threshold))
-
-
 @compiled
-def _link_graphs(
-    starts: ndarray,
-    link_starts: ndarray,
-    triangles: ndarray,
-    sizes: ndarray,
-    codes: ndarray,
-    threshold: np.float32,
+def average_linkage(
+    triangles: ndarray, starts: ndarray, sizes: ndarray, kept_sets: ndarray, threshold: np.float32
 ) -> ndarray:
-    """[node] The last node of each node's cluster. `triangles` [link] and `sizes` [node] are overwritten.
+    """Cluster the nodes of complete graphs by UPGMA.
 
-    `starts` and `link_starts` [graph + 1] give each graph's first node and the start of its triangle.
+    Args:
+        triangles: [link] The triangles of the graphs, end to end. They are overwritten.
+        starts: [graph + 1] Each graph's first node, and then the number of nodes.
+        sizes: [node] How many words it stands for.
+        kept_sets: [node] Nodes of one set are always merged, and those of two never. -1 leaves a node free.
+        threshold: The greatest distance of clusters that are merged.
+
+    Returns:
+        [node] The last node of its cluster.
     """
     labels = np.empty(len(sizes), np.int64)
     for graph in range(len(starts) - 1):
         first, stop = starts[graph], starts[graph + 1]
-        triangle = triangles[link_starts[graph] :]
-        coded = np.flatnonzero(codes[first:stop] >= 0)
-        for a in coded:
-            for b in coded:
-                triangle[_cell(int(a), int(b))] = TOGETHER if codes[first + a] == codes[first + b] else APART
-        parents = _merge_nearest(triangle, sizes[first:stop], threshold)
+        sets = kept_sets[first:stop]
+        kept = np.flatnonzero(sets >= 0)
+        for a in kept:
+            for b in kept:
+                triangles[_cell(int(a), int(b))] = TOGETHER if sets[a] == sets[b] else APART
+        parents = _merge_nearest(triangles, sizes[first:stop].copy(), threshold)
         for node in range(stop - first - 1, -1, -1):  # parents come after their children
             labels[first + node] = first + node if parents[node] == node else labels[first + parents[node]]
+        triangles = triangles[_cell(stop - first, 0) :]  # the next graph's comes first
     return labels
 
 

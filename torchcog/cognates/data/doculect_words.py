@@ -98,7 +98,7 @@ def _list_synonyms(lexicon: DoculectWords, doculect_pairs: ndarray, pairs: ndarr
 def _list_shuffled(
     lexicon: DoculectWords, doculect_pairs: ndarray, n_shuffles: int, pairs: ndarray, batches: ndarray
 ) -> None:
-    """Fill `pairs` and `batches` for `Lexicon.shuffled`, from a lexicon whose words are shuffled already."""
+    """Fill `pairs` and `batches` for `DoculectWords.shuffled`, from words that are shuffled already."""
     words, _, starts = lexicon
     n_pairs = 0
     for batch in range(len(doculect_pairs)):

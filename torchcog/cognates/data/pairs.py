@@ -7,7 +7,6 @@ from typing import Self
 import numpy as np
 import torch
 
-from torchcog.cognates.data.names import number_names
 from torchcog.cognates.data.nodes import Nodes
 from torchcog.cognates.data.selection import Selection
 from torchcog.cognates.data.wordlist import WordList
@@ -108,9 +107,9 @@ def training_pairs(
 
 def _similar_synonyms(wordlist: WordList, selection: Selection, device: str) -> WordPairs:
     """The result of `probable_cognates`. Nodes are compared, and each link is expanded to its words."""
-    nodes = Nodes.of(wordlist, selection.groups(wordlist)).on(device)
+    nodes = Nodes(wordlist, selection.groups(wordlist)).on(device)
     words = nodes.words_by_node()
-    doculects = torch.from_numpy(number_names(wordlist.doculects))[words]
+    doculects = torch.from_numpy(wordlist.doculect_ids)[words]
     forms = torch.from_numpy(wordlist.form_ids).int()[words]
     copies = torch.from_numpy(nodes.copies)
     starts = running_total(copies)  # [node + 1] where its copies start in `words`

@@ -44,10 +44,8 @@ class Selection(Settings):
                     raise UserError(f"{key}: no list is of the family '{name}'; name one such as {examples}")
         wanted = set(map(name_key, self.families))
         unwanted = set(map(name_key, self.leave_out))
-        allowed = [wordlist for wordlist in lists if unwanted.isdisjoint(wordlist.families_by_key)]
-        return [
-            wordlist for wordlist in allowed if not wanted or not wanted.isdisjoint(wordlist.families_by_key)
-        ]
+        chosen = [words for words in lists if not wanted or wanted & words.families_by_key.keys()]
+        return [words for words in chosen if not unwanted & words.families_by_key.keys()]
 
     def sample(self, n_pairs: int) -> Tensor | slice:
         """An index that keeps at most `max_pairs` of `n_pairs` pairs, in order.
@@ -65,9 +63,8 @@ class Selection(Settings):
         key_of = {name: name_key(name) for name in set().union(*wordlist.families.values()) if name}
         for family_key, name in wanted.items():
             if family_key not in key_of.values():
-                raise UserError(
-                    f"{key}: {wordlist.source} has no family '{name}'; name one such as {examples}"
-                )
+                advice = f"name one such as {examples}"
+                raise UserError(f"{key}: {wordlist.source} has no family '{name}'; {advice}")
         is_member = np.zeros(len(wordlist), bool)
         for names in wordlist.families.values():
             is_member |= np.fromiter((key_of.get(name) in wanted for name in names), bool)

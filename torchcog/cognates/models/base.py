@@ -17,7 +17,7 @@ from torchcog.cognates.data.pairs import WordPairs, training_pairs
 from torchcog.cognates.data.selection import Selection
 from torchcog.cognates.data.sounds.asjp import ALPHABET
 from torchcog.cognates.data.wordlist import WordList
-from torchcog.cognates.io.datasets import read_data
+from torchcog.cognates.io.datasets import WordListSource, read_data
 from torchcog.cognates.models.distances import DistanceFunction
 from torchcog.core.catalogue import model_class, model_names
 from torchcog.core.checkpoint import load_checkpoint, save_checkpoint
@@ -55,18 +55,20 @@ class CognateModel(Model, ABC):
                 return ((a.lengths - b.lengths).abs() / (self.usual + self.slack)).clamp(max=1)
 
     The other methods have defaults. The built-in models override `distance_function` or `close_pairs` for
-    speed, `nodes` to see each word's doculect, and `examples` with `fit_together` to learn from whole lists.
+    speed, and `training_data` with `fit_together` to learn from whole lists.
 
     Attributes:
         learns: Whether the class implements `learn` or `fit_together`. It is set automatically.
         reads_phones: Whether `forward` takes words as phones, as from `encode_words(as_phones=True)`.
             Otherwise a sound is the place of its ASJP class in `torchcog.ALPHABET`.
+        reads_doculects: Whether `close_pairs` needs each word's doculect and family in its `Nodes`.
         default_partitioner: The method and the threshold that `cluster` uses unless it is given others.
         cpu_pairs_per_second: About how many pairs one thread scores, by which `device="auto"` chooses.
     """
 
     task = "cognates"
     reads_phones: ClassVar[bool] = False
+    reads_doculects: ClassVar[bool] = False
     default_partitioner: ClassVar[Partitioner] = Partitioner()
     cpu_pairs_per_second: ClassVar[float] = 15e6
 
@@ -101,19 +103,19 @@ class CognateModel(Model, ABC):
 
     # Training
 
-    def fit(self, data: WordPairs | WordList | str | Path, device: str = "auto") -> Self:
+    def fit(self, data: WordListSource | WordPairs, device: str = "auto") -> Self:
         """Train the model, if it is one that learns. Only `Adaptive` looks at the cognate sets of the data.
 
         Args:
             data: Word pairs, a word list, or anything else that `read_wordlist` or `read_pairs` takes,
-                such as a path or the name of public data.
+                such as a path, a data frame or the name of public data.
             device: "cpu", "cuda", or "auto" to use a GPU where it saves time.
 
         Returns:
             The model itself.
         """
         if self.learns:
-            parts = [data] if isinstance(data, WordList | WordPairs) else list(read_data(data).values())
+            parts = read_data(data).values()
             sources = " and ".join(part.source for part in parts)
             source = str(data) if isinstance(data, str | Path) else sources
             self.fit_together([self], self.training_data(parts, source, Selection(), device), device)
@@ -142,7 +144,7 @@ class CognateModel(Model, ABC):
 
         Args:
             models: Models of this class, which may differ in their settings.
-            examples: What the method `examples` returns, which for most models is `WordPairs`.
+            examples: What `training_data` returns, which for most models is `WordPairs`.
             device: As for `fit`.
         """
         a, b = (examples.words[side] for side in examples.indices.T)
@@ -195,26 +197,29 @@ class CognateModel(Model, ABC):
     # The steps of clustering, in the order in which `cluster` takes them
 
     @classmethod
-    def partitioner(cls, method: str | None, threshold: float | None, seed: int) -> Partitioner:
+    def make_partitioner(cls, method: str | None, threshold: float | None, seed: int) -> Partitioner:
         """Make a partitioner, with the model's default in place of a `method` or `threshold` that is None."""
         method = cls.default_partitioner.method if method is None else method
         threshold = cls.default_partitioner.threshold if threshold is None else threshold
         return Partitioner(method, threshold, seed)
 
-    def nodes(self, wordlist: WordList, classification: str | None, codes: np.ndarray | None = None) -> Nodes:
+    def make_nodes(
+        self, wordlist: WordList, within: str | None, kept_sets: np.ndarray | None = None
+    ) -> Nodes:
         """Gather the words to compare. A node stands for the words of a group that the model sees as equal.
 
         Args:
             wordlist: The list to cluster.
-            classification: If given, a group is a concept within one of its families, or else a concept.
-            codes: [word] The expert's set that each word must stay in, or -1.
+            within: A classification, if a group is a concept in one of its families rather than a concept.
+            kept_sets: [word] The experts' set that each word must stay in, or -1.
         """
-        return Nodes.of(wordlist, wordlist.groups(classification), self.reads_phones, codes)
+        families = None
+        if self.reads_doculects:
+            families = wordlist.family_names(within) if within else [""] * len(wordlist)
+        return Nodes(wordlist, wordlist.groups(within), kept_sets, self.reads_phones, families)
 
     def link_shares(self, nodes: Nodes, groups: Sequence[np.ndarray], max_distance: float) -> list[float]:
         """Estimate the share of each group's pairs that `close_pairs` yields. Groups are arrays of nodes."""
-        if max_distance >= 1:
-            return [1.0] * len(groups)
         distances = self.distance_function(nodes.words)
         samples = (np.random.default_rng(0).choice(members, (2, N_SAMPLED_PAIRS)).T for members in groups)
         return [float((distances(torch.tensor(pairs)) <= max_distance).float().mean()) for pairs in samples]
@@ -245,8 +250,8 @@ class CognateModel(Model, ABC):
         """Turn distances into probabilities of cognacy, which fall from 1 to 0 around the threshold."""
         return (0.5 + (threshold - distances) / (2 * UNCERTAIN_MARGIN)).clip(0, 1)
 
-    def join(self, nodes: Nodes, labels: np.ndarray, threshold: float) -> np.ndarray:
-        """Return the final `labels` [node]. A model that scores a group in parts joins their sets here."""
+    def join_blocks(self, nodes: Nodes, labels: np.ndarray, threshold: float) -> np.ndarray:
+        """Return the final `labels` [node]. A model that scores a group in blocks joins their sets here."""
         return labels
 
     def calibrated(self, confidences: np.ndarray) -> np.ndarray:

@@ -31,10 +31,10 @@ class Characters:
     further_concepts: ndarray  # [entry, (character, list concept)] where a set has words but is not filed
 
     @classmethod
-    def of(cls, coding: CognateSets) -> Self:
+    def of(cls, sets: CognateSets) -> Self:
         """The characters of a list's cognate sets."""
-        wordlist = coding.wordlist
-        codes = codes_of_doculects(coding)
+        wordlist = sets.wordlist
+        codes = codes_of_doculects(sets)
         doculects = wordlist.doculect_ids[codes.words]
         concepts = wordlist.concept_ids[codes.words]
         n_concepts = len(wordlist.concept_names)
@@ -59,7 +59,7 @@ class Characters:
             starts=np.append(starts, len(main_uses)),
             labels=[codes.labels[set_] for set_ in set_of_use[main_uses]],
             members=np.stack(np.divmod(members, len(main_uses)), 1),
-            attested=attested_concepts(coding, codes),
+            attested=attested_concepts(sets, codes),
             concept_ids=concept_ids,
             further_concepts=np.delete(all_uses, main_uses, axis=0),
         )
@@ -79,17 +79,17 @@ class Characters:
             yield row
 
 
-def codes_of_doculects(coding: CognateSets) -> Codes:
+def codes_of_doculects(sets: CognateSets) -> Codes:
     """The judgements on words that have a doculect. Raises a `UserError` if there are none."""
-    codes = coding.codes.select(coding.wordlist.doculect_ids[coding.codes.words] >= 0)
+    codes = sets.codes.select(sets.wordlist.doculect_ids[sets.codes.words] >= 0)
     if not len(codes.words):
-        raise UserError(f"{coding.wordlist.source}: no coded word has a doculect; fill in that column")
+        raise UserError(f"{sets.wordlist.source}: no coded word has a doculect; fill in that column")
     return codes
 
 
-def attested_concepts(coding: CognateSets, codes: Codes) -> ndarray:
+def attested_concepts(sets: CognateSets, codes: Codes) -> ndarray:
     """[doculect, list concept] Whether one of its words for the concept has a judgement in `codes`."""
-    wordlist = coding.wordlist
+    wordlist = sets.wordlist
     attested = np.zeros((len(wordlist.doculect_names), len(wordlist.concept_names)), bool)
     attested[wordlist.doculect_ids[codes.words], wordlist.concept_ids[codes.words]] = True
     return attested

@@ -13,29 +13,29 @@ from torchcog.core.progress import first_few, log
 MAX_DOCULECTS = 20_000
 
 
-def doculect_distances(coding: CognateSets) -> ndarray:
+def doculect_distances(sets: CognateSets) -> ndarray:
     """[doculect, doculect] The share of their common concepts in which two doculects share no cognate set.
 
     A concept is common if both have a coded word for it. If they have none, the distance is estimated through
     the other doculects, with a warning.
     """
-    wordlist = coding.wordlist
+    wordlist = sets.wordlist
     names = wordlist.doculect_names
     if len(names) > MAX_DOCULECTS:
         raise UserError(
             f"{wordlist.source}: over {MAX_DOCULECTS:,} doculects; check that column, or split the list"
         )
-    codes = codes_of_doculects(coding)
-    attested = attested_concepts(coding, codes).astype(np.float32)
+    codes = codes_of_doculects(sets)
+    attested = attested_concepts(sets, codes).astype(np.float32)
     n_common = attested @ attested.T
 
     concepts = wordlist.concept_ids[codes.words]
-    sets = concepts * len(codes.labels) + codes.sets  # split by concept, and in order of concept
-    order = sets.argsort()
+    set_keys = concepts * len(codes.labels) + codes.sets  # split by concept, and in order of concept
+    order = set_keys.argsort()
     doculects = wordlist.doculect_ids[codes.words]
     n_cognate = np.zeros(n_common.shape, np.float32)
     last_counted = np.zeros(n_common.shape, np.int32)
-    _count_cognate_concepts(sets[order], concepts[order] + 1, doculects[order], last_counted, n_cognate)
+    _count_cognate_concepts(set_keys[order], concepts[order] + 1, doculects[order], last_counted, n_cognate)
     del last_counted  # it is as large as the distances
 
     np.fill_diagonal(n_common, 1)

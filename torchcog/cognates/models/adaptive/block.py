@@ -1,9 +1,5 @@
 """A block: the words of some doculects, with every pair of them that shares a concept."""
 
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Self
-
 import numpy as np
 import torch
 from numpy import ndarray
@@ -12,52 +8,43 @@ from torchcog.cognates.models.adaptive.vocabulary import Vocabulary
 from torchcog.dp import SimilarPairs
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Block:
-    """Words, each paired with the earlier words of its concept. Its length is its number of pairs."""
+    """Words, each paired with the earlier words of its concept. Its length is its number of pairs.
 
-    words: Vocabulary  # ordered by concept, and then by doculect
-    doculects: ndarray  # [word] numbered from 0 within the block
-    starts: ndarray  # [concept + 1] the first word of each concept
-    first: ndarray  # [pair] the later word, in ascending order
-    second: ndarray  # [pair] the earlier word
+    Attributes:
+        words: The words, which must be ordered by concept and then by doculect.
+        doculects: [word] Its doculect, numbered from 0 within the block.
+        starts: [concept + 1] The first word of each concept.
+        first: [pair] The later word, in ascending order.
+        second: [pair] The earlier word.
+        concepts: [pair] Its concept, numbered from 0 within the block.
+        doculect_pairs: [pair] The first word's doculect times the number of doculects, plus the second's.
+        are_synonyms: [pair] Whether the two words are of one doculect.
+        coded_pairs: [coded pair] The indices of the pairs whose words an expert has both coded.
+        are_cognate: [coded pair] Whether the expert put the two into one set.
+    """
 
-    @classmethod
-    def of(cls, words: Vocabulary) -> Self:
-        """Pair these words, which must be ordered by concept and then by doculect."""
+    def __init__(self, words: Vocabulary) -> None:
+        self.words = words
+        self.doculects = np.unique(words.doculects, return_inverse=True)[1]
         sizes = np.unique(words.concepts, return_counts=True)[1]
-        starts = np.concatenate([[0], sizes.cumsum()])
-        n_earlier = np.arange(len(words)) - starts[:-1].repeat(sizes)  # [word] within its concept
-        first = np.arange(len(words), dtype=np.int32).repeat(n_earlier)
+        self.starts = np.concatenate([[0], sizes.cumsum()])
+        n_earlier = np.arange(len(words)) - self.starts[:-1].repeat(sizes)  # [word] within its concept
+        self.first = np.arange(len(words), dtype=np.int32).repeat(n_earlier)
         # A word's pairs end with the word just before it, and their earlier words count up to that one.
         offsets = n_earlier.cumsum() - np.arange(len(words))
-        second = (np.arange(len(first)) - offsets.repeat(n_earlier)).astype(np.int32)
-        return cls(words, np.unique(words.doculects, return_inverse=True)[1], starts, first, second)
+        self.second = (np.arange(len(self.first)) - offsets.repeat(n_earlier)).astype(np.int32)
+        self.concepts = np.arange(len(sizes), dtype=np.int32).repeat(sizes)[self.first]
+
+        a, b = self.doculects[self.first], self.doculects[self.second]
+        self.doculect_pairs = a * (self.doculects.max() + 1) + b
+        self.are_synonyms = a == b
+        a, b = words.codes[self.first], words.codes[self.second]
+        self.coded_pairs = np.flatnonzero((a >= 0) & (b >= 0))
+        self.are_cognate = a[self.coded_pairs] == b[self.coded_pairs]
 
     def __len__(self) -> int:
         return len(self.first)
-
-    @cached_property
-    def concepts(self) -> ndarray:
-        """[pair] The concept of each pair, numbered from 0 within the block."""
-        return np.arange(len(self.starts) - 1, dtype=np.int32).repeat(np.diff(self.starts))[self.first]
-
-    @cached_property
-    def doculect_pairs(self) -> ndarray:
-        """[pair] The first word's doculect times the number of doculects, plus the second word's doculect."""
-        return self.doculects[self.first] * (self.doculects.max() + 1) + self.doculects[self.second]
-
-    @cached_property
-    def are_synonyms(self) -> ndarray:
-        """[pair] Whether the two words are of one doculect."""
-        return self.doculects[self.first] == self.doculects[self.second]
-
-    @cached_property
-    def coded_pairs(self) -> tuple[ndarray, ndarray]:
-        """The indices of the pairs whose words an expert has both coded, and whether each is cognate."""
-        a, b = self.words.codes[self.first], self.words.codes[self.second]
-        pairs = np.flatnonzero((a >= 0) & (b >= 0))
-        return pairs, a[pairs] == b[pairs]
 
     def links(self, distances: ndarray, members: ndarray, max_distance: float = 1.0) -> SimilarPairs:
         """Return the close pairs in the form that clustering takes, where each word also links to itself.

@@ -8,7 +8,6 @@ from numpy import ndarray
 from torchcog.cognates.models.adaptive.budget import MAX_BYTES
 from torchcog.cognates.models.adaptive.vocabulary import Vocabulary
 
-MAX_DOCULECTS = 250  # in a block
 MAX_PAIRS = 3_000_000  # in a block
 # What scoring a pair takes. For long words, the columns of their alignment take more than all the rest.
 BYTES_PER_PAIR = 330
@@ -19,7 +18,7 @@ MAX_LEAVES = 13_000  # a tree of that many doculects takes 1.6 GB; ASJP 21 has 1
 ROWS_PER_PRODUCT = 512
 
 
-def divide_into_blocks(words: Vocabulary, max_doculects: int = MAX_DOCULECTS) -> list[ndarray]:
+def divide_into_blocks(words: Vocabulary, max_doculects: int) -> list[ndarray]:
     """Divide a family's words into blocks, keeping each doculect whole and close relatives together.
 
     Args:

@@ -5,7 +5,7 @@ import torch
 from numpy import ndarray
 
 from torchcog.cognates.clustering.graphs import Graphs
-from torchcog.cognates.clustering.linkage import link_triangle
+from torchcog.cognates.clustering.linkage import average_linkage
 from torchcog.core.jit import compiled
 from torchcog.dp import Scoring, Words, similar_pairs
 from torchcog.dp.cpu import pairs_per_call
@@ -25,7 +25,7 @@ def joining_bytes(sets: ndarray) -> int:
 
 
 def join_sets(
-    words: Words, sets: ndarray, blocks: ndarray, codes: ndarray, scoring: Scoring, threshold: float
+    words: Words, sets: ndarray, blocks: ndarray, kept_sets: ndarray, scoring: Scoring, threshold: float
 ) -> ndarray:
     """Join the sets of one concept by average linkage.
 
@@ -36,7 +36,7 @@ def join_sets(
         words: The concept's words, in ASJP classes.
         sets: [word] The label of each word's set within its block. No two blocks share a label.
         blocks: [word] Each word's block.
-        codes: [word] The expert's set that the word must stay in, or -1.
+        kept_sets: [word] The experts' set that the word must stay in, or -1.
         scoring: The PMI scores.
         threshold: The greatest distance at which sets are joined.
 
@@ -54,30 +54,25 @@ def join_sets(
         links = Graphs.of(pairs, shares)  # its distances are scores, and its copies are shares
         probabilities = 1 / (1 + np.exp(-SLOPE * (links.distances - MIDPOINT)))
         members = distinct[links.nodes]
-        per_node = sets[members], blocks[members], links.copies
-        _subtract_links(distances, links.rows, links.columns, probabilities, *per_node)
-    set_codes = np.full(len(sizes), -1)
-    np.maximum.at(set_codes, sets, codes)
-    return link_triangle(distances, sizes, set_codes, threshold)[sets]
+        _subtract_links(distances, links, probabilities, sets[members], blocks[members])
+    kept_by_set = np.full(len(sizes), -1)
+    np.maximum.at(kept_by_set, sets, kept_sets)
+    return average_linkage(distances, np.array([0, len(sizes)]), sizes, kept_by_set, np.float32(threshold))[
+        sets
+    ]
 
 
 @compiled
 def _subtract_links(
-    distances: ndarray,
-    rows: ndarray,
-    columns: ndarray,
-    probabilities: ndarray,
-    sets: ndarray,
-    blocks: ndarray,
-    shares: ndarray,
+    distances: ndarray, links: Graphs, probabilities: ndarray, sets: ndarray, blocks: ndarray
 ) -> None:
     """Lower the `distances` of sets by the weighted `probabilities` [link] of the links between blocks.
 
-    `distances` is a lower triangle with its diagonal, row by row. A link joins the words `rows[link]` and
-    `columns[link]`. `sets`, `blocks` and `shares` give each word's set, its block and its share of its set.
+    `distances` is a lower triangle with its diagonal, row by row. `sets` and `blocks` [node] are those of the
+    nodes of `links`, whose `copies` are their shares of their sets.
     """
     for link in range(len(probabilities)):
-        a, b = rows[link], columns[link]
+        a, b = links.rows[link], links.columns[link]
         if blocks[a] != blocks[b]:
             high, low = max(sets[a], sets[b]), min(sets[a], sets[b])
-            distances[high * (high + 1) // 2 + low] -= probabilities[link] * shares[a] * shares[b]
+            distances[high * (high + 1) // 2 + low] -= probabilities[link] * links.copies[a] * links.copies[b]

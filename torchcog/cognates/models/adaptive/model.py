@@ -18,12 +18,7 @@ from torchcog.cognates.data.wordlist import WordList
 from torchcog.cognates.models.adaptive.block import Block
 from torchcog.cognates.models.adaptive.budget import MemoryBudget
 from torchcog.cognates.models.adaptive.calibration import CONFIDENCE_GRID, fit_calibration
-from torchcog.cognates.models.adaptive.dividing import (
-    MAX_DOCULECTS,
-    divide_into_blocks,
-    scoring_bytes,
-    split_by,
-)
+from torchcog.cognates.models.adaptive.dividing import divide_into_blocks, scoring_bytes, split_by
 from torchcog.cognates.models.adaptive.joining import join_sets, joining_bytes
 from torchcog.cognates.models.adaptive.network import CognacyNetwork
 from torchcog.cognates.models.adaptive.pair_features import FEATURE_GROUPS, pair_features
@@ -69,11 +64,12 @@ class Adaptive(CognateModel):
     """
 
     name = "adaptive"
+    reads_doculects = True
     default_partitioner = Partitioner("average", 0.5)
     cpu_pairs_per_second = 2e6  # of the work that a GPU can take over
 
     block: int = setting(
-        MAX_DOCULECTS,
+        250,
         "The most doculects that are compared with all features; their sets are then joined",
         low=2,
         high=1000,
@@ -103,22 +99,17 @@ class Adaptive(CognateModel):
 
     # Clustering
 
-    def nodes(self, wordlist: WordList, classification: str | None, codes: np.ndarray | None = None) -> Nodes:
-        return Nodes.by_doculect(wordlist, classification, codes)
-
     def link_shares(self, nodes: Nodes, groups: Sequence[np.ndarray], max_distance: float) -> list[float]:
         return [0.0] * len(groups)  # a graph is never larger than a block, so it always fits
 
     def close_pairs(self, nodes: Nodes, max_distance: float) -> Iterator[SimilarPairs]:
         """Divide each family into blocks, note them in `nodes.blocks`, and yield the close pairs of each."""
         self.check_trained()
-        words = Vocabulary.of(nodes.wordlist, nodes.word_of_node, nodes.codes)
+        words = Vocabulary.of(nodes)
         # Dividing a large family takes much memory too, so all of that comes before the scoring.
-        families = split_by(nodes.doculects[:, 0], np.lexsort((words.doculects, words.concepts)))
+        families = split_by(nodes.families, np.lexsort((words.doculects, words.concepts)))
         blocks = [
-            family[members]
-            for family in families
-            for members in divide_into_blocks(words[family], self.block)
+            family[part] for family in families for part in divide_into_blocks(words[family], self.block)
         ]
         for number, members in enumerate(blocks):
             nodes.blocks[members] = number
@@ -126,7 +117,7 @@ class Adaptive(CognateModel):
 
         def links(members: np.ndarray) -> SimilarPairs:
             with budget.reserve(scoring_bytes(words, members)):
-                block = Block.of(words[members])
+                block = Block(words[members])
                 return block.links(self._distances(block, nodes.words.device), members, max_distance)
 
         yield from threaded_map(links, blocks)
@@ -144,9 +135,9 @@ class Adaptive(CognateModel):
     def cognate_probabilities(self, distances: np.ndarray, threshold: float) -> np.ndarray:
         return 1 - distances
 
-    def join(self, nodes: Nodes, labels: np.ndarray, threshold: float) -> np.ndarray:
+    def join_blocks(self, nodes: Nodes, labels: np.ndarray, threshold: float) -> np.ndarray:
         """Return the `labels` [node] after joining the sets that different blocks have for one concept."""
-        if len(np.unique(nodes.blocks)) == len(np.unique(nodes.doculects[:, 0])):
+        if len(np.unique(nodes.blocks)) == len(np.unique(nodes.families)):
             return labels  # each family is one block
         groups = split_by(nodes.groups.numpy(), np.arange(len(labels)))
         divided_groups = [group for group in groups if np.ptp(nodes.blocks[group]) > 0]
@@ -154,9 +145,9 @@ class Adaptive(CognateModel):
 
         def join_group(group: np.ndarray) -> np.ndarray:
             words = nodes.words[torch.from_numpy(group).to(nodes.words.device)]
-            sets, blocks, codes = (column[group] for column in (labels, nodes.blocks, nodes.codes))
+            sets, blocks, kept_sets = (column[group] for column in (labels, nodes.blocks, nodes.kept_sets))
             with budget.reserve(joining_bytes(sets)):
-                return join_sets(words, sets, blocks, codes, self.scoring, threshold)
+                return join_sets(words, sets, blocks, kept_sets, self.scoring, threshold)
 
         joined = labels.copy()
         with progress_bar("joining blocks", len(divided_groups), "concepts") as bar:
@@ -185,7 +176,7 @@ class Adaptive(CognateModel):
 
     @classmethod
     def fit_together(cls, models: Sequence[Self], examples: CodedLists, device: str = "auto") -> None:
-        """Train the models one after the other, on the CPU, on what the method `examples` returned."""
+        """Train the models one after the other, on the CPU, on what `training_data` returned."""
         for model in models:
             model.fit_with_held_out(examples, [])
 
@@ -202,19 +193,22 @@ class Adaptive(CognateModel):
         models = {tuple(coded.lists): self}  # by the lists that each is trained on
         held_out = {}
         for wordlist in scored:
+            families = wordlist.families_by_key.keys()
             others = (other for other in coded.lists if other is not wordlist)
-            unrelated = tuple(
-                other for other in others if other.families_by_key.keys().isdisjoint(wordlist.families_by_key)
-            )
+            unrelated = tuple(other for other in others if families.isdisjoint(other.families_by_key))
             if not unrelated:
                 problem = "no list of another family to learn from"
                 raise UserError(f"{wordlist.source}: {problem}; give data=cleaned")
             held_out[wordlist] = models.setdefault(unrelated, replace(self))
 
-        # The features of a list take most of the time, so the models share them.
         scoring = PMILang.load(PMI_WEIGHTS).scoring
-        drawn = threaded_map(lambda words: draw_samples(words, scoring, self.without, self.seed), coded.lists)
-        samples_of = dict(zip(coded.lists, drawn, strict=True))
+
+        def samples_from(wordlist: WordList) -> list[ListSample]:
+            nodes = self.make_nodes(wordlist, "wals" if wordlist.families else None, wordlist.cognates)
+            return draw_samples(nodes, scoring, self.without, self.seed)
+
+        # The features of a list take most of the time, so the models share them.
+        samples_of = dict(zip(coded.lists, threaded_map(samples_from, coded.lists), strict=True))
 
         def fit_on(lists: tuple[WordList, ...]) -> None:
             samples = [sample for wordlist in lists for sample in samples_of[wordlist]]

@@ -101,7 +101,7 @@ class CognacyNetwork(nn.Module):
 
         The correction is linear in the `features` [pair, feature], and is fitted by logistic regression.
         """
-        coded, are_cognate = block.coded_pairs
+        coded = block.coded_pairs
         if not len(coded):
             return logits
         concepts = block.concepts[coded]
@@ -109,7 +109,7 @@ class CognacyNetwork(nn.Module):
         concept_weights = np.bincount(concepts)[concepts] ** -0.5
         stride = 1 + len(coded) // MAX_CODED_PAIRS
         weights = torch.from_numpy(concept_weights[::stride] * stride)
-        targets = torch.from_numpy(are_cognate[::stride]).double()
+        targets = torch.from_numpy(block.are_cognate[::stride]).double()
         uncorrected = logits[coded[::stride]]
         with one_thread():
             inputs = self._standardised(features[coded[::stride]])

@@ -50,7 +50,7 @@ def pair_features(
         block: The words and their pairs.
         scoring: The PMI scores that align the words.
         device: Where the alignments run. The results are on the CPU.
-        without: The names of the `FEATURE_GROUPS` to set to 0.
+        without: The names of the `FEATURE_GROUPS` to set to 0. Correspondences take segments with them.
         use_codes: Whether experts' codes, where the words have them, decide whose correspondences count.
     """
     aligned = AlignedPairs(block, scoring, device)
@@ -63,8 +63,7 @@ def pair_features(
     def regularity_given(probabilities: ndarray) -> Regularity:
         weights = probabilities.copy()
         if use_codes:
-            coded, are_cognate = block.coded_pairs
-            weights[coded] = are_cognate
+            weights[block.coded_pairs] = block.are_cognate
         return aligned.regularity(weights)
 
     # Similar words give a first estimate of cognacy. Their correspondences give the one that is used.
@@ -101,14 +100,9 @@ def pair_features(
     values = np.empty((N_FEATURES, len(block)), float32)
     for row, feature in enumerate(feature for name in FEATURE_GROUPS for feature in groups[name]):
         values[row] = feature
-    values[_ablation_mask(without)] = 0
-    return PairFeatures(torch.from_numpy(values).T, torch.from_numpy(similarity), len(block.starts) - 1)
-
-
-def _ablation_mask(without: Collection[str]) -> ndarray:
-    """Mark the features [feature] of these groups. Leaving out correspondences leaves out segments too."""
     removed = {*without, "segments"} if "correspondences" in without else without
-    return np.array([name in removed for name, size in FEATURE_GROUPS.items() for _ in range(size)])
+    values[[name in removed for name, size in FEATURE_GROUPS.items() for _ in range(size)]] = 0
+    return PairFeatures(torch.from_numpy(values).T, torch.from_numpy(similarity), len(block.starts) - 1)
 
 
 def _second_estimate(first_estimate: ndarray, regularity: Regularity, without: Collection[str]) -> ndarray:

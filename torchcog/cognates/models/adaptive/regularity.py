@@ -80,9 +80,11 @@ class AlignedPairs:
         # In the whole block a concept counts by its words, not by its pairs, which are not independent.
         per_word = (weights * 2 / np.diff(block.starts)[block.concepts]).astype(np.float32)
         one_group = np.full(len(block), -1)
-        shared = ratios, *columns, block.concepts
-        _update_ratios(*shared, np.arange(len(block)), one_group, per_word, BLOCK_PRIOR)
-        _update_ratios(*shared, self._by_doculects, block.doculect_pairs, weights, DOCULECT_PRIOR)
+        _update_ratios(
+            ratios, columns, block.concepts, np.arange(len(block)), one_group, per_word, BLOCK_PRIOR
+        )
+        groups = block.doculect_pairs
+        _update_ratios(ratios, columns, block.concepts, self._by_doculects, groups, weights, DOCULECT_PRIOR)
 
     def _sum_log_ratios(self, ratios: ndarray) -> ndarray:
         """Return the sums [3, pair] over all columns, over matched consonants, and over irregular ones."""
@@ -164,9 +166,7 @@ def _aligned_symbols(
 @compiled
 def _update_ratios(
     ratios: ndarray,
-    starts: ndarray,
-    symbols: ndarray,
-    frequencies: ndarray,
+    columns: AlignedSymbols,
     concepts: ndarray,
     order: ndarray,
     groups: ndarray,
@@ -177,7 +177,7 @@ def _update_ratios(
 
     Args:
         ratios: [column] The ratios so far, which are updated in place.
-        starts, symbols, frequencies: The fields of `AlignedSymbols`.
+        columns: The alignments of the pairs.
         concepts: [pair] Each pair's concept.
         order: The pairs, sorted by group and then by concept.
         groups: [pair] The pair's two doculects, as in `Block.doculect_pairs`. The group -1 is the whole
@@ -185,6 +185,7 @@ def _update_ratios(
         weights: [pair] How much the pair's columns count.
         prior: How many counts the ratio so far is worth.
     """
+    starts, symbols, frequencies = columns
     counts = np.zeros((frequencies.shape[1], frequencies.shape[1]))
     n_doculects = len(frequencies) - 1
     group_start = 0

@@ -9,7 +9,6 @@ import numpy as np
 import torch
 
 from torchcog.cognates.data.nodes import Nodes
-from torchcog.cognates.data.wordlist import WordList
 from torchcog.cognates.models.adaptive.block import Block
 from torchcog.cognates.models.adaptive.dividing import split_by
 from torchcog.cognates.models.adaptive.network import LabelledPairs
@@ -44,19 +43,16 @@ PAIRS_FOR_FULL_WEIGHT = 300  # a sample with fewer pairs counts for less
 MAX_ORDERED_PAIRS = 10**7  # a sample with this many is skipped
 
 
-def draw_samples(
-    wordlist: WordList, scoring: Scoring, without: Collection[str], seed: int
-) -> list[ListSample]:
-    """Cut samples of all `SAMPLE_SHAPES` from the coded words of each family of a list.
+def draw_samples(nodes: Nodes, scoring: Scoring, without: Collection[str], seed: int) -> list[ListSample]:
+    """Cut samples of all `SAMPLE_SHAPES` from each family of a list, of the nodes that are in `kept_sets`.
 
     They depend on nothing but this list and the `seed`, so leaving out another list does not change them.
     `scoring` and `without` are passed on to `pair_features`.
     """
-    nodes = Nodes.by_doculect(wordlist, "wals" if wordlist.families else None, wordlist.cognates)
-    words = Vocabulary.of(wordlist, nodes.word_of_node, nodes.codes)
+    words = Vocabulary.of(nodes)
     order = np.lexsort((words.doculects, words.concepts))
     samples = []
-    for members in split_by(nodes.doculects[:, 0], order[words.codes[order] >= 0]):
+    for members in split_by(nodes.families, order[words.codes[order] >= 0]):
         family = words[members]
         rng = np.random.default_rng([seed, zlib.crc32(family.classes.lengths.numpy().tobytes())])
         for block in _cut_blocks(family, rng):
@@ -75,7 +71,7 @@ def _cut_blocks(words: Vocabulary, rng: np.random.Generator) -> Iterator[Block]:
             sample = words[chosen]
             if shape.n_families > 1:
                 sample = _made_unrelated(sample, shape.n_families, rng)
-            block = Block.of(sample.in_asjp() if shape.in_asjp else sample)
+            block = Block(sample.in_asjp() if shape.in_asjp else sample)
             if len(block):
                 yield block
 
@@ -97,6 +93,6 @@ def _draw_pairs(block: Block, features: PairFeatures, rng: np.random.Generator) 
     """Draw pairs to train on, so that every concept counts alike, as it does in B-cubed scores."""
     shares = 1 / np.bincount(block.concepts)[block.concepts]
     pairs = rng.choice(len(block), PAIRS_PER_SAMPLE, p=shares / shares.sum())
-    _, are_cognate = block.coded_pairs
+    are_cognate = torch.from_numpy(block.are_cognate[pairs]).float()
     weights = torch.full((len(pairs),), min(1.0, len(block) / PAIRS_FOR_FULL_WEIGHT))
-    return LabelledPairs(features.values[pairs], torch.from_numpy(are_cognate[pairs]).float(), weights)
+    return LabelledPairs(features.values[pairs], are_cognate, weights)

@@ -8,10 +8,9 @@ import numpy as np
 import torch
 from numpy import ndarray
 
-from torchcog.cognates.data.names import rank_names
+from torchcog.cognates.data.nodes import Nodes
 from torchcog.cognates.data.sounds.asjp import UNKNOWN
 from torchcog.cognates.data.sounds.transcription import TRANSCRIPTIONS
-from torchcog.cognates.data.wordlist import WordList
 from torchcog.core.numbering import number
 from torchcog.dp import Words
 
@@ -33,8 +32,10 @@ class Vocabulary:
     codes: ndarray  # [word] the expert's cognate set within the concept, or -1
 
     @classmethod
-    def of(cls, wordlist: WordList, words: ndarray, codes: ndarray) -> Self:
-        """Take the words with these indices from a list. `codes` holds one code for each of them."""
+    def of(cls, nodes: Nodes) -> Self:
+        """Take one word for each of the nodes, which must tell doculects apart."""
+        wordlist = nodes.wordlist
+        words = nodes.word_of_node
         all_phones, phone_ids = wordlist.phones
         phones = all_phones[torch.from_numpy(phone_ids[words])]
         classes = wordlist.forms[torch.from_numpy(wordlist.form_ids[words])]
@@ -47,9 +48,7 @@ class Vocabulary:
         segment_ids = np.unique(unstressed, return_inverse=True)[1]
         segments = np.zeros(classes.sounds.shape, np.int32)
         segments[classes.mask().numpy()] = segment_ids[typed].repeat(n_classes[typed])
-
-        doculects = rank_names(wordlist.doculects)[words]
-        return cls(classes, phones, segments, doculects, wordlist.concept_ranks[words], codes)
+        return cls(classes, phones, segments, nodes.doculects, wordlist.concept_ranks[words], nodes.kept_sets)
 
     def __len__(self) -> int:
         return len(self.doculects)

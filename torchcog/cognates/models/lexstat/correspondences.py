@@ -1,6 +1,6 @@
 """LexStat's scores for pairs of doculects, from attested against expected sound correspondences."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
@@ -11,18 +11,10 @@ from torchcog.cognates.data.doculect_words import DoculectWords, PairBatches
 from torchcog.cognates.data.sounds import sca
 from torchcog.dp import GAP, Pairs, Words, overlap_counts, overlap_scores
 
+if TYPE_CHECKING:
+    from torchcog.cognates.models.lexstat.model import LexStat
+
 VOWEL_SCALE = 0.5  # vowels and tones correspond less regularly than consonants
-
-
-class LexStatSettings(NamedTuple):
-    """What `Correspondences` needs of a `LexStat` model."""
-
-    sca_table: Tensor  # [symbol + 1, symbol + 1] aligns the words whose sounds are counted
-    gap: float  # SCA's score of a gap
-    shuffles: int  # how many random words each word is aligned with, for the expected counts
-    weight: float  # of the learned scores; SCA's have the rest
-    pseudocount: float  # added to the attested and the expected counts
-    seed: int  # of the random words
 
 
 class Correspondences:
@@ -34,9 +26,10 @@ class Correspondences:
     Args:
         symbols: The words of one family, as SCA's classes in their prosodic contexts.
         lexicon: The same words, by doculect and concept.
-        settings: The model's settings.
+        model: The model whose settings apply.
 
     Attributes:
+        sca_table: [symbol + 1, symbol + 1] The scores that align the words whose sounds are counted.
         kinds: [symbol] The kind of each symbol.
         words: The words, as kinds.
         random_orders: The words of `lexicon`, with those of each doculect shuffled.
@@ -44,13 +37,14 @@ class Correspondences:
         learned_weights: [kind + 1, kind + 1] The weight of the learned part.
     """
 
-    def __init__(self, symbols: Words, lexicon: DoculectWords, settings: LexStatSettings) -> None:
+    def __init__(self, symbols: Words, lexicon: DoculectWords, model: "LexStat") -> None:
         self.symbols = symbols
         self.lexicon = lexicon
-        self.settings = settings
-        self.random_orders = _random_orders(symbols, lexicon, settings.seed)
+        self.model = model
+        self.sca_table = model.symbol_scores().to(symbols.device)
+        self.random_orders = _random_orders(symbols, lexicon, model.seed)
 
-        classes, contexts = np.divmod(np.arange(len(settings.sca_table) - 1), len(sca.CONTEXTS))
+        classes, contexts = np.divmod(np.arange(len(self.sca_table) - 1), len(sca.CONTEXTS))
         is_coda = np.isin(contexts, (sca.DESCENDING, sca.FINAL))
         all_kinds = torch.from_numpy(2 * classes + is_coda).to(symbols.device)
         used_kinds = all_kinds[symbols.sounds[symbols.mask()].int()].unique()
@@ -61,13 +55,13 @@ class Correspondences:
         class_scores = sca.class_scores().to(symbols.device)[used_classes][:, used_classes]
         is_vocalic = pad(used_classes >= sca.FIRST_VOWEL, (0, 1))
         scales = torch.where(is_vocalic.outer(is_vocalic), VOWEL_SCALE, 1)
-        self.sca_scores = scales * (1 - settings.weight) * pad(class_scores, (0, 1, 0, 1), value=settings.gap)
-        self.learned_weights = scales * 2 * settings.weight
+        self.sca_scores = scales * (1 - model.weight) * pad(class_scores, (0, 1, 0, 1), value=model.gap)
+        self.learned_weights = scales * 2 * model.weight
 
     @property
     def cost(self) -> int:
         """About how many numbers are held in memory to score one pair of doculects."""
-        for_shuffles = 4 * self.settings.shuffles * len(self.words) // self.lexicon.n_doculects
+        for_shuffles = 4 * self.model.shuffles * len(self.words) // self.lexicon.n_doculects
         return self.sca_scores.numel() + for_shuffles
 
     def scores(self, doculect_pairs: np.ndarray) -> tuple[Tensor, Tensor]:
@@ -76,18 +70,16 @@ class Correspondences:
         Returns:
             The indices [pair, 2] of every two words for one concept, and their scores [pair].
         """
-        synonyms = PairBatches(
-            *(tensor.to(self.words.device) for tensor in self.lexicon.synonyms(doculect_pairs))
-        )
-        shuffled = self.lexicon.shuffled(doculect_pairs, self.random_orders, self.settings.shuffles)
-        attested, n_synonyms = self._count(synonyms, len(doculect_pairs))
+        indices, batches = (tensor.to(self.words.device) for tensor in self.lexicon.synonyms(doculect_pairs))
+        shuffled = self.lexicon.shuffled(doculect_pairs, self.random_orders, self.model.shuffles)
+        attested, n_synonyms = self._count(PairBatches(indices, batches), len(doculect_pairs))
         expected, n_shuffled = self._count(shuffled, len(doculect_pairs))
         expected *= (n_synonyms / n_shuffled)[:, None, None]
-        ratios = attested.add_(self.settings.pseudocount).div_(expected.add_(self.settings.pseudocount))
+        ratios = attested.add_(self.model.pseudocount).div_(expected.add_(self.model.pseudocount))
         tables = ratios.log2_().mul_(self.learned_weights).add_(self.sca_scores)
         tables[:, GAP].clamp_(max=0)
         tables[:, :, GAP].clamp_(max=0)
-        return synonyms.indices, overlap_scores(Pairs(self.words, synonyms.indices), tables, synonyms.batches)
+        return indices, overlap_scores(Pairs(self.words, indices), tables, batches)
 
     def _count(self, listed: PairBatches, n_doculect_pairs: int) -> tuple[Tensor, Tensor]:
         """Count how often SCA aligns two kinds in the listed word pairs.
@@ -96,7 +88,7 @@ class Correspondences:
             The counts [doculect pair, kind + 1, kind + 1], and the numbers of word pairs [doculect pair].
         """
         pairs = Pairs(self.symbols, listed.indices)
-        counts = overlap_counts(pairs, self.settings.sca_table, listed.batches, n_doculect_pairs, self.kinds)
+        counts = overlap_counts(pairs, self.sca_table, listed.batches, n_doculect_pairs, self.kinds)
         return counts.float(), listed.sizes(n_doculect_pairs).to(counts.device)
 
 

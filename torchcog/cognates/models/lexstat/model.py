@@ -10,9 +10,8 @@ from torchcog.cognates.clustering.partitioner import Partitioner
 from torchcog.cognates.data.doculect_words import DoculectWords
 from torchcog.cognates.data.nodes import Nodes
 from torchcog.cognates.data.sounds.sca import in_context
-from torchcog.cognates.data.wordlist import WordList
 from torchcog.cognates.models.distances import DistanceFunction
-from torchcog.cognates.models.lexstat.correspondences import Correspondences, LexStatSettings
+from torchcog.cognates.models.lexstat.correspondences import Correspondences
 from torchcog.cognates.models.lexstat.family import FamilyDistances, check_link_count, count_synonym_pairs
 from torchcog.cognates.models.sca import SCA
 from torchcog.core.errors import UserError
@@ -31,6 +30,7 @@ class LexStat(SCA):
     """
 
     name = "lexstat"
+    reads_doculects = True
     default_partitioner = Partitioner("infomap", 0.55)
     cpu_pairs_per_second = 1.5e6
 
@@ -42,19 +42,15 @@ class LexStat(SCA):
     def distance_function(self, words: Words) -> DistanceFunction:
         raise UserError("LexStat scores words by their doculects; give a word list to cluster(), or use SCA")
 
-    def nodes(self, wordlist: WordList, classification: str | None, codes: np.ndarray | None = None) -> Nodes:
-        return Nodes.by_doculect(wordlist, classification, codes, as_phones=True)
-
     def close_pairs(self, nodes: Nodes, max_distance: float) -> Iterator[SimilarPairs]:
         """Yield the close pairs of one family at a time."""
-        families = nodes.doculects[:, 0]
         _, first_nodes, sizes = np.unique(nodes.groups.numpy(), return_index=True, return_counts=True)
-        n_synonym_pairs = np.bincount(families[first_nodes], sizes * (sizes + 1) / 2).astype(int)  # [family]
+        n_synonym_pairs = np.bincount(nodes.families[first_nodes], sizes * (sizes + 1) / 2).astype(int)
         if max_distance >= 1:
             check_link_count(n_synonym_pairs.max(initial=0))
         _check_synonyms(nodes)
         for family in np.flatnonzero(n_synonym_pairs).tolist():
-            members = np.flatnonzero(families == family)
+            members = np.flatnonzero(nodes.families == family)
             links = self._family_distances(nodes, family).links(n_synonym_pairs[family], max_distance)
             starts = running_total(nodes.groups[members].unique_consecutive(return_counts=True)[1])
             yield SimilarPairs(torch.from_numpy(members), starts, *links)
@@ -65,24 +61,21 @@ class LexStat(SCA):
             return [1.0] * len(groups)
         _check_synonyms(nodes)
         share_of = cache(lambda family: self._family_distances(nodes, family).link_share(max_distance))
-        return [share_of(nodes.doculects[members[0], 0]) for members in groups]
+        return [share_of(nodes.families[members[0]]) for members in groups]
 
     def _family_distances(self, nodes: Nodes, family: int) -> FamilyDistances:
         """Prepare to score the nodes of one family, which are numbered from 0 in their order."""
-        members = np.flatnonzero(nodes.doculects[:, 0] == family)
+        members = np.flatnonzero(nodes.families == family)
         symbols = in_context(nodes.words[torch.from_numpy(members).to(nodes.words.device)])
-        table = self.symbol_scores().to(symbols.device)
-        settings = LexStatSettings(table, self.gap, self.shuffles, self.weight, self.pseudocount, self.seed)
-        lexicon = DoculectWords.of(nodes.doculects[members, 1], nodes.groups.numpy()[members])
-        return FamilyDistances(Correspondences(symbols, lexicon, settings))
+        lexicon = DoculectWords.of(nodes.doculects[members], nodes.groups.numpy()[members])
+        return FamilyDistances(Correspondences(symbols, lexicon, self))
 
 
 def _check_synonyms(nodes: Nodes) -> None:
     """Raise a `UserError` if one doculect has too many words for the same concepts."""
-    doculects = nodes.doculects[:, 1]
-    n_pairs = count_synonym_pairs(doculects, nodes.groups.numpy())
+    n_pairs = count_synonym_pairs(nodes.doculects, nodes.groups.numpy())
     if n_pairs.max() > MAX_SYNONYM_PAIRS:
-        name = nodes.wordlist.doculects[nodes.word_of_node[np.argmax(doculects == n_pairs.argmax())]]
+        name = nodes.wordlist.doculects[nodes.word_of_node[np.argmax(nodes.doculects == n_pairs.argmax())]]
         raise UserError(
             f"{nodes.wordlist.source}: the doculect '{name}' has {int(n_pairs.max()):,} pairs of synonyms, "
             f"and lexstat's limit is {MAX_SYNONYM_PAIRS:,}; check the concepts, or use model=adaptive"

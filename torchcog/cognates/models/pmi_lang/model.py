@@ -1,7 +1,6 @@
 """PMI-LANG (Jäger 2013): the PMI scores and gap scores under which related doculects are closest."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,10 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from torchcog.cognates.data.pairs import WordPairs
-from torchcog.cognates.data.selection import Selection
 from torchcog.cognates.data.sounds.asjp import ALPHABET
-from torchcog.cognates.data.wordlist import WordList
 from torchcog.cognates.models.base import describe_examples
 from torchcog.cognates.models.pmi import PMI, plain_scores
 from torchcog.cognates.models.pmi_lang.matrix import read_matrix
@@ -41,6 +37,7 @@ class PMILang(PMI):
     """
 
     name = "pmi_lang"
+    training_data = staticmethod(PooledLists)
 
     matrix: str | Path | None = setting(
         None, "A published table of scores, in place of training or the shipped weights", stored=False
@@ -78,20 +75,14 @@ class PMILang(PMI):
         """The trained table with the fitted gap scores, for `dp.align` and the like."""
         return Scoring(super().scoring.table, *self.fitted[:2].tolist())
 
-    @staticmethod
-    def training_data(
-        parts: Iterable[WordList | WordPairs], source: str, selection: Selection, device: str
-    ) -> PooledLists:
-        """Pool the selected words of the lists. A file of pairs is refused."""
-        return PooledLists.of(parts, source, selection)
-
     @classmethod
     def fit_together(cls, models: Sequence[Self], examples: PooledLists, device: str = "auto") -> None:
-        """Train the models one after the other, on what the method `examples` returned."""
+        """Train the models one after the other, on what `training_data` returned."""
         for model in models:
             n_compared = min(model.doculect_pairs, len(examples.core_doculects) ** 2 // 2)
             cpu_seconds = n_compared / CPU_DOCULECT_PAIRS_PER_SECOND / torch.get_num_threads()
-            model._fit(replace(examples, words=examples.words.to(choose_device(device, cpu_seconds))))
+            examples.words = examples.words.to(choose_device(device, cpu_seconds))
+            model._fit(examples)
 
     def _fit(self, lists: PooledLists) -> None:
         """Find potential cognates, search for gap scores on a sample, and estimate the table on all."""

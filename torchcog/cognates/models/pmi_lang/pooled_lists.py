@@ -1,9 +1,6 @@
 """Whole word lists as training data: which doculects are related, and which of their words may be cognate."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Self
 
 import numpy as np
 import torch
@@ -23,19 +20,23 @@ N_CORE_CONCEPTS = 40  # as many as ASJP's lists have, on which Jäger set his th
 MAX_WORD_PAIRS = 4_000_000  # plenty for 861 scores, and a bound on memory
 
 
-@dataclass(frozen=True, repr=False, eq=False)
 class PooledLists:
-    """The words of one or more word lists, with their doculects and concepts numbered across the lists."""
+    """The selected words of one or more lists, except marked loans. Concepts are matched by their names.
 
-    words: Words  # in ASJP classes
-    doculects: np.ndarray  # [word] from 0
-    concepts: np.ndarray  # [word] from 0, the best attested first
-    source: str  # the name of the data, for messages
-    selection: Selection  # which chose the words, and may limit the number of pairs
+    The arguments are those of `CognateModel.training_data`. The `device` is chosen later, for each model.
 
-    @classmethod
-    def of(cls, parts: Iterable[WordList | WordPairs], source: str, selection: Selection) -> Self:
-        """Pool the selected words, except marked loans. Lists are joined by the names of their concepts."""
+    Attributes:
+        words: The words, in ASJP classes.
+        doculects: [word] Its doculect, numbered from 0 across the lists.
+        concepts: [word] Its concept, numbered from 0 with the best attested first.
+        core_doculects: Those that have a word for any of the best attested concepts, in ascending order.
+        core_lexicon: The words for those concepts. Its doculect i is `core_doculects[i]`.
+        size: The number of doculects, as text for messages.
+    """
+
+    def __init__(
+        self, parts: Iterable[WordList | WordPairs], source: str, selection: Selection, device: str = "cpu"
+    ) -> None:
         words, doculects, concepts = [], [], []
         for index, part in enumerate(parts):
             if isinstance(part, WordPairs):
@@ -48,28 +49,21 @@ class PooledLists:
             concepts += [part.concepts[word] for word in chosen.tolist()]
         if not concepts:
             raise UserError(f"{source}: no words are left to learn from; check families= and leave_out=")
-        doculect_ids = rank_names(doculects)
+        self.source = source
+        self.selection = selection
+        self.words = Words.join(words)
+        self.doculects = rank_names(doculects)
+        self.size = f"{self.doculects.max() + 1:,} doculects"
+
         concept_ids = rank_names(concepts)
-        filled_slots = np.unique(concept_ids * len(doculects) + doculect_ids)
+        filled_slots = np.unique(concept_ids * len(doculects) + self.doculects)
         n_attestations = np.bincount(filled_slots // len(doculects))  # [concept]
-        concept_ranks = (-n_attestations).argsort(kind="stable").argsort()
-        return cls(Words.join(words), doculect_ids, concept_ranks[concept_ids], source, selection)
+        self.concepts = (-n_attestations).argsort(kind="stable").argsort()[concept_ids]
 
-    @property
-    def size(self) -> str:
-        return f"{self.doculects.max() + 1:,} doculects"
-
-    @cached_property
-    def core_doculects(self) -> np.ndarray:
-        """The doculects that have a word for any of the best attested concepts, in ascending order."""
-        return np.unique(self.doculects[self.concepts < N_CORE_CONCEPTS])
-
-    @cached_property
-    def core_lexicon(self) -> DoculectWords:
-        """The words for the best attested concepts. Its doculect i is `core_doculects[i]`."""
-        chosen = np.flatnonzero(self.concepts < N_CORE_CONCEPTS)
-        lexicon = DoculectWords.of(self.doculects[chosen], self.concepts[chosen])
-        return lexicon._replace(words=chosen[lexicon.words])
+        core = np.flatnonzero(self.concepts < N_CORE_CONCEPTS)
+        self.core_doculects = np.unique(self.doculects[core])
+        lexicon = DoculectWords.of(self.doculects[core], self.concepts[core])
+        self.core_lexicon = lexicon._replace(words=core[lexicon.words])
 
     def sound_frequencies(self) -> Tensor:
         """Return each sound's share [sound] of all the words."""
