@@ -12,8 +12,8 @@ from torchcog.core.threads import threaded_map
 from torchcog.data.registry import registry_files
 from torchcog.tagging.data.tags import UNTAGGED
 from torchcog.tagging.io.datasets import read_parts
+from torchcog.tagging.models.parents import expand_parents
 from torchcog.tagging.models.rules import possible_tags
-from torchcog.tagging.models.transfer.parent_corpora import expand_parents
 from torchcog.tagging.models.transfer.parents import parent_folds, texts_of_parents
 from torchcog.tagging.models.transfer.text_statistics import TextStatistics
 from torchcog.tagging.models.transfer.training import ABLATIONS, ORDINARY_TEXTS, count_word_tags, fit_members

@@ -8,11 +8,11 @@ from scipy.sparse import csr_array
 
 import torchcog
 from torchcog import TAGS, CipherAvg, Corpus, Transfer, UserError, read_corpus
-from torchcog.tagging.models.transfer import members, neighbour_graphs, network_inputs, text_statistics
+from torchcog.tagging.models.parents import expand_parents
+from torchcog.tagging.models.transfer import ensemble, neighbour_graphs, network_inputs, text_statistics
 from torchcog.tagging.models.transfer.ensemble import Ensemble
 from torchcog.tagging.models.transfer.hints import read_hints
 from torchcog.tagging.models.transfer.neighbour_graphs import GroupGraph
-from torchcog.tagging.models.transfer.parent_corpora import expand_parents
 from torchcog.tagging.models.transfer.variants import ORDINARY_VARIANTS, variants_of
 
 QUICK = {"members": 1, "steps": 150}
@@ -198,7 +198,7 @@ def test_a_tiny_text_is_warned_of_unless_there_is_a_corpus(model, cases, caplog)
 def use_blocks_of(n_words, monkeypatch):
     """As if the vocabulary were large."""
     monkeypatch.setattr(neighbour_graphs, "WORDS_PER_BLOCK", n_words)
-    for module in (members, neighbour_graphs):
+    for module in (ensemble, neighbour_graphs):
         monkeypatch.setattr(module, "MAX_CACHED_WORDS", n_words)
 
 
@@ -263,3 +263,13 @@ def test_an_ablated_group_is_masked_wherever_it_enters(sample, group):
         },
     )
     assert (features(disturbed, [group]) == masked).all()
+
+
+@pytest.mark.parametrize("model_class", [Transfer, CipherAvg])
+def test_the_text_is_no_parent_even_after_a_change_of_folder(model_class, toy, monkeypatch):
+    path = toy()
+    monkeypatch.chdir(path.parent)
+    text = read_corpus(path.name)
+    monkeypatch.chdir(path.parent.parent)
+    with pytest.raises(UserError, match="the text's own language"):
+        model_class(parents=[path]).check_can_learn(text, None)

@@ -4,23 +4,10 @@ from torchcog.core.catalogue import model_class, model_names
 from torchcog.core.errors import UserError, check_choice
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.tagged_text import TaggedText
-from torchcog.tagging.io.datasets import TextSource, as_corpus
+from torchcog.tagging.io.datasets import TextSource, read_corpus
 from torchcog.tagging.models.tagger import Tagger
 
 DEFAULT_MODEL = "transfer"
-
-
-def tagger_names() -> list[str]:
-    """The names of the models that give tags, rather than only word clusters."""
-    return [name for name in model_names(Tagger.task) if issubclass(model_class(name), Tagger)]
-
-
-def as_tagger(model: object) -> Tagger:
-    """Return the model if it gives tags, and else raise a `UserError`."""
-    if not isinstance(model, Tagger):
-        name = getattr(model, "name", model)
-        raise UserError(f"model={name}: gives no tags; choose one of {', '.join(tagger_names())}")
-    return model
 
 
 def tag(
@@ -48,13 +35,24 @@ def tag(
     Returns:
         The sentences of `text` with their tags.
     """
-    if isinstance(model, str):
-        check_choice("model", model, tagger_names())
-    tagger = model_class(model)() if isinstance(model, str) else as_tagger(model)
-    text = as_corpus(text, tagger.letters if letters is None else letters, encoding)
+    tagger = _as_tagger(model)
+    letters = tagger.letters if letters is None else letters
+    text = read_corpus(text, encoding=encoding, letters=letters)
     if not tagger.trained_on:
-        texts = [text] if corpus is None else [text, as_corpus(corpus, text.letters, encoding)]
-        tagger = tagger.changed().fit(Corpus.join(texts), lang, device)  # changed() makes a copy
+        more_text = [] if corpus is None else [read_corpus(corpus, encoding=encoding, letters=text.letters)]
+        tagger = tagger.changed().fit(Corpus.join([text, *more_text]), lang, device)  # changed() makes a copy
     elif corpus is not None:
         raise UserError("corpus: a trained tagger learns no more; leave out the corpus, or the checkpoint")
     return tagger.tag(text)
+
+
+def _as_tagger(model: str | Tagger) -> Tagger:
+    """The tagger itself, or a new one of this name. Raises a `UserError` for a model that gives no tags."""
+    if isinstance(model, Tagger):
+        return model
+    names = [name for name in model_names(Tagger.task) if issubclass(model_class(name), Tagger)]
+    if not isinstance(model, str):
+        name = getattr(model, "name", model)
+        raise UserError(f"model={name}: gives no tags; choose one of {', '.join(names)}")
+    check_choice("model", model, names)
+    return model_class(model)()

@@ -1,4 +1,4 @@
-"""train.py and evaluate.py for word clusters and taggers. Both learn from `data`, unless given a checkpoint."""
+"""train.py and evaluate.py for word clusters and taggers. Without a checkpoint, both learn from `data`."""
 
 from functools import partial
 from pathlib import Path

@@ -1,7 +1,4 @@
-"""Tables 2 to 5 and figure 3 of Rama et al. (2017), for any runs and data.
-
-Each report takes the scored jobs and a path for its figure, if it has one. It returns a table and a note.
-"""
+"""Tables 2 to 5 and figure 3 of Rama et al. (2017), for any runs and data."""
 
 from collections import defaultdict
 from collections.abc import Callable

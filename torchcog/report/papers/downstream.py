@@ -1,7 +1,4 @@
-"""The name tagging result and tables 4 and 5 of Cardenas et al. (2019), for any runs.
-
-Each report takes the finished jobs and an unused path for a figure. It returns a table and a note on it.
-"""
+"""The name tagging result and tables 4 and 5 of Cardenas et al. (2019), for any runs."""
 
 from collections import defaultdict
 from collections.abc import Mapping

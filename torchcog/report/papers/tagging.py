@@ -1,7 +1,4 @@
-"""Tables 1 to 3 and the correlations of Cardenas et al. (2019), for any runs and data.
-
-Each report takes the finished jobs and an unused path for a figure. It returns a table and a note on it.
-"""
+"""Tables 1 to 3 and the correlations of Cardenas et al. (2019), for any runs and data."""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -25,6 +25,11 @@ def iso_code(lang: str) -> str:
     return ISO_CODES.get(lang.lower(), lang.lower())
 
 
+def same_language(lang: str | None, other: str | None) -> bool:
+    """Whether both codes are known and stand for one language, as fr and fra do."""
+    return bool(lang and other and iso_code(lang) == iso_code(other))
+
+
 def family_of(lang: str) -> str:
     """The family of a language in the `ud` data, or "" for any other language."""
     families = (name for name, codes in _FAMILIES.items() if iso_code(lang) in map(iso_code, codes.split()))

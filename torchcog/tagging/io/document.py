@@ -7,8 +7,7 @@ from torchcog.core.errors import UserError
 from torchcog.core.text import stream_lines, unpacked_name
 from torchcog.tagging.io.detection import detect_format
 from torchcog.tagging.io.formats import TEXT_FORMATS
-from torchcog.tagging.io.sample import take_sample
-from torchcog.tagging.io.sentence import LineError, Sentence
+from torchcog.tagging.io.sentence import LineError, Sentence, take_sample
 from torchcog.tagging.io.settings import TextReading
 
 

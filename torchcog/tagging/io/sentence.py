@@ -1,12 +1,15 @@
-"""The sentences that every reader yields and every writer takes."""
+"""What the formats share: the sentences that are read and written, and the ways to take a file's lines."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from itertools import islice, tee
 from typing import NamedTuple
 
 from torchcog.core.errors import UserError
 
 Labels = Mapping[str, Sequence[str]]  # from a name such as UPOS to that label of each word in a sentence
 NumberedText = tuple[int, str]  # the number of the line where a line or a paragraph starts, and its text
+SAMPLE_LINES = 2000
+SAMPLE_CHARACTERS = 200_000
 
 
 class Sentence(NamedTuple):
@@ -58,3 +61,21 @@ def line_blocks(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
             block = []
     if block:
         yield start, block
+
+
+def take_sample(lines: Iterable[str]) -> list[str]:
+    """The sample of a text: its first lines, by which its format and its conventions are judged."""
+    sample = []
+    room = SAMPLE_CHARACTERS
+    for line in islice(lines, SAMPLE_LINES):
+        sample.append(line[:room])
+        room -= len(line)
+        if room <= 0:
+            break
+    return sample
+
+
+def peek_at_sample(lines: Iterable[NumberedText]) -> tuple[list[str], Iterator[NumberedText]]:
+    """Return the sample of these numbered lines, and an iterator that still yields all of them."""
+    for_sample, all_lines = tee(lines)
+    return take_sample(line for _, line in for_sample), all_lines

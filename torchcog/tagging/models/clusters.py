@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 import torch
+from scipy.sparse import csr_array
 from torch import Tensor, nn
 
 from torchcog.core.device import check_device
@@ -18,9 +19,8 @@ from torchcog.tagging.clusterers.brown import bit_strings
 from torchcog.tagging.data.bigrams import Bigrams
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.word_clusters import WordClusters
-from torchcog.tagging.io.datasets import TextSource, as_corpus
+from torchcog.tagging.io.datasets import TextSource, read_corpus
 from torchcog.tagging.metrics import mutual_information, purity
-from torchcog.tagging.models.membership_buffers import read_membership, register_membership
 
 
 class Clusters(DataSizedModel):
@@ -62,7 +62,7 @@ class Clusters(DataSizedModel):
             The model itself.
         """
         check_device(device)
-        corpus = as_corpus(text)
+        corpus = read_corpus(text)
         self.trained_on = ""
         self.letters = corpus.letters
         self.learn(corpus, lang, device)
@@ -92,14 +92,23 @@ class Clusters(DataSizedModel):
         return self._clusters_in(self)
 
     def _clusters_in(self, module: nn.Module) -> WordClusters:
-        """The vocabulary, in the clusters that `register_membership` gave to `module`."""
+        """The vocabulary, in the clusters that `register_membership` gave to `module`, on any device."""
         if not self._vocabulary:  # `learn` may use the clusters before the model counts as trained
             self.check_trained()
-        return read_membership(module, self._vocabulary, self.word_counts.cpu().numpy())
+        rows, columns = module.get_buffer("member_places").cpu().numpy()
+        weights = module.get_buffer("member_weights").cpu().float().numpy()
+        bigrams = module.get_buffer("cluster_bigrams").cpu()
+        if bigrams.is_floating_point():
+            bigrams = bigrams.nan_to_num().double()  # in half precision, large counts have become infinite
+        words = self._vocabulary
+        starts = rows.searchsorted(np.arange(len(words) + 1, dtype=rows.dtype)).astype(columns.dtype)
+        membership = csr_array((weights, columns, starts), (len(words), len(bigrams) - 1))
+        return WordClusters(words, self.word_counts.cpu().numpy(), membership, bigrams.numpy())
 
     def forward(self, text: TextSource) -> Tensor:
         """The cluster [token] of each token of a text, on the device of the model."""
-        return torch.from_numpy(self.assign(as_corpus(text, self.letters))).to(self.words.device).long()
+        clusters = self.assign(read_corpus(text, letters=self.letters))
+        return torch.from_numpy(clusters).to(self.words.device).long()
 
     def assign(self, corpus: Corpus) -> np.ndarray:
         """The cluster [token] of each token of a corpus. That of an unknown word is guessed."""
@@ -112,7 +121,7 @@ class Clusters(DataSizedModel):
             `many_to_one`, the accuracy if each cluster stood for its commonest gold tag, and `one_to_one`,
             the same if no two clusters could stand for one tag. Both run from 0 to 1.
         """
-        corpus = as_corpus(text, self.letters)
+        corpus = read_corpus(text, letters=self.letters)
         return purity(corpus.gold(), self.assign(corpus))
 
     def write_clusters(self, path: str | Path, *, overwrite: bool = False) -> None:
@@ -139,3 +148,17 @@ class Clusters(DataSizedModel):
     def rebuild(self, metadata: dict[str, Any], tensors: dict[str, Tensor]) -> None:
         self.letters = metadata.get("letters")
         self._vocabulary = json_from_tensor(tensors["words"])
+
+
+def register_membership(module: nn.Module, clusters: WordClusters) -> nn.Module:
+    """Put all of `clusters` but the vocabulary into buffers of `module`, and return that.
+
+    member_places    [2, entry] the word and the cluster of each entry of P(cluster | word), in order of words
+    member_weights   [entry] its probability
+    cluster_bigrams  [cluster + 1, next cluster + 1] bigram counts, with the sentence boundary last
+    """
+    entries = clusters.membership.tocoo()
+    module.register_buffer("member_places", torch.from_numpy(np.array(entries.coords, np.int32)))
+    module.register_buffer("member_weights", torch.tensor(entries.data))
+    module.register_buffer("cluster_bigrams", torch.tensor(clusters.between))
+    return module

@@ -16,7 +16,7 @@ from torchcog.dp import HMM, hmm
 from torchcog.tagging.data.bigrams import used_symbols
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.tagged_text import TaggedText
-from torchcog.tagging.io.datasets import TextSource, as_corpus
+from torchcog.tagging.io.datasets import TextSource, read_corpus
 from torchcog.tagging.models.clusters import Clusters
 
 MIN_TOKENS = 750  # to learn from without a warning
@@ -68,7 +68,7 @@ class Tagger(Clusters):
 
     def fit(self, text: TextSource, lang: str | None = None, device: str = "auto") -> Self:
         """Learn from the words of a text as `Clusters.fit` does, and warn if it is too short to tag well."""
-        corpus = as_corpus(text)
+        corpus = read_corpus(text)
         super().fit(corpus, lang, device)
         if len(corpus.tokens) < MIN_TOKENS:
             log.warning(
@@ -100,7 +100,7 @@ class Tagger(Clusters):
             The text with a tag, a confidence and a cluster for each token.
         """
         self.check_trained()
-        corpus = as_corpus(text, self.letters)
+        corpus = read_corpus(text, letters=self.letters)
         clusters = self.assign(corpus)
         return TaggedText(corpus, *self.predict(corpus, clusters), clusters)
 

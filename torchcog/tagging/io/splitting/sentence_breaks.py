@@ -52,8 +52,6 @@ def split_sentences(paragraph: str, conventions: Conventions) -> list[str]:
 
 def _mask_trailers(text: str) -> str:
     """Replace each trailer with as many `)`, which Unicode's rules attach to a full stop that they touch."""
-    if not TRAILER_START.search(text):
-        return text
     pieces = []
     end = 0
     for candidate in TRAILER_START.finditer(text):

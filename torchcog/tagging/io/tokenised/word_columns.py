@@ -7,8 +7,7 @@ from itertools import chain, islice
 from typing import NamedTuple, Self
 
 from torchcog.tagging.data.tags import TAG_NUMBERS, TAGS
-from torchcog.tagging.io.sample import SAMPLE_LINES
-from torchcog.tagging.io.sentence import Labels, LineError, Sentence, line_blocks
+from torchcog.tagging.io.sentence import SAMPLE_LINES, Labels, LineError, Sentence, line_blocks
 
 SUFFIXES = (".tsv", ".tab", ".conll", ".bio", ".iob")
 # The start of a document, a comment, a Markdown fence or a blank line. But `# O` is the word #.

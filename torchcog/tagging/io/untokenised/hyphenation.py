@@ -54,14 +54,11 @@ class Hyphenation:
                 else:
                     held[-1] = joinable
                 blanks = []
-            if line.endswith(LINE_END_HYPHENS):
-                start = start if held else number
-                held.append(line)
-            elif held:
-                yield start, "".join([*held, line])
+            start = start if held else number
+            held.append(line)
+            if not line.endswith(LINE_END_HYPHENS):
+                yield start, "".join(held)
                 held = []
-            else:
-                yield number, line
         if held:
             yield start, "".join(held)
 

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from torchcog.tagging.io.sample import peek_at_sample
-from torchcog.tagging.io.sentence import Sentence
+from torchcog.tagging.io.sentence import Sentence, peek_at_sample
 from torchcog.tagging.io.splitting.conventions import Conventions
 from torchcog.tagging.io.splitting.paragraphs import split_paragraphs
 from torchcog.tagging.io.untokenised.hyphenation import Hyphenation

@@ -8,8 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from torchcog.core.progress import first_few
-from torchcog.tagging.io.sample import peek_at_sample
-from torchcog.tagging.io.sentence import LineError, NumberedText, Sentence
+from torchcog.tagging.io.sentence import LineError, NumberedText, Sentence, peek_at_sample
 from torchcog.tagging.io.splitting.conventions import Conventions
 from torchcog.tagging.io.splitting.paragraphs import split_paragraphs
 

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from functools import lru_cache
 
-from torchcog.tagging.io.sample import peek_at_sample
-from torchcog.tagging.io.sentence import LineError, NumberedText, Sentence
+from torchcog.tagging.io.sentence import LineError, NumberedText, Sentence, peek_at_sample
 from torchcog.tagging.io.splitting.conventions import Conventions
 from torchcog.tagging.io.splitting.paragraphs import split_paragraphs
 

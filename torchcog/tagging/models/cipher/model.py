@@ -15,7 +15,7 @@ from torchcog.tagging.data.bigrams import bigram_hmm
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.tagged_text import TaggedText
 from torchcog.tagging.data.tags import TAGS
-from torchcog.tagging.io.datasets import TextSource, as_corpus
+from torchcog.tagging.io.datasets import TextSource, read_corpus
 from torchcog.tagging.models.cipher.decipherment import EmSettings, decipher, sample_sentences
 from torchcog.tagging.models.cipher.parent_counts import (
     ParentCounts,
@@ -93,7 +93,7 @@ class CipherTagger(Tagger):
             The text with a tag, a confidence and a cluster for each token.
         """
         self.check_trained()
-        corpus = as_corpus(text, self.letters)
+        corpus = read_corpus(text, letters=self.letters)
         clusters = self.assign(corpus)
         return TaggedText(corpus, *self.predict(corpus, clusters, parents), clusters)
 

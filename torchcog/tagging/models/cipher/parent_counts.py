@@ -13,10 +13,10 @@ from torchcog.core.errors import UserError
 from torchcog.data.registry import registry_files
 from torchcog.tagging.data.bigrams import count_bigrams
 from torchcog.tagging.data.corpus import Corpus
-from torchcog.tagging.data.languages import iso_code
+from torchcog.tagging.data.languages import same_language
 from torchcog.tagging.data.tags import TAGS, UNTAGGED
-from torchcog.tagging.io.datasets import language_of, read_corpus
-from torchcog.tagging.models.parents import check_parent, files_of_corpus, shipped_counts
+from torchcog.tagging.io.datasets import only_language, read_corpus
+from torchcog.tagging.models.parents import check_parent, files_of_corpus, parent_name, shipped_counts
 
 PAPER = ("en", "de", "fr", "it", "es", "ja", "cs", "ru", "ar", "sw")
 # The licence of the Swahili corpus keeps it out of the package. Wolof is of the same family.
@@ -48,7 +48,7 @@ def read_parent_counts(names: Sequence[str]) -> list[ParentCounts]:
     sets = {"default": DEFAULT, "all": sorted(shipped_counts()), "paper": [f"ud/{lang}" for lang in PAPER]}
     parents: dict[str, ParentCounts] = {}
     for name in dict.fromkeys(member for given in names for member in sets.get(given, [given])):
-        parent = _read_parent(name)
+        parent = _read_parent(parent_name(name))
         key = name if parent.name in parents else parent.name
         parents[key] = parent._replace(name=key)
     return list(parents.values())
@@ -57,11 +57,7 @@ def read_parent_counts(names: Sequence[str]) -> list[ParentCounts]:
 def other_languages(parents: list[ParentCounts], corpus: Corpus, lang: str | None) -> list[ParentCounts]:
     """The parents that are not of the language `lang` and share no file with `corpus`. There must be one."""
     files = files_of_corpus(corpus)
-    kept = [
-        parent
-        for parent in parents
-        if not parent.files & files and not (lang and parent.lang and iso_code(lang) == iso_code(parent.lang))
-    ]
+    kept = [parent for parent in parents if not (same_language(parent.lang, lang) or parent.files & files)]
     if not kept:
         raise UserError(
             f"{parents[0].name}: is the text's own language, whose tags are not used; name another parent, "
@@ -72,9 +68,8 @@ def other_languages(parents: list[ParentCounts], corpus: Corpus, lang: str | Non
 
 def _read_parent(name: str) -> ParentCounts:
     """The shipped counts of a language, or else those of the text that `name` stands for."""
-    for lang, counts in shipped_counts().items():
-        if iso_code(name) == iso_code(lang):
-            return ParentCounts(lang, lang, counts)
+    if name in shipped_counts():
+        return ParentCounts(name, name, shipped_counts()[name])
     check_parent(name)
     return _count_public_parent(name) if registry_files(name) else _count_parent(name)
 
@@ -82,9 +77,8 @@ def _read_parent(name: str) -> ParentCounts:
 def _count_parent(name: str) -> ParentCounts:
     """Count the tags of a file, a folder or a name in the registry."""
     corpus = read_corpus(name)
-    langs = set(map(language_of, corpus.documents))
-    lang = langs.pop() if len(langs) == 1 else None
-    return ParentCounts(Path(name).name, lang, count_tag_bigrams(corpus), files_of_corpus(corpus))
+    counts = count_tag_bigrams(corpus)
+    return ParentCounts(Path(name).name, only_language(corpus), counts, files_of_corpus(corpus))
 
 
 _count_public_parent = cache(_count_parent)  # unlike a user's file, it does not change

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from numpy import ndarray
@@ -18,13 +18,6 @@ from torchcog.tagging.io.splitting.chunks import SOFT_HYPHEN
 NO_HINT = -1
 _ONE_APOSTROPHE = str.maketrans(dict.fromkeys("’‘ʼʻʹ′´`ꞌꞋ＇", "'"))
 _COMMAS = frozenset(",،、，")
-
-
-class HintMatches(NamedTuple):
-    """Where in a corpus the hints hold."""
-
-    hints: ndarray  # [word] the number of the hint for some or all of its tokens, or NO_HINT
-    holds: ndarray  # [token] whether its word's hint holds for it
 
 
 class Hints:
@@ -64,32 +57,33 @@ class Hints:
 
     def _for_words(self, words: Sequence[str]) -> ndarray:
         """The hint [word] that is spelled like each word, or NO_HINT."""
-        if not self:
-            return np.full(len(words), NO_HINT)
         return np.fromiter(map(self._spelled_like, words), int, len(words))
 
-    def _for_corpus(self, corpus: Corpus) -> HintMatches:
-        """Match the tokens. A hint also holds where capitals come from opening a sentence, or a heading."""
+    def _for_corpus(self, corpus: Corpus) -> tuple[ndarray, ndarray]:
+        """Match the tokens. A hint also holds where capitals come from opening a sentence, or a heading.
+
+        Returns:
+            The hint [word] for some or all of each word's tokens, or NO_HINT, and whether it holds [token].
+        """
         hints = self._for_words(corpus.words)
         holds = (hints != NO_HINT)[corpus.tokens]
-        if not self:
-            return HintMatches(hints, holds)
         recased = np.fromiter(map(self._spelled_without_capitals, corpus.words), int, len(hints))
         recased[hints != NO_HINT] = NO_HINT
         if (recased != NO_HINT).any():
             holds |= (recased != NO_HINT)[corpus.tokens] & _has_incidental_capitals(corpus)
-        return HintMatches(np.maximum(hints, recased), holds)
+        return np.maximum(hints, recased), holds
 
     def for_vocabulary(self, bigrams: Bigrams, corpus: Corpus) -> ndarray:
         """The hint [word] for each word of `bigrams`, which were counted in `corpus`, or NO_HINT.
 
         It is the hint that is spelled like the word, or else one that holds for all of the word's tokens.
         """
-        hints = self._for_words(bigrams.words)
         if not self:
-            return hints
+            return np.full(len(bigrams.words), NO_HINT)
+        hints = self._for_words(bigrams.words)
+        _, holds = self._for_corpus(corpus)
         has_unhinted_token = np.zeros(len(corpus.words), bool)
-        has_unhinted_token[corpus.tokens[~self._for_corpus(corpus).holds]] = True
+        has_unhinted_token[corpus.tokens[~holds]] = True
         recased = np.fromiter(map(self._spelled_without_capitals, bigrams.words), int, len(hints))
         recased[bigrams.entries[has_unhinted_token]] = NO_HINT
         return np.where(hints != NO_HINT, hints, recased)

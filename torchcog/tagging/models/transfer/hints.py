@@ -4,7 +4,6 @@ import csv
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 from torchcog.core.errors import UserError
 from torchcog.core.text import read_lines
@@ -16,14 +15,6 @@ _ANY_TAG = "|".join([*TAGS, "CONJ"])
 _WORD_AND_TAGS = re.compile(rf"(\S+?)(?:\s+|[,;/]\s*)((?:(?:{_ANY_TAG})\b[\s,;/|?]*)+)", re.IGNORECASE)
 
 
-class _Hint(NamedTuple):
-    """One hint as it was typed."""
-
-    place: str  # its file and line, for messages
-    word: str
-    tags: str  # such as "NOUN/VERB", or empty
-
-
 def read_hints(hints: str | Path | Mapping[str, str], encoding: str | None = None) -> dict[str, set[int]]:
     """The tags that each word may have, as indices into `TAGS`. Words without a tag are left out.
 
@@ -32,19 +23,19 @@ def read_hints(hints: str | Path | Mapping[str, str], encoding: str | None = Non
     if isinstance(hints, Mapping):
         if not all(isinstance(text, str) for item in hints.items() for text in item):
             raise UserError("hints: give each word and its tags as strings, as in {'mill': 'NOUN/VERB'}")
-        rows = [_Hint("hints", word, tags) for word, tags in hints.items()]
+        rows = [("hints", word, tags) for word, tags in hints.items()]
     else:
         rows = list(_hints_in_file(Path(hints).expanduser(), encoding))
     word_tags: dict[str, set[int]] = {}
-    for row in rows:
-        word = normalised(row.word.strip())
-        for tag in _tags_in(row.tags):
+    for place, typed_word, tags in rows:
+        word = normalised(typed_word.strip())
+        for tag in _tags_in(tags):
             if tag not in TAG_NUMBERS:
-                raise UserError(f"{row.place}: '{tag}' is not a UD tag; give one of {', '.join(TAGS)}")
+                raise UserError(f"{place}: '{tag}' is not a UD tag; give one of {', '.join(TAGS)}")
             if TAG_NUMBERS[tag] == UNTAGGED:
                 continue
             if not word:
-                raise UserError(f"{row.place}: {tag} has no word; put the word before its tag")
+                raise UserError(f"{place}: {tag} has no word; put the word before its tag")
             word_tags.setdefault(word, set()).add(TAG_NUMBERS[tag])
     return word_tags
 
@@ -54,8 +45,8 @@ def _tags_in(cell: str) -> list[str]:
     return re.findall(r"[^\s,;/|?]+", cell.upper())
 
 
-def _hints_in_file(path: Path, encoding: str | None) -> Iterator[_Hint]:
-    """A hint for each line, apart from headers and from any caption above the first header."""
+def _hints_in_file(path: Path, encoding: str | None) -> Iterator[tuple[str, str, str]]:
+    """Yield each line's place, its word and its tags as typed. Headers and captions are skipped."""
     lines = read_lines(path, encoding)
     delimiter = _delimiter(lines)
     table = [_cells(line, delimiter) for line in lines]
@@ -70,7 +61,7 @@ def _hints_in_file(path: Path, encoding: str | None) -> Iterator[_Hint]:
         word, tags = _word_and_tags(cells, titles)
         is_caption = headers and index < headers[0] and not TAG_NUMBERS.keys() >= set(_tags_in(tags))
         if not is_caption:
-            yield _Hint(f"{path}, line {index + 1}", word, tags)
+            yield f"{path}, line {index + 1}", word, tags
 
 
 def _delimiter(lines: list[str]) -> str:

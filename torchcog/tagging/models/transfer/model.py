@@ -21,17 +21,16 @@ from torchcog.tagging.data.bigrams import Bigrams
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.tags import TAG_NUMBERS, TAGS
 from torchcog.tagging.data.word_clusters import WordClusters
-from torchcog.tagging.io.datasets import TextSource, as_corpus
-from torchcog.tagging.models.membership_buffers import register_membership
+from torchcog.tagging.io.datasets import TextSource, read_corpus
+from torchcog.tagging.models.clusters import register_membership
+from torchcog.tagging.models.parents import shipped_counts, usable_parents
 from torchcog.tagging.models.rules import possible_tags
 from torchcog.tagging.models.tagger import Tagger, viterbi_tags
-from torchcog.tagging.models.transfer.ensemble import Ensemble
+from torchcog.tagging.models.transfer.ensemble import Ensemble, Members
 from torchcog.tagging.models.transfer.hint_matching import NO_HINT, Hints
 from torchcog.tagging.models.transfer.hints import read_hints
-from torchcog.tagging.models.transfer.members import Members
 from torchcog.tagging.models.transfer.neighbour_graphs import word_blocks
-from torchcog.tagging.models.transfer.parent_corpora import usable_parents
-from torchcog.tagging.models.transfer.parents import EnsembleSettings, fit_ensemble
+from torchcog.tagging.models.transfer.parents import cached_ensemble, fit_ensemble
 from torchcog.tagging.models.transfer.questions import worth_asking, write_question_file
 from torchcog.tagging.models.transfer.text_statistics import (
     DEFAULT_CLUSTERING,
@@ -208,8 +207,8 @@ class Transfer(Tagger):
             n_words: The most words to write.
         """
         inputs = [self.hints] if isinstance(self.hints, str) else []
-        path = Path(path).expanduser()
-        write_question_file(self.word_tags, n_words, as_corpus(text, self.letters), path, inputs)
+        corpus = read_corpus(text, letters=self.letters)
+        write_question_file(self.word_tags, n_words, corpus, Path(path).expanduser(), inputs)
 
     def metadata(self) -> dict[str, Any]:
         metadata = super().metadata() | {"tags": TAGS, "parents": list(self.parent_langs)}
@@ -240,11 +239,10 @@ class Transfer(Tagger):
         """Fit new networks on the parents that may be used for this text, and keep them."""
         names = tuple(usable_parents(as_list(self.parents), corpus, lang, self.unseen))
         log.info(f"model {self.name}, learning from the tags of {first_few(names, 30)}")
-        without = tuple(self.without)
-        settings = EnsembleSettings(names, self.members, self.steps, without, self.seed, self._clustering())
-        ensemble = fit_ensemble(settings)
+        fit = cached_ensemble if shipped_counts().keys() >= set(names) else fit_ensemble
+        ensemble = fit(names, self.members, self.steps, tuple(self.without), self.seed, self._clustering())
         if not self.without:  # ablated networks serve no other run
-            self._keep_networks(deepcopy(ensemble))
+            self._keep_networks(deepcopy(ensemble))  # `to` must not change the cached ones
         return ensemble
 
     @cached_property
@@ -279,6 +277,7 @@ class Transfer(Tagger):
         self.short = nn.ModuleDict({"network": ensemble.short})
 
     def _keep_word_tags(self, unhinted: WordClusters, hinted: WordClusters) -> None:
+        """Put the words' tags into buffers: with hints, and without them unless that is the same object."""
         self.tags = register_membership(nn.Module(), hinted)
         self.unhinted = None if hinted is unhinted else register_membership(nn.Module(), unhinted)
 

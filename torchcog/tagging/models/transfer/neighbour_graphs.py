@@ -142,6 +142,8 @@ class GroupGraph(NamedTuple):
 
         There can be more groups than words, so only the sums of large groups are kept between blocks.
         """
+        if len(values) <= WORDS_PER_BLOCK:  # one block is quicker done whole
+            return lambda words: self.mean(values)[words]
         large = np.flatnonzero(self.is_large)
         large_sums = np.empty((len(large), values.shape[1]), float32)
         n_parts = 1 + len(values) // WORDS_PER_BLOCK
@@ -159,13 +161,6 @@ class GroupGraph(NamedTuple):
             return shares @ sums - self.self_weights[words] * values[words]
 
         return means
-
-
-def means_by_block(graph: AdjacencyGraph | GroupGraph, values: ndarray) -> BlockMeans:
-    """`graph.block_means`, except that a vocabulary of one block is quicker done whole."""
-    if len(values) > WORDS_PER_BLOCK:
-        return graph.block_means(values)
-    return lambda words: graph.mean(values)[words]
 
 
 def _with_data(matrix: csr_array, data: ndarray) -> csr_array:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy import float16, float32, ndarray
 
-from torchcog.tagging.models.transfer.neighbour_graphs import GroupGraph, means_by_block
+from torchcog.tagging.models.transfer.neighbour_graphs import GroupGraph
 from torchcog.tagging.models.transfer.text_statistics import PROPAGATED, TextStatistics
 
 BlockFeatures = Callable[[slice], ndarray]  # from a block of words to their features [word, feature]
+# Those that `without=` can name. "company" is the statistics of the words on each side of a word.
 FEATURE_GROUPS = ("case", "company", "paradigms", "contexts", "clusters", "affixes", "tag_order")
 PROPAGATED_GROUPS = [group for group, columns in PROPAGATED.items() for _ in columns]
 PROPAGATING_GRAPHS = 3  # of each group, which leaves out the graph of stems
@@ -30,7 +31,7 @@ def static_features(statistics: TextStatistics, without: Collection[str]) -> Blo
     They are in half precision, since training keeps them for a million words.
     """
     means = {
-        group: [means_by_block(graph, statistics.propagated) for graph in graphs[:PROPAGATING_GRAPHS]]
+        group: [graph.block_means(statistics.propagated) for graph in graphs[:PROPAGATING_GRAPHS]]
         for group, graphs in statistics.graphs.items()
     }
 
@@ -53,7 +54,7 @@ def tag_features(statistics: TextStatistics, guesses: ndarray, without: Collecti
     """
     tag_shares, tag_pmi = _tag_order(statistics, guesses)
     graphs = statistics.graphs
-    means = [(group, means_by_block(graph, guesses)) for group in graphs for graph in graphs[group]]
+    means = [(group, graph.block_means(guesses)) for group in graphs for graph in graphs[group]]
 
     def features(words: slice) -> ndarray:
         probabilities = [("word", guesses[words]), *((group, mean(words)) for group, mean in means)]

@@ -6,14 +6,16 @@ To renew the shipped networks: python -m torchcog.tagging.models.transfer.parent
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 from torchcog.core.checkpoint import save_checkpoint
 from torchcog.tagging.data.tags import TAGS
-from torchcog.tagging.models.parents import shipped_counts, source_credits
-from torchcog.tagging.models.transfer.ensemble import SHIPPED_ORDINARY, SHIPPED_SHORT, Ensemble
-from torchcog.tagging.models.transfer.members import Members
-from torchcog.tagging.models.transfer.parent_corpora import expand_parents, language_of_parent, parent_corpus
+from torchcog.tagging.models.parents import (
+    language_of_parent,
+    parent_corpus,
+    shipped_counts,
+    source_credits,
+)
+from torchcog.tagging.models.transfer.ensemble import SHIPPED_ORDINARY, SHIPPED_SHORT, Ensemble, Members
 from torchcog.tagging.models.transfer.text_statistics import DEFAULT_CLUSTERING, ClusteringSettings
 from torchcog.tagging.models.transfer.training import (
     ORDINARY_TEXTS,
@@ -28,26 +30,15 @@ from torchcog.tagging.models.transfer.training import (
 _cached_training_texts = lru_cache(64)(training_texts)
 
 
-class EnsembleSettings(NamedTuple):
-    """All that new networks depend on. `Transfer` explains the settings."""
-
-    parents: tuple[str, ...]
-    n_members: int
-    steps: int
-    without: tuple[str, ...]
-    seed: int
-    clustering: ClusteringSettings
-
-
-def fit_ensemble(settings: EnsembleSettings) -> Ensemble:
-    """New networks, each of which learns from all the parents. They may be shared, so do not change them."""
-    are_shipped = all(name in shipped_counts() for name in settings.parents)
-    return _cached_ensemble(settings) if are_shipped else _new_ensemble(settings)
-
-
-def _new_ensemble(settings: EnsembleSettings) -> Ensemble:
-    """`fit_ensemble` without the cache."""
-    names, n_members, steps, without, seed, clustering = settings
+def fit_ensemble(
+    names: Sequence[str],
+    n_members: int,
+    steps: int,
+    without: tuple[str, ...],
+    seed: int,
+    clustering: ClusteringSettings,
+) -> Ensemble:
+    """New networks, each of which learns from all the named parents. `Transfer` explains the settings."""
 
     def fit(recipe: Recipe, may_be_empty: bool) -> Members:
         texts = texts_of_parents(names, recipe, clustering, seed)
@@ -60,7 +51,8 @@ def _new_ensemble(settings: EnsembleSettings) -> Ensemble:
     return Ensemble(ordinary, fit(SHORT_TEXTS.ablated(without), may_be_empty=True), clustering)
 
 
-_cached_ensemble = lru_cache(16)(_new_ensemble)  # with unseen=family, the languages of a family share theirs
+# For shipped parents, whose texts do not change. With unseen=family, the languages of a family share theirs.
+cached_ensemble = lru_cache(16)(fit_ensemble)
 
 
 def texts_of_parents(
@@ -85,7 +77,7 @@ def refit_shipped_networks(path: Path, recipe: Recipe, fold_counts: Sequence[int
     For each of `fold_counts` there are that many members, of which one lacks each parent. So a parent's
     language too can be tagged by networks that have not seen it.
     """
-    names = expand_parents(["default"])
+    names = sorted(shipped_counts())
     folds = [fold for n_folds in fold_counts for fold in parent_folds(names, n_folds)]
     members = fit_members(texts_of_parents(names, recipe), folds, recipe)
     header = {"tags": TAGS, "members": members.parents, "sources": source_credits(names)}

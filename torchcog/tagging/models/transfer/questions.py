@@ -68,4 +68,4 @@ def _example(corpus: Corpus, token: int) -> str:
     next_sentence = corpus.starts.searchsorted(token, "right")
     start = max(corpus.starts[next_sentence - 1], token - WORDS_AROUND)
     stop = min(corpus.starts[next_sentence], token + WORDS_AROUND + 1)
-    return "… " + " ".join(corpus.words[word] for word in corpus.tokens[start:stop].tolist()) + " …"
+    return "… " + " ".join(corpus.words_at(slice(start, stop))) + " …"

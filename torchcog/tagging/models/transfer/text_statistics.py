@@ -30,7 +30,7 @@ PROPAGATED = {
 
 
 class ClusteringSettings(NamedTuple):
-    """The settings of the same names. Networks work best with those that they were fitted with."""
+    """Three settings of `Transfer`. Networks work best with the values that they were fitted with."""
 
     clusterer: str = "exchange"
     clusters: int = 216  # in the finest clustering; the other two have a third and a ninth as many

@@ -12,8 +12,9 @@ from numpy.random import Generator
 from torchcog.core.progress import progress_bar
 from torchcog.core.threads import threaded_map
 from torchcog.tagging.data.corpus import Corpus
-from torchcog.tagging.data.tags import TAGS, UNTAGGED
-from torchcog.tagging.models.transfer.members import Members
+from torchcog.tagging.data.tags import TAGS
+from torchcog.tagging.metrics import contingency
+from torchcog.tagging.models.transfer.ensemble import Members
 from torchcog.tagging.models.transfer.network import TagNetworks, fit_tag_network
 from torchcog.tagging.models.transfer.network_inputs import FEATURE_GROUPS, static_features, tag_features
 from torchcog.tagging.models.transfer.text_statistics import ClusteringSettings, TextStatistics
@@ -57,9 +58,8 @@ class TrainingText(NamedTuple):
 
 def count_word_tags(statistics: TextStatistics, corpus: Corpus) -> ndarray:
     """Count the gold tags [word, tag] of the corpus that `statistics` were measured on."""
-    cells = statistics.bigrams.entries[corpus.tokens].astype(int) * len(TAGS) + corpus.tags
-    counts = np.bincount(cells[corpus.tags != UNTAGGED], minlength=len(statistics) * len(TAGS))
-    return counts.reshape(-1, len(TAGS)).astype(np.float32)
+    words = statistics.bigrams.entries[corpus.tokens]
+    return contingency(corpus.tags, words, len(statistics)).T.astype(np.float32, order="C")
 
 
 def training_texts(
@@ -94,7 +94,8 @@ def fit_members(
 
     def fit_member(index: int) -> list[TagNetworks]:
         member_texts = [text for name in parents[index] for text in texts[name]]
-        return _fit_rounds(member_texts, static, recipe, steps, np.random.default_rng([seed, index]))
+        inputs = [[static[text.statistics]] for text in member_texts]
+        return _fit_rounds(member_texts, inputs, recipe, steps, np.random.default_rng([seed, index]))
 
     members = []
     with progress_bar("learning from the parents", len(parents), "networks") as bar:
@@ -105,15 +106,13 @@ def fit_members(
 
 
 def _fit_rounds(
-    texts: list[TrainingText],
-    static: Mapping[TextStatistics, ndarray],
-    recipe: Recipe,
-    steps: int,
-    random: Generator,
+    texts: list[TrainingText], inputs: list[list[ndarray]], recipe: Recipe, steps: int, random: Generator
 ) -> list[TagNetworks]:
-    """Fit one member's network for each round. `static` holds the static features of each text."""
+    """Fit one member's network for each round.
+
+    `inputs` has a list for each text with its static features. Later rounds put theirs after those.
+    """
     rounds: list[TagNetworks] = []
-    inputs = [[static[text.statistics]] for text in texts]  # for each text, its arrays of features
     for index in range(recipe.n_rounds):
         if index > 0:
             for features, (statistics, _) in zip(inputs, texts, strict=True):
