@@ -54,6 +54,12 @@ def test_a_new_file_opens_only_with_its_own_dtypes(tmp_path, write):
     assert_any_altered_dtype_is_refused(path, write)
 
 
+def test_a_dtype_that_numpy_lacks_is_saved(tmp_path):
+    tensors = {"table": torch.randn(2, 3).bfloat16(), "scalar": torch.tensor(0.5).bfloat16()}
+    save_checkpoint(tmp_path, tensors, {})
+    torch.testing.assert_close(load_checkpoint(tmp_path)[0], tensors, rtol=0, atol=0)
+
+
 @pytest.mark.parametrize("name", ["words.tsv", "model.safetensors"])
 @pytest.mark.parametrize(
     "content",

@@ -45,7 +45,8 @@ class Regression(DataSizedModel):
         return {"inner": self.inner_model.stored()[1]}
 
     def rebuild(self, metadata, tensors):
-        self.inner_model = WordLengths.from_stored(part_of(tensors, "inner"), metadata["inner"], "a test")
+        inner_tensors = part_of(tensors, "inner_model")
+        self.inner_model = WordLengths.from_stored(inner_tensors, metadata["inner"], "a test")
         self.layer = nn.Linear(len(self.inner_model.words), 1)
 
 

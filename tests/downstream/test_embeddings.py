@@ -7,7 +7,7 @@ from toy_texts import LEXICON, toy_sentences
 
 from torchcog import Corpus, UserError
 from torchcog.downstream.embeddings.guo import english_vectors, projected_vectors
-from torchcog.downstream.embeddings.muse import MonolingualVectors
+from torchcog.downstream.embeddings.muse import monolingual_vectors
 from torchcog.downstream.embeddings.parallel import read_parallel
 from torchcog.downstream.embeddings.rotation import adversarial_rotations, csls, find_rotation
 from torchcog.downstream.embeddings.vec_files import read_vec, vec_file
@@ -56,7 +56,7 @@ def test_csls_demotes_a_hub():
 
 def test_muse_gives_words_and_clusters_vectors():
     pytest.importorskip("gensim")
-    own = MonolingualVectors.of(Corpus.from_sentences(SENTENCES), 8, 4)
+    own = monolingual_vectors(Corpus.from_sentences(SENTENCES), 8, 4)
     turn = torch.linalg.qr(torch.randn(8, 8, generator=torch.Generator().manual_seed(0)))[0]
     other = own._replace(word_vectors=own.word_vectors @ turn)
     assert own.rotated_onto(other).table.numpy() == pytest.approx(

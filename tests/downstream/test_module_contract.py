@@ -125,6 +125,9 @@ def test_to_converts_every_tensor(fitted, dtype, tmp_path):
     assert np.mean([converted == original for converted, original in pairs]) >= (
         0.8 if dtype.itemsize < 4 else 1
     )
+    model.save(tmp_path)
+    stored = type(model).load(tmp_path)
+    torch.testing.assert_close(stored.state_dict(), model.state_dict(), rtol=0, atol=0, check_dtype=False)
 
 
 def test_to_moves_every_tensor(fitted):

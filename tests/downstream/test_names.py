@@ -99,6 +99,57 @@ def test_bad_labels_are_named(write, content, message):
         read_names(write(content, "names.txt"))
 
 
+@pytest.mark.parametrize(
+    "convert",
+    [
+        lambda text: text,
+        lambda text: text.corpus,
+        lambda text: io.StringIO(CLEAN),
+        lambda text: io.BytesIO(CLEAN.encode()),
+        list,
+        iter,
+        lambda text: text.to_frame(),
+        lambda text: text.to_frame().to_dict("list"),
+        lambda text: iter(text.to_frame().to_dict("records")),
+    ],
+    ids=["named", "corpus", "open", "open_bytes", "lists", "iterator", "frame", "columns", "records"],
+)
+def test_labelled_text_in_memory_goes_where_a_path_does(write, convert):
+    text = read_names(write(CLEAN, "names.txt"))
+    assert list(read_names(convert(text))) == list(text)
+    model = NameTagger(tags="none", steps=1).fit(convert(text), dev=convert(text))
+    assert model.trained_on == "2 names in 2 sentences"
+    assert model.score(convert(text)) == model.score(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ([["to", "be"]], "has no labelled names"),
+        ([("Ada", "B-PER")], "has no labelled names"),
+        ([[("Ada", "PROPN", "B-PER")]], "has no labelled names"),
+        ([1], "has no labelled names"),
+        ({"sentence": [1], "word": ["Ada"]}, "has no labelled names"),
+        ([{"sentence": 1, "word": "Ada"}], "has no labelled names"),
+        ({"sentence": [1], "word": ["Ada"], "label": [None]}, "'None' is not a BIO label"),
+        ({"sentence": [1], "word": ["Ada"], "label": ["O", "O"]}, "has no labelled names"),
+        ({"sentence": [1], "word": ["Ada"], "label": 0}, "has no labelled names"),
+        ([[("Ada", "PER")]], "'PER' is not a BIO label"),
+        ([], "holds no words"),
+        (None, "cannot be read from NoneType"),
+    ],
+)
+def test_unlabelled_text_in_memory_is_refused(text, message):
+    with pytest.raises(UserError, match=message):
+        read_names(text)
+
+
+def test_a_snapshot_may_have_any_name(monkeypatch, tmp_path):
+    monkeypatch.setattr("torchcog.downstream.training.SECONDS_PER_SNAPSHOT", 0)
+    NameTagger(tags="none", steps=2).fit([[("Ada", "B-PER")]], snapshot=tmp_path / "snapshot.pt")
+    assert not list(tmp_path.rglob("*.safetensors"))
+
+
 def test_it_finds_names_that_it_has_never_seen(tagger):
     assert tagger.score(NamedText.from_sentences(toy_labelled(100, seed=1)))["f"] > 0.95
 

@@ -119,6 +119,26 @@ def test_a_bad_head_is_named(write, head):
         read_treebank(write(f"# text = w\n1\tw\t_\tX\t_\t_\t{head}\troot\t_\t_\n", "a.conllu"))
 
 
+def test_trees_in_memory_go_where_a_path_does(parser, files):
+    trees = read_treebank(files[1])
+    frame = trees.to_frame()
+    for text in (trees, frame, frame.to_dict("list"), frame.to_dict("records")):
+        assert list(read_treebank(text)) == list(trees)
+        assert parser.score(text) == {"uas": 1, "las": 1}
+    assert list(read_treebank(io.StringIO(files[1].read_text()))) == list(trees)
+    for text in (frame.drop(columns="head"), frame.assign(head=-1), [["a"]]):
+        with pytest.raises(UserError, match="has no trees"):
+            read_treebank(text)
+
+
+@pytest.mark.parametrize("head", [3, 2, -2, 0.5, np.nan, None, "1"])
+def test_a_bad_head_in_a_table_is_named(head):
+    with pytest.raises(UserError, match=f"row 2: head '{head}'"):
+        read_treebank(
+            {"sentence": [1, 1], "word": ["a", "b"], "head": [0, head], "relation": ["root", "dep"]}
+        )
+
+
 def test_the_texts_language_is_never_a_parent(files):
     with pytest.raises(UserError, match="the text's own language"):
         Parser(parents=list(files)).fit(files[1], "aa")

@@ -22,11 +22,10 @@ MAX_HEADER_BYTES = 2**20  # of those that are searched for the key
 
 
 def model_file(path: str | Path) -> Path:
-    """A checkpoint is named by its file or by the folder that holds it."""
+    """The file of a checkpoint that is named by that file or by its folder. It need not exist yet."""
     path = Path(path).expanduser()
-    return (
-        path if path.is_file() or (path.suffix == ".safetensors" and not path.is_dir()) else path / FILE_NAME
-    )
+    is_file = path.is_file() or (path.suffix == ".safetensors" and not path.is_dir())
+    return path if is_file else path / FILE_NAME
 
 
 def save_checkpoint(path: str | Path, tensors: dict[str, Tensor], description: dict[str, Any]) -> None:
@@ -61,22 +60,22 @@ def load_checkpoint(path: str | Path) -> tuple[dict[str, Tensor], dict[str, Any]
     description = read_description(path)
     path = model_file(path)
     try:
-        with safe_open(path, "pt") as file:
-            tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
-        is_intact = description.pop("sha256") == _checksum(tensors, description)
+        tensors = {name: tensor.clone() for name, tensor in safetensors.torch.load_file(path).items()}
     except (SafetensorError, KeyError, TypeError, ValueError) as error:
         raise _damaged(path) from error
+    is_intact = description.pop("sha256", None) == _checksum(tensors, description)
     if not is_intact or not _has_saved_dtypes(tensors, description.pop("dtypes", None)):
         raise _damaged(path)
     return tensors, description
 
 
 def prefixed(parts: Mapping[str, Mapping[str, Tensor]]) -> dict[str, Tensor]:
-    """The tensors of several parts, for one file."""
+    """Copies of the tensors of several parts, each named `part.name`, for one file."""
     return {f"{part}.{name}": x.clone() for part, state in parts.items() for name, x in state.items()}
 
 
 def part_of(tensors: dict[str, Tensor], part: str) -> dict[str, Tensor]:
+    """The tensors that are named `part.name`, each under its `name`."""
     return {name.partition(".")[2]: x for name, x in tensors.items() if name.startswith(f"{part}.")}
 
 
@@ -85,7 +84,7 @@ def _damaged(path: Path) -> UserError:
 
 
 def _check_replaceable(path: Path) -> None:
-    """Only the header is looked at, so that a model file that was cut short can be replaced."""
+    """Refuse a file that is no model's. Only its header is read, so one that was cut short is accepted."""
     if not path.is_file():
         return
     try:
@@ -94,10 +93,8 @@ def _check_replaceable(path: Path) -> None:
     except OSError as error:
         raise UserError(f"{path}: exists and cannot be read ({error.strerror}); name another file") from error
     header = head[HEADER_START:][: int.from_bytes(head[:HEADER_START], "little")]
-    is_model = (
-        header.startswith(b"{") and b'"__metadata__"' in header and f'"{HEADER_KEY}":'.encode() in header
-    )
-    if head and not is_model:
+    is_safetensors = header.startswith(b"{") and b'"__metadata__"' in header
+    if head and not (is_safetensors and f'"{HEADER_KEY}":'.encode() in header):
         raise UserError(f"{path}: exists and is not a torchcog model file; name another file, or delete it")
 
 
@@ -113,13 +110,9 @@ def _has_saved_dtypes(tensors: dict[str, Tensor], saved: dict[str, str] | None) 
 
 
 def _unrecorded_dtypes(name: str, tensor: Tensor) -> tuple[torch.dtype, ...]:
-    """The dtypes in which torchcog 0.1 can have written these bytes. The checksum fixes an item's size."""
-    if tensor.itemsize == 1:
-        return (torch.uint8,)
-    if tensor.itemsize == 2:
-        return (torch.float16,)
-    if tensor.itemsize == 4:
-        return (torch.int32,) if name.endswith("member_places") else (torch.float32,)
+    """The dtypes that torchcog 0.1 can have given this tensor. The checksum rules out another item size."""
+    if tensor.itemsize < 8:
+        return torch.uint8, torch.float16, torch.int32 if name.endswith("member_places") else torch.float32
     # One name can hold counts or expected counts, so the bits decide. Those of a count, read as a float,
     # are a subnormal number.
     bits = tensor.flatten().view(torch.int64)
@@ -129,6 +122,7 @@ def _unrecorded_dtypes(name: str, tensor: Tensor) -> tuple[torch.dtype, ...]:
 
 
 def _checksum(tensors: dict[str, Tensor], description: dict[str, Any]) -> str:
+    """The SHA-256 of the description, and of each tensor's name, shape and bytes."""
     digest = hashlib.sha256(json.dumps(description, sort_keys=True).encode())
     for name, tensor in sorted(tensors.items()):
         content = tensor.flatten().view(torch.uint8).numpy().tobytes()  # NumPy lacks some dtypes

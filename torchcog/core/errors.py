@@ -28,7 +28,3 @@ def check_choice(name: str, value: object, choices: Collection[str]) -> None:
 def check_flag(name: str, value: object) -> None:
     if not isinstance(value, bool):
         raise UserError(f"{name}={value}: choose one of true, false")
-
-
-def check_seed(value: object) -> None:
-    check_integer("seed", value, 0, 2**63 - 1)

@@ -67,6 +67,7 @@ class Model(nn.Module, Settings):
         return model
 
     def take_weights(self, other: Self) -> None:
+        """Copy what another model of this class has learned."""
         self.load_state_dict(other.state_dict())
 
     def check_trained(self) -> None:

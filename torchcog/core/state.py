@@ -17,7 +17,7 @@ from torchcog.core.checkpoint import load_checkpoint, save_checkpoint
 from torchcog.core.errors import UserError
 from torchcog.core.model import Model
 
-EXTRA_STATE = "_extra_state"  # PyTorch's name for the entry that `get_extra_state` returns
+EXTRA_STATE = "_extra_state"  # PyTorch's usual name for such an entry
 
 
 def json_to_tensor(value: Any) -> Tensor:
@@ -49,6 +49,8 @@ class DataSizedModel(Model):
         # `to` moves this too, so that a model with no other tensor yet remembers its device.
         self._device_marker: Tensor
         self.register_buffer("_device_marker", torch.empty(0), persistent=False)
+        self.register_state_dict_post_hook(DataSizedModel._add_extra_state)
+        self.register_load_state_dict_pre_hook(DataSizedModel._take_extra_state)
 
     def metadata(self) -> dict[str, Any]:
         """What the fitted model has learned apart from tensors, as values that JSON can hold."""
@@ -59,7 +61,7 @@ class DataSizedModel(Model):
 
         Args:
             metadata: The result of `metadata()` after a passage through JSON, with that of `description()`.
-            tensors: Those about to be loaded, under their names in a model file. They tell the sizes of
+            tensors: Those about to be loaded, under their names in a state dict. They tell the sizes of
                 parameters. Their values are copied afterwards.
         """
 
@@ -86,15 +88,15 @@ class DataSizedModel(Model):
     def stored(self) -> tuple[dict[str, Tensor], dict[str, Any]]:
         """The two parts of a model file: the tensors of `state_dict`, and the JSON header."""
         self.check_trained()
-        return self._file_tensors(self.state_dict()), self._header()
+        return _renamed(_tensors_in(self.state_dict()), self.names_in_file), self._header()
 
     @classmethod
     def from_stored(cls, tensors: dict[str, Tensor], header: dict[str, Any], path: str | Path) -> Self:
         """The inverse of `stored`. `path` is only named in messages."""
         model = cls.from_description(header, path)
+        tensors = _renamed(tensors, {in_file: name for name, in_file in model.names_in_file.items()})
         model._make_room(header, tensors)
-        attributes = {in_file: attribute for attribute, in_file in model.names_in_file.items()}
-        missing, unexpected = model.load_state_dict(_renamed(tensors, attributes), strict=False)
+        missing, unexpected = model.load_state_dict(tensors, strict=False)
         if unexpected or not all(name.endswith(EXTRA_STATE) for name in missing):
             raise UserError(f"{path}: its tensors are not those of {model.name}; train it anew")
         return model
@@ -103,28 +105,32 @@ class DataSizedModel(Model):
         if other.trained_on:
             self.to(other._device_marker.device).load_state_dict(other.state_dict())
 
-    def get_extra_state(self) -> Tensor:
-        """The header of a model file, and the shape of each tensor, by which a wrong state is recognised."""
-        if not self.trained_on:
-            return json_to_tensor(None)
-        shapes = _shapes(self._file_tensors(_persistent_tensors(self)))
-        return json_to_tensor({"header": self._header(), "shapes": shapes})
+    def _add_extra_state(self, state: dict[str, Tensor], prefix: str, _: Any) -> None:
+        """The hook after `state_dict`. It adds the header, and the shapes that give a wrong state away."""
+        shapes = _shapes(_tensors_in(state, prefix))
+        extra_state = {"header": self._header(), "shapes": shapes} if self.trained_on else None
+        state[prefix + EXTRA_STATE] = json_to_tensor(extra_state)
 
-    def set_extra_state(self, state: Tensor) -> None:
-        """PyTorch calls this after it has copied the tensors, so `_load_from_state_dict` does the work."""
-
-    def _load_from_state_dict(self, state_dict: dict[str, Tensor], prefix: str, *args: Any) -> None:
-        """PyTorch's step for this module: check the state, take its settings and make room, then copy."""
-        if prefix + EXTRA_STATE in state_dict:  # otherwise PyTorch reports that it is missing
-            names = [name for name in state_dict if name.startswith(prefix)]
-            tensors = self._file_tensors({name.removeprefix(prefix): state_dict[name] for name in names})
-            header = self._checked_header(json_from_tensor(state_dict[prefix + EXTRA_STATE]), tensors)
-            described = self.from_description(header, "the state")
-            for key in filter(self.needs_training, header["settings"]):
-                setattr(self, key, getattr(described, key))
-            self._make_room(header, tensors)
-            self.trained_on = described.trained_on
-        super()._load_from_state_dict(state_dict, prefix, *args)
+    def _take_extra_state(
+        self,
+        state: dict[str, Tensor],
+        prefix: str,
+        _metadata: Any,
+        _strict: bool,
+        missing: list[str],
+        *_: Any,
+    ) -> None:
+        """The hook before `load_state_dict`. It checks the state, takes its settings and makes room."""
+        if prefix + EXTRA_STATE not in state:
+            missing.append(prefix + EXTRA_STATE)
+            return
+        tensors = _tensors_in(state, prefix)
+        header = self._checked_header(json_from_tensor(state.pop(prefix + EXTRA_STATE)), tensors)
+        described = self.from_description(header, "the state")
+        for key in filter(self.needs_training, header["settings"]):
+            setattr(self, key, getattr(described, key))
+        self._make_room(header, tensors)
+        self.trained_on = described.trained_on
 
     def _checked_header(self, extra_state: Any, tensors: dict[str, Tensor]) -> dict[str, Any]:
         """The header in an extra state. Raises, as PyTorch does, unless the state is whole and fits."""
@@ -140,41 +146,31 @@ class DataSizedModel(Model):
     def _make_room(self, header: dict[str, Any], tensors: dict[str, Tensor]) -> None:
         """Make the submodules, and give each buffer the shape and dtype of the tensor that it will hold."""
         self.rebuild(header, tensors)
-        modules = _renamed(dict(self.named_modules(remove_duplicate=False)), self.names_in_file)
+        modules = dict(self.named_modules(remove_duplicate=False))
         for full_name, tensor in tensors.items():
-            module_name, _, name = full_name.rpartition(".")
-            module = modules.get(module_name)
-            if module is not None and name not in module._parameters:
-                module.register_buffer(name, torch.empty_like(tensor))
+            owner, _, name = full_name.rpartition(".")
+            if owner in modules and not isinstance(getattr(modules[owner], name, None), nn.Parameter):
+                modules[owner].register_buffer(name, torch.empty_like(tensor))
         self.to(self._device_marker.device)
 
     def _header(self) -> dict[str, Any]:
         return self.metadata() | self.description() | {"task": self.task}
 
-    def _file_tensors(self, state: Mapping[str, Tensor]) -> dict[str, Tensor]:
-        """The entries of a state dict that go into a model file, under their names there."""
-        tensors = {name: tensor for name, tensor in state.items() if not name.endswith(EXTRA_STATE)}
-        return _renamed(tensors, self.names_in_file)
+
+def _tensors_in(state: dict[str, Tensor], prefix: str = "") -> dict[str, Tensor]:
+    """The parameters and buffers of the module that has this prefix in a state dict, without the prefix."""
+    names = [name for name in state if name.startswith(prefix) and not name.endswith(EXTRA_STATE)]
+    return {name.removeprefix(prefix): state[name] for name in names}
 
 
-def _persistent_tensors(model: nn.Module) -> dict[str, Tensor]:
-    """The parameters and buffers that `state_dict` holds. That itself asks for the extra state."""
-    tensors: dict[str, Tensor] = dict(model.named_parameters(remove_duplicate=False))
-    for full_name, buffer in model.named_buffers(remove_duplicate=False):
-        module_name, _, name = full_name.rpartition(".")
-        if name not in model.get_submodule(module_name)._non_persistent_buffers_set:
-            tensors[full_name] = buffer
-    return tensors
-
-
-def _renamed(entries: Mapping[str, Any], new_names: Mapping[str, str]) -> dict[str, Any]:
-    """The entries with the first part of each dotted name replaced, if `new_names` has it."""
+def _renamed(tensors: dict[str, Tensor], new_names: Mapping[str, str]) -> dict[str, Tensor]:
+    """The tensors with the first part of each dotted name replaced, if `new_names` has it."""
     renamed = {}
-    for name, entry in entries.items():
+    for name, tensor in tensors.items():
         first, dot, rest = name.partition(".")
-        renamed[new_names.get(first, first) + dot + rest] = entry
+        renamed[new_names.get(first, first) + dot + rest] = tensor
     return renamed
 
 
-def _shapes(tensors: Mapping[str, Tensor]) -> dict[str, str]:
-    return {name: str(list(tensor.shape)) for name, tensor in tensors.items()}
+def _shapes(tensors: dict[str, Tensor]) -> dict[str, str]:
+    return {name: str(list(tensors[name].shape)) for name in sorted(tensors)}

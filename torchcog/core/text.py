@@ -80,9 +80,8 @@ def unpacked_name(path: Path) -> Path:
 def check_unpacked_size(path: Path, n_bytes: int) -> None:
     """Refuse a file whose content is too large to be held in memory."""
     if n_bytes > MAX_UNPACKED_BYTES:
-        raise UserError(
-            f"{path}: holds over {MAX_UNPACKED_BYTES // 10**6} MB when unpacked; split it into parts"
-        )
+        megabytes = MAX_UNPACKED_BYTES // 10**6
+        raise UserError(f"{path}: holds over {megabytes} MB when unpacked; split it into parts")
 
 
 def check_file(path: Path) -> None:
@@ -121,14 +120,9 @@ def _bad_line(path: Path, number: int, encoding: str, cure: str) -> UserError:
 
 
 def _only_member(path: Path) -> IO[bytes]:
-    """Open the one file in a zip archive."""
+    """Open the one file in a zip archive. Hidden files, such as macOS adds, do not count."""
     with zipfile.ZipFile(path) as archive:
-        names = [name for name in archive.namelist() if not _is_clutter(name)]
+        names = [name for name in archive.namelist() if not name.endswith("/") and Path(name).name[:1] != "."]
         if len(names) != 1:
             raise UserError(f"{path}: holds {len(names)} files; unpack it and name the one to read")
         return archive.open(names[0])
-
-
-def _is_clutter(name: str) -> bool:
-    """Whether a member of an archive is a folder, or a hidden file such as macOS adds."""
-    return name.endswith("/") or Path(name).name.startswith(".")

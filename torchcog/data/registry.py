@@ -5,7 +5,6 @@ folder $TORCHCOG_DATA if that is set, and is otherwise downloaded into the user'
 """
 
 import csv
-import hashlib
 import os
 import zipfile
 from functools import cache
@@ -90,7 +89,7 @@ def _fetch(source: Source) -> Path:
     import pooch  # slow to import, and rarely needed
 
     path = Path(pooch.os_cache("torchcog")) / source.path.removesuffix(".xz")
-    if not path.is_file() or _sha256(path.read_bytes()) != source.sha256:
+    if not path.is_file() or pooch.file_hash(path) != source.sha256:
         url, _, member = (UPSTREAM_URL + source.upstream).partition("!")
         log.info(f"downloading {source.name} ({source.credit}; licence: {source.licence})")
         with written_whole(path) as draft:
@@ -103,7 +102,7 @@ def _fetch(source: Source) -> Path:
                 draft.write_bytes(_unzipped(draft, member))
             if source.name == "table2/abvd":
                 draft.write_bytes(_keep_languages(draft.read_bytes(), _fetch(sources()["_abvd_languages"])))
-            if _sha256(draft.read_bytes()) != source.sha256:
+            if pooch.file_hash(draft) != source.sha256:
                 raise UserError(f"{url}: the download has the wrong checksum; try again")
     return path
 
@@ -121,7 +120,3 @@ def _keep_languages(table: bytes, language_list: Path) -> bytes:
     """
     languages = {line.partition(b"\t")[0] for line in language_list.read_bytes().splitlines()}
     return b"".join(line for line in table.splitlines(keepends=True) if line.partition(b"\t")[0] in languages)
-
-
-def _sha256(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()

@@ -1,8 +1,7 @@
 """What the name tagger and the parser share: their settings, their part-of-speech tagger and their state."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from copy import deepcopy
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -52,12 +51,10 @@ class Downstream(DataSizedModel):
     def __post_init__(self) -> None:
         self.tags = "cipher_avg" if self.tags == "cipher" else self.tags  # the paper's name for it
         super().__post_init__()
-        self.network: Any
+        self.network: Any = None
         self.vectors: WordVectors
-        self.pos_tagger: Tagger | None
+        self.pos_tagger: Tagger | None = None
         self.info: Any = None
-        for name in ("network", "vectors", "pos_tagger"):
-            self.register_module(name, None)  # so that a file has them in one order, however they were made
 
     @abstractmethod
     def _restore_info(self, fields: dict[str, Any]) -> None:
@@ -67,19 +64,13 @@ class Downstream(DataSizedModel):
     def _new_network(self) -> nn.Module:
         """An untrained network with the sizes that `info` calls for."""
 
-    @abstractmethod
-    def score(self, text: Any, device: str = "auto") -> dict[str, float]:
-        """Measures, by name, of how well its output agrees with the labels of a text."""
-
     @property
     def letters(self) -> str | None:
         """The characters that it reads as letters: those of its training text, or else of its tagger."""
-        if not self.trained_on and self.tagger is not None:
-            self._check_tagger()
-            return load_tagger(self.tagger).letters
-        if self.info and self.info.letters is not None:
+        if self.trained_on and self.info.letters is not None:
             return self.info.letters
-        return self.pos_tagger.letters if self.pos_tagger else None
+        tagger = self.pos_tagger if self.trained_on else self._stored_tagger()
+        return tagger.letters if tagger else None
 
     @property
     def schedule(self) -> StepSchedule:
@@ -87,20 +78,17 @@ class Downstream(DataSizedModel):
         schedule = self.schedules[self.size]
         return schedule._replace(steps=self.steps or schedule.steps)
 
-    def _check_tagger(self) -> None:
-        """Refuse a stored `tagger` that would not be used, or cannot be opened."""
-        if self.tagger is not None:
-            if self.tags == "none":
-                raise UserError("tagger: with tags=none it is not used; leave out one of the two")
-            load_tagger(self.tagger)
+    def _stored_tagger(self) -> Tagger | None:
+        """Open the tagger that the setting `tagger` names, if any. Refuses one that would not be used."""
+        if self.tagger is not None and self.tags == "none":
+            raise UserError("tagger: with tags=none it is not used; leave out one of the two")
+        return None if self.tagger is None else load_tagger(self.tagger)
 
     def _fit_tagger(self, text: Corpus, lang: str | None, device: str) -> None:
         """Set `pos_tagger` to the stored `tagger`, or else to one that has learned from the text's words."""
-        if self.tagger is not None:
-            self.pos_tagger = load_tagger(self.tagger)
-        else:
-            restarts = CIPHER_RESTARTS[self.size] if self.tags == "cipher_avg" else None
-            self.pos_tagger = deepcopy(fitted_tagger(text, lang, restarts, device))  # other models share it
+        restarts = CIPHER_RESTARTS[self.size] if self.tags == "cipher_avg" else None
+        # A fitted tagger is copied since other models share it.
+        self.pos_tagger = self._stored_tagger() or deepcopy(fitted_tagger(text, lang, restarts, device))
 
     def _tags_of(self, corpus: Corpus, keep_tags: bool) -> TokenTags:
         """The tagger's tags for a text. With `keep_tags`, a token that came with a tag keeps it."""
@@ -117,15 +105,13 @@ class Downstream(DataSizedModel):
             torch.default_generator.manual_seed(self.seed)
             self.network = self._new_network()
 
-    @contextmanager
-    def _training(self, device: str) -> Iterator[torch.device]:
-        """Start a network on the best device for training, and yield that. Then move it to the model's."""
+    def _start_training(self, device: str) -> torch.device:
+        """Start a network on the best device for its training, and return that device."""
         self._start_network()
         steps, batches_per_step, tokens_per_batch, _ = self.schedule
         where = self._device_for(device, 3 * steps * batches_per_step * tokens_per_batch)  # 3 with gradients
         self.network.to(where)
-        yield where
-        self.to(self._device_marker.device)
+        return where
 
     def _device_for(self, device: str, n_tokens: int) -> torch.device:
         """Where to pass this many tokens through the network. A model on a GPU uses it, unless told "cpu"."""
@@ -161,4 +147,4 @@ class Downstream(DataSizedModel):
         self.pos_tagger = None
         if metadata["tagger"]:
             source = f"the {self.name}'s tagger"  # in messages
-            self.pos_tagger = Tagger.from_stored(part_of(tensors, "tagger"), metadata["tagger"], source)
+            self.pos_tagger = Tagger.from_stored(part_of(tensors, "pos_tagger"), metadata["tagger"], source)

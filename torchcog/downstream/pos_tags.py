@@ -8,7 +8,8 @@ from torch.nn.functional import one_hot
 
 from torchcog.downstream.corpus_cache import once_per_corpus
 from torchcog.tagging.data.corpus import Corpus
-from torchcog.tagging.data.tags import TAGS, UNTAGGED
+from torchcog.tagging.data.shapes import PUNCTUATION, shape_of
+from torchcog.tagging.data.tags import TAG_NUMBERS, TAGS, UNTAGGED
 from torchcog.tagging.models.cipher.model import CipherAvg
 from torchcog.tagging.models.tagger import Tagger
 from torchcog.tagging.models.transfer.model import Transfer
@@ -23,6 +24,13 @@ class TokenTags(NamedTuple):
     @classmethod
     def certain(cls, tags: np.ndarray) -> Self:
         return cls(tags, np.ones(len(tags), np.float32))
+
+
+def punctuation_tags(corpus: Corpus) -> TokenTags:
+    """The tags for `tags=none`: PUNCT for what is punctuation by its characters, and no tag for the rest."""
+    shapes = (shape_of(word, corpus.letters) for word in corpus.words)
+    word_tags = [TAG_NUMBERS["PUNCT"] if shape == PUNCTUATION else UNTAGGED for shape in shapes]
+    return TokenTags.certain(np.array(word_tags, np.int8)[corpus.tokens])
 
 
 def one_hot_tags(tags: Tensor) -> Tensor:

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Generator, Tensor, nn
 
-from torchcog.core.checkpoint import load_checkpoint, part_of, prefixed, save_checkpoint
+from torchcog.core.checkpoint import load_checkpoint, model_file, part_of, prefixed, save_checkpoint
 from torchcog.core.progress import log, progress_bar
 from torchcog.core.threads import one_thread
 from torchcog.downstream.batches import batches_of, map_on
@@ -50,7 +50,7 @@ class TrainingState:
             self.best_weights = {name: weight.clone() for name, weight in self.network.state_dict().items()}
 
     def save(self, path: Path) -> None:
-        """Write a snapshot."""
+        """Write a snapshot, in the format of a model file."""
         parts = {"network": self.network.state_dict(), "best": self.best_weights}
         parts["random"] = {str(index): random.get_state() for index, random in enumerate(self.generators)}
         parts |= {f"adam{index}": moments for index, moments in self.optimiser.state_dict()["state"].items()}
@@ -96,7 +96,7 @@ def train_network(
     weights = list(network.parameters())
     random = np.random.default_rng(seed)
     state = TrainingState(network, random.integers(2**62, size=schedule.batches_per_step).tolist())
-    snapshot = Path(snapshot) if snapshot else None
+    snapshot = model_file(snapshot) if snapshot else None
     if snapshot and snapshot.exists():
         state.restore(snapshot)
     saved_at = monotonic()

@@ -89,6 +89,7 @@ class Preparer:
         self._fitted_parsers: dict[str, Parser] = {}
 
     def prepare(self, model: NameTagger | Parser, job: Job) -> Preparation:
+        """Read the job's data, and raise any `UserError` that training or scoring would."""
         job = with_letters_of(model, job)
         if isinstance(model, Parser):
             return self._for_parser(model, job)
@@ -133,9 +134,8 @@ class Preparer:
         def fit(snapshot: Path) -> None:
             """Jobs that differ only in how they tag and decode the text share a network."""
             device = job.settings(General).device
-            training = str(
-                job.values() | {"tags": model.training_tag_source, "tagger": None, "decoder": None}
-            )
+            ignored = {"tagger": None, "decoder": None}
+            training = str(job.values() | ignored | {"tags": model.training_tag_source})
             if training in self._fitted_parsers:
                 model.fit_like(self._fitted_parsers[training], text, lang, device)
             else:

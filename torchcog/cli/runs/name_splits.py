@@ -8,7 +8,7 @@ from torchcog.cli.texts import TextLoader
 from torchcog.core.errors import UserError
 from torchcog.data.registry import registry_files
 from torchcog.downstream.names.named_text import NamedText
-from torchcog.downstream.names.reading import with_names
+from torchcog.downstream.names.reading import read_names
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.models.parents import files_of_corpus
 
@@ -19,6 +19,8 @@ NamedTexts = dict[str, NamedText]  # by the stems of their files
 
 
 class Splits(NamedTuple):
+    """The labelled sentences of a job, by what they are used for."""
+
     train: NamedText
     dev: NamedText | None  # chooses among the weights
     scored: NamedTexts
@@ -36,14 +38,12 @@ def splits_for_training(job: Job, loader: TextLoader) -> Splits:
     If no file is for scoring, the last tenths of the training sentences are held out.
     """
     data, given_dev, given_test = (_read(key, job, loader) for key in ("data", "dev", "eval"))
-    has_roles = bool(_with_role(data, "train"))
-    candidates = _with_role(data, "train") if has_roles else data
-    dev_texts = given_dev or (_with_role(data, "dev") if has_roles else {})
-    scored = given_test or (_with_role(data, "test") if has_roles else {})
-    held_out = {
-        path for text in (*dev_texts.values(), *scored.values()) for path in files_of_corpus(text.corpus)
-    }
-    train_texts = [text for text in candidates.values() if not files_of_corpus(text.corpus) & held_out]
+    with_roles = data if _with_role(data, "train") else {}  # roles count only if one file is to train on
+    dev_texts = given_dev or _with_role(with_roles, "dev")
+    scored = given_test or _with_role(with_roles, "test")
+    held_out = [files_of_corpus(text.corpus) for text in (*dev_texts.values(), *scored.values())]
+    candidates = _with_role(data, "train") or data
+    train_texts = [text for text in candidates.values() if files_of_corpus(text.corpus) not in held_out]
     if not train_texts:
         raise UserError(
             "data: is also given as eval or dev, so nothing is left to learn from; name other files"
@@ -56,7 +56,7 @@ def splits_for_training(job: Job, loader: TextLoader) -> Splits:
 
 
 def scored_files(job: Job, loader: TextLoader) -> NamedTexts:
-    """The test files of `data` if there are any. Of public data without one, the tenth that training holds out."""
+    """The test files of `data`, or else all of it. Of public data without any, the held-out tenth."""
     texts = _read("data", job, loader)
     if tests := _with_role(texts, "test"):
         return tests
@@ -66,12 +66,13 @@ def scored_files(job: Job, loader: TextLoader) -> NamedTexts:
 
 
 def _read(key: str, job: Job, loader: TextLoader) -> NamedTexts:
+    """Each file that a setting names, with its labels."""
     texts: NamedTexts = {}
     for file in loader.files(job.names(key), job):
         stem = file.documents[0].name
         if stem in texts:
             raise UserError(f"{key}: two files are called {stem}; rename one")
-        texts[stem] = with_names(file)
+        texts[stem] = read_names(file)
     return texts
 
 
@@ -80,6 +81,7 @@ def _with_role(texts: NamedTexts, role: str) -> NamedTexts:
 
 
 def _role_of(stem: str) -> str:
+    """What a file's name says that it is for: "train", "dev" or "test"."""
     words = re.split(r"[\W\d_]+", stem.lower())
     for role, pattern in ROLES.items():
         if any(re.fullmatch(pattern, word) for word in words):

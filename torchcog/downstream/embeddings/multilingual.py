@@ -9,7 +9,7 @@ from torchcog.core.errors import UserError
 from torchcog.core.threads import threaded_map
 from torchcog.downstream.corpus_cache import once_per_corpus
 from torchcog.downstream.embeddings.guo import english_vectors, projected_vectors
-from torchcog.downstream.embeddings.muse import MonolingualVectors
+from torchcog.downstream.embeddings.muse import monolingual_vectors
 from torchcog.downstream.embeddings.parallel import read_parallel
 from torchcog.downstream.embeddings.vec_files import read_vec, vec_file
 from torchcog.downstream.embeddings.vectors import WordVectors
@@ -69,7 +69,7 @@ def multilingual_vectors(
     if method == "guo":
         return [_guo_vectors(language, widths) for language in languages], widths
     if method == "muse":
-        _monolingual(public_corpus(ENGLISH), widths)  # before the threads, which all need it
+        monolingual_vectors(public_corpus(ENGLISH), *widths)  # before the threads, which all need it
         return list(threaded_map(lambda language: _muse_vectors(language.text, widths), languages)), widths
     paths = _vec_files(method, languages)
     tables = list(map(cache(read_vec), paths))
@@ -95,21 +95,14 @@ def _vec_files(name: str, languages: Sequence[LanguageData]) -> list[Path]:
 
 def _guo_vectors(language: LanguageData, widths: Widths) -> WordVectors:
     """The English vectors, projected onto the language unless it is English."""
+    english = english_vectors(public_corpus(ENGLISH), *widths)
     if language.is_english or not language.parallel:
-        return _english_vectors(widths)
-    return projected_vectors(_english_vectors(widths), widths[0], read_parallel(*language.parallel))
-
-
-@cache
-def _english_vectors(widths: Widths) -> WordVectors:
-    return english_vectors(public_corpus(ENGLISH), *widths)
+        return english
+    return projected_vectors(english, widths[0], read_parallel(*language.parallel))
 
 
 @once_per_corpus
 def _muse_vectors(text: Corpus, widths: Widths) -> WordVectors:
-    return _monolingual(text, widths).rotated_onto(_monolingual(public_corpus(ENGLISH), widths))
-
-
-@once_per_corpus
-def _monolingual(text: Corpus, widths: Widths) -> MonolingualVectors:
-    return MonolingualVectors.of(text, *widths)
+    """The text's own vectors, rotated onto the English ones."""
+    english = monolingual_vectors(public_corpus(ENGLISH), *widths)
+    return monolingual_vectors(text, *widths).rotated_onto(english)

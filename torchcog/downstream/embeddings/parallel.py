@@ -1,7 +1,6 @@
 """Parallel text: English, and the same sentences in another language."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 from torchcog.core.errors import UserError
 from torchcog.core.text import SAVE_AS_UNICODE, stream_lines, unpacked_name
@@ -13,13 +12,6 @@ from torchcog.tagging.io.datasets import read_corpus
 from torchcog.tagging.io.splitting.chunks import split_at_spaces, split_words
 
 
-class ParallelText(NamedTuple):
-    """Two texts whose sentences translate each other in order. Each word is replaced by its `vector_key`."""
-
-    english: Corpus
-    other: Corpus
-
-
 def public_parallel(lang: str | None) -> tuple[str, str] | None:
     """The registry names of the PUD treebanks of English and of this language, or None if it has none."""
     names = [source.name for source in registry_files("ud") if "_pud-" in source.name]
@@ -27,8 +19,11 @@ def public_parallel(lang: str | None) -> tuple[str, str] | None:
     return (name_of["eng"], name_of[iso_code(lang)]) if lang and iso_code(lang) in name_of else None
 
 
-def read_parallel(english: str, other: str) -> ParallelText:
-    """Read two files with a sentence a line, or in CoNLL-U. A pair with an empty line is left out."""
+def read_parallel(english: str, other: str) -> list[Corpus]:
+    """The two texts, whose sentences translate each other in order, with each word as its `vector_key`.
+
+    The files have a sentence a line, or are CoNLL-U. A pair of sentences with an empty line is left out.
+    """
     english_sentences = _read_sentences(english)
     other_sentences = _read_sentences(other)
     if len(english_sentences) != len(other_sentences):
@@ -39,16 +34,15 @@ def read_parallel(english: str, other: str) -> ParallelText:
     pairs = [pair for pair in zip(english_sentences, other_sentences, strict=True) if all(pair)]
     if not pairs:
         raise UserError(f"parallel: no line has words in both {english} and {other}; give a sentence a line")
-    sides = ((list(map(vector_key, words)) for words in side) for side in zip(*pairs, strict=True))
-    return ParallelText(*map(Corpus.from_sentences, sides))
+    return [Corpus.from_sentences(side) for side in zip(*pairs, strict=True)]
 
 
 def _read_sentences(name: str) -> list[list[str]]:
-    """The words of each sentence. An empty line gives an empty sentence, except at the end of the file."""
+    """The keys of each sentence's words. An empty line gives an empty sentence, except at the file's end."""
     if registry_files(name) or unpacked_name(Path(name)).suffix.lower() == ".conllu":
-        return list(read_corpus(name))
+        return [list(map(vector_key, words)) for words in read_corpus(name)]
     lines = stream_lines(Path(name).expanduser(), cure=SAVE_AS_UNICODE)
     sentences = [[word for chunk in split_at_spaces(line) for word in split_words(chunk)] for line in lines]
     while sentences and not sentences[-1]:
         sentences.pop()
-    return sentences
+    return [list(map(vector_key, words)) for words in sentences]

@@ -22,7 +22,7 @@ CRITIC_RATE = 3e-3
 ROTATION_RATE = 5e-3
 
 
-def find_rotation(source: Tensor, target: Tensor, seed: int = 0) -> Tensor:
+def find_rotation(source: Tensor, target: Tensor) -> Tensor:
     """The rotation that best takes the source onto the target.
 
     Two candidates start from the identity and from matched principal axes. Each is trained adversarially and
@@ -32,7 +32,7 @@ def find_rotation(source: Tensor, target: Tensor, seed: int = 0) -> Tensor:
     with one_thread():
         matched_axes = _principal_axes(source) @ _principal_axes(target).T
         initial = torch.stack([torch.eye(source.shape[1]), matched_axes])
-        trained = adversarial_rotations(source, target, initial, seed)
+        trained = adversarial_rotations(source, target, initial, seed=0)
         refined = [_refined(source, target, rotation) for rotation in trained]
         return max(refined, key=lambda rotation: float(csls(source @ rotation, target).amax(1).mean()))
 

@@ -20,18 +20,17 @@ from torchcog.downstream.model import Downstream
 from torchcog.downstream.names.labels import bioes_labels, labels_for, name_scores, name_spans
 from torchcog.downstream.names.named_text import NamedText
 from torchcog.downstream.names.network import WORD_WIDTH, NameInputs, NameNetwork, NameShape
-from torchcog.downstream.names.reading import read_names
+from torchcog.downstream.names.reading import NamesSource, read_names
 from torchcog.downstream.names.spelling import N_RESERVED, Spellings, alphabet_of
 from torchcog.downstream.training import StepSchedule, train_network
 from torchcog.tagging.data.corpus import Corpus
-from torchcog.tagging.io.datasets import TextSource, as_corpus
+from torchcog.tagging.io.datasets import TextSource, read_corpus
 
 SHAPES = {"small": NameShape(n_hidden=100, dropout=0.4), "paper": NameShape(n_hidden=275, dropout=0.68)}
 # A word's vector is refined in training if it is this frequent, and among this many of the commonest.
 MIN_KNOWN_COUNT = 2
 MAX_KNOWN_WORDS = 20_000
 N_CHECKSUMS = 200
-NamesOrPath = NamedText | str | Path
 
 
 class NameTaggerInfo(NamedTuple):
@@ -73,12 +72,12 @@ class NameTagger(Downstream):
             raise UserError(f"{text.corpus.source}: every label to learn from is O; give a text with names")
         if self.tags == "gold":
             text.corpus.gold()
-        self._check_tagger()
+        self._stored_tagger()  # which refuses a bad one
 
     def fit(
         self,
-        text: NamesOrPath,
-        dev: NamesOrPath | None = None,
+        text: NamesSource,
+        dev: NamesSource | None = None,
         corpus: TextSource | None = None,
         lang: str | None = None,
         device: str = "auto",
@@ -87,22 +86,22 @@ class NameTagger(Downstream):
         """Learn to find names.
 
         Args:
-            text: The labelled sentences to learn from, or a name that `read_names` takes.
+            text: The labelled sentences to learn from, in any form that `read_names` takes.
             dev: Held-out labelled sentences. Of ten checks during training, the best on these is kept.
             corpus: More text without labels, for the word vectors and the part-of-speech tagger.
             lang: The language's code, so that the part-of-speech tagger uses no tags of that language.
             device: Where to train: "cpu", "cuda" or "auto".
-            snapshot: A file for the state of training, from which an interrupted `fit` goes on.
+            snapshot: A .safetensors file for the state of training, from which an interrupted `fit` goes on.
 
         Returns:
             The model itself.
         """
         check_device(device)
-        labelled = _as_named_text(text)
-        held_out = None if dev is None else _as_named_text(dev)
+        labelled = read_names(text)
+        held_out = None if dev is None else read_names(dev)
         self.trained_on = ""
         self.check_can_learn(labelled)
-        all_text = labelled.corpus if corpus is None else as_corpus(corpus, labelled.corpus.letters)
+        all_text = labelled.corpus if corpus is None else read_corpus(corpus, letters=labelled.corpus.letters)
         if not set(all_text.words).issuperset(labelled.corpus.words):
             all_text = Corpus.join([labelled.corpus, all_text])
         if self.tags != "none":
@@ -116,32 +115,32 @@ class NameTagger(Downstream):
             sentences=sorted(_sentence_checksums(labelled.corpus))[:N_CHECKSUMS],
             letters=all_text.letters,
         )
-        with self._training(device) as where:
-            inputs = self._inputs(labelled.corpus, where)
-            labels = labels_for(labelled.names, len(labelled.labels), marks_ends=True)
-            gold = torch.tensor(list(map(bioes_labels(self.info.kinds).index, labels)), device=where)
+        where = self._start_training(device)
+        inputs = self._inputs(labelled.corpus, where)
+        labels = labels_for(labelled.names, len(labelled.labels), marks_ends=True)
+        gold = torch.tensor(list(map(bioes_labels(self.info.kinds).index, labels)), device=where)
 
-            def loss(batch: Tensor, random: Generator) -> Tensor:
-                return self.network.loss(self.network(inputs, batch, random), gold[batch])
+        def loss(batch: Tensor, random: Generator) -> Tensor:
+            return self.network.loss(self.network(inputs, batch, random), gold[batch])
 
-            dev_score = self._scorer(held_out, where) if held_out and held_out.names else None
-            starts = labelled.corpus.starts
-            train_network(self.network, loss, starts, self.schedule, self.seed, dev_score, snapshot)
+        dev_score = self._scorer(held_out, where) if held_out and held_out.names else None
+        starts = labelled.corpus.starts
+        train_network(self.network, loss, starts, self.schedule, self.seed, dev_score, snapshot)
         self.trained_on = f"{len(labelled.names):,} names in {len(labelled):,} sentences"
-        return self
+        return self.to(self._device_marker.device)
 
     def find(self, text: TextSource, device: str = "auto") -> NamedText:
         """Label the names in a text.
 
         Args:
-            text: A `Corpus`, a name that `read_corpus` takes, or sentences as lists of words.
+            text: What `read_corpus` takes.
             device: Where to compute: "cpu", "cuda" or "auto". The model itself stays where it is.
 
         Returns:
             The text with a BIO label for each token.
         """
         self.check_trained()
-        corpus = as_corpus(text, self.letters)
+        corpus = read_corpus(text, letters=self.letters)
         where = self._device_for(device, len(corpus.tokens))
         return self._predict(self._network_on(where), corpus, self._inputs(corpus, where))
 
@@ -149,17 +148,17 @@ class NameTagger(Downstream):
         """The same as `find`."""
         return self.find(text)
 
-    def score(self, text: NamesOrPath, device: str = "auto") -> dict[str, float]:
+    def score(self, text: NamesSource, device: str = "auto") -> dict[str, float]:
         """Compare the names that it finds with the text's labels. A name is right if its span and kind are.
 
         Args:
-            text: Labelled sentences, or a name that `read_names` takes.
+            text: Labelled sentences, in any form that `read_names` takes.
             device: As for `find`.
 
         Returns:
             "precision", "recall" and "f", each from 0 to 1.
         """
-        gold = _as_named_text(text)
+        gold = read_names(text)
         return name_scores(gold.names, self.find(gold.corpus, device).names)
 
     def has_learned_from(self, corpus: Corpus) -> bool:
@@ -194,12 +193,6 @@ class NameTagger(Downstream):
         """A function that gives the F-score of the weights of the moment. The text is encoded only once."""
         inputs = self._inputs(gold.corpus, device)
         return lambda: name_scores(gold.names, self._predict(self.network, gold.corpus, inputs).names)["f"]
-
-
-def _as_named_text(text: NamesOrPath) -> NamedText:
-    if not isinstance(text, NamesOrPath):
-        raise UserError("text: give a file with BIO labels, read_names(...) or NamedText.from_sentences(...)")
-    return text if isinstance(text, NamedText) else read_names(text)
 
 
 def _sentence_checksums(corpus: Corpus) -> set[int]:

@@ -1,6 +1,6 @@
 """A text with its names."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +16,7 @@ from torchcog.tagging.io.output import as_target, choose_output, write_labelled
 from torchcog.tagging.io.tokenised.word_columns import BIO_LABEL
 
 MISC_KEY = "NER"  # CoNLL-U has a label in its MISC column, as NER=B-PER
+NO_LABELS = "the text: has no labelled names; give lists of (word, label), or a table with a column `label`"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,12 +38,10 @@ class NamedText(LabelledText):
             sentences: Each is a list of (word, label), with labels in BIO, IOB1, BIOES or BILOU.
         """
         sentences = list(sentences)
-        labels = [label for sentence in sentences for _, label in sentence]
-        for label in labels:
-            if not (isinstance(label, str) and BIO_LABEL.fullmatch(label)):
-                raise UserError(f"'{label}' is not a BIO label; use O, B-PER, I-PER and the like")
+        if not all(map(_is_labelled, sentences)):
+            raise UserError(NO_LABELS)
         corpus = Corpus.from_sentences([word for word, _ in sentence] for sentence in sentences)
-        return cls(corpus, np.array(labels, object))
+        return cls(corpus, checked_labels([label for sentence in sentences for _, label in sentence]))
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
@@ -81,6 +80,21 @@ class NamedText(LabelledText):
         write_labelled(
             self.corpus, lambda tokens: {MISC_KEY: self.labels[tokens].tolist()}, target, output, overwrite
         )
+
+
+def checked_labels(labels: Sequence[str]) -> np.ndarray:
+    """The labels as an array. Refuses any that is not in BIO or a scheme like it."""
+    for label in labels:
+        if not (isinstance(label, str) and BIO_LABEL.fullmatch(label)):
+            raise UserError(f"'{label}' is not a BIO label; use O, B-PER, I-PER and the like")
+    return np.array(labels, object)
+
+
+def _is_labelled(sentence: object) -> bool:
+    """Whether it is a list of (word, label)."""
+    if not isinstance(sentence, Collection):
+        return False
+    return all(isinstance(pair, tuple | list | np.ndarray) and len(pair) == 2 for pair in sentence)
 
 
 def choose_names_output(corpus: Corpus, target: Path | TextIO, output: str) -> str:

@@ -1,31 +1,35 @@
-"""Reading the names that are labelled in a file: in a BIO column, or as NER= in CoNLL-U."""
+"""Reading the names that are labelled in a text: in a column of BIO labels, or as NER= in CoNLL-U."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from torchcog.core.errors import UserError
 from torchcog.downstream.corpus_cache import once_per_corpus
 from torchcog.downstream.names.labels import OUTSIDE
-from torchcog.downstream.names.named_text import MISC_KEY, NamedText
+from torchcog.downstream.names.named_text import MISC_KEY, NO_LABELS, NamedText, checked_labels
+from torchcog.downstream.tables import column_of
 from torchcog.tagging.data.corpus import Corpus
-from torchcog.tagging.io.datasets import read_parts
+from torchcog.tagging.io.datasets import TextSource, read_corpus
+from torchcog.tagging.io.document import Document
 from torchcog.tagging.io.tokenised.conllu import MISC
 from torchcog.tagging.io.tokenised.word_columns import BIO_LABEL, is_mostly_true
 
+NamesSource = NamedText | TextSource | Iterable[Sequence[tuple[str, str]]]
 PHRASE_LABELS = {"B-NP", "I-NP"}  # CoNLL 2003 has a BIO column of phrases before that of names
 
 
 def read_names(
-    name: str | Path, format: str = "auto", encoding: str | None = None, letters: str | None = None
+    text: NamesSource, format: str = "auto", encoding: str | None = None, letters: str | None = None
 ) -> NamedText:
     """Read a text whose names are labelled in BIO, IOB1, BIOES or BILOU.
 
     Args:
-        name: A file, a folder of files, or the name of public data.
+        text: A file, a folder of files, the name of public data, an open file, sentences as lists of
+            (word, label), or a table with the columns `sentence`, `word` and `label`, as from `to_frame`.
         format: "columns" or "conllu"; "auto" tells them apart.
         encoding: The encoding of files that are not Unicode, such as "cp1252".
         letters: Characters that are letters in this language, such as an apostrophe.
@@ -33,18 +37,29 @@ def read_names(
     Returns:
         The sentences of all the files, with their labels as they were given.
     """
-    return NamedText.join(list(map(with_names, read_parts(name, format, encoding, letters))))
-
-
-def with_names(corpus: Corpus) -> NamedText:
-    """A corpus that was read from one file, together with the labels in that file."""
-    return NamedText(corpus, _read_labels(corpus))
+    if isinstance(text, NamedText):
+        return text
+    source: Any = list(text) if isinstance(text, Iterator) and not hasattr(text, "read") else text
+    labels = column_of(source, "label")
+    if isinstance(source, list | tuple) and not labels:
+        named = NamedText.from_sentences(source)
+        return NamedText(read_corpus(named.corpus, letters=letters), named.labels)
+    corpus = read_corpus(source, format, encoding, letters)
+    if corpus.documents:
+        return NamedText(corpus, _read_labels(corpus))
+    if len(labels) != len(corpus.tokens):
+        raise UserError(NO_LABELS)
+    return NamedText(corpus, checked_labels(labels))
 
 
 @once_per_corpus
 def _read_labels(corpus: Corpus) -> np.ndarray:
-    """The labels [token] in the corpus's one file. Refuses a file without any, or with a bad one."""
-    [document] = corpus.documents
+    """The labels [token] in the files that a corpus was read from."""
+    return np.concatenate([_labels_in(document) for document in corpus.documents])
+
+
+def _labels_in(document: Document) -> np.ndarray:
+    """The labels [token] in one file. Refuses a file without any, or with a bad one."""
     rows = [cells for sentence in document.sentences() for cells in sentence.cells]
     labels = _labels_in_misc(rows) if document.format == "conllu" else _label_column(rows)
     if not labels:

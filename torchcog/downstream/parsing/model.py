@@ -17,18 +17,17 @@ from torchcog.downstream.batches import predict_batches
 from torchcog.downstream.embeddings.multilingual import LanguageData, choose_embeddings, multilingual_vectors
 from torchcog.downstream.embeddings.parallel import public_parallel
 from torchcog.downstream.model import Downstream
-from torchcog.downstream.parsing.inputs import ParserInputs, punctuation_tags
-from torchcog.downstream.parsing.network import BiaffineNetwork, ParserShape
+from torchcog.downstream.parsing.network import BiaffineNetwork, ParserInputs, ParserShape
 from torchcog.downstream.parsing.parents import read_parent_treebanks
 from torchcog.downstream.parsing.parsed_text import ROOT_RELATION, ParsedText
 from torchcog.downstream.parsing.pieces import arcs_in_pieces, join_pieces, piece_starts
 from torchcog.downstream.parsing.treebank import read_treebank
-from torchcog.downstream.pos_tags import TokenTags, fitted_tagger
+from torchcog.downstream.pos_tags import TokenTags, fitted_tagger, punctuation_tags
 from torchcog.downstream.training import StepSchedule, train_network
 from torchcog.dp import best_projective_trees, best_trees
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.tags import TAGS
-from torchcog.tagging.io.datasets import TextSource, as_corpus
+from torchcog.tagging.io.datasets import TextSource, read_corpus
 
 SHAPES = {
     "small": ParserShape(50, 32, 64, 96, 2, 96, 24, dropout=0.1, block_dropout=0.2),
@@ -110,7 +109,7 @@ class Parser(Downstream):
         Returns:
             The text's language followed by the parents, and the method for their embeddings.
         """
-        self._check_tagger()
+        self._stored_tagger()  # which refuses a bad one
         parents = read_parent_treebanks(as_list(self.parents), text, lang)
         for parent in parents:
             read_treebank(parent.text)
@@ -129,18 +128,17 @@ class Parser(Downstream):
         """Learn from the parents' trees to parse the language of a text.
 
         Args:
-            text: A `Corpus`, a name that `read_corpus` takes, or sentences as lists of words. Only its words
-                are used, for their vectors and for the part-of-speech tagger.
+            text: What `read_corpus` takes. Only its words are used, for their vectors and for the tagger.
             lang: The language's code. It finds parallel text or vectors, and is left out of the parents.
             device: Where to train: "cpu", "cuda" or "auto".
-            snapshot: A file for the state of training, from which an interrupted `fit` goes on.
+            snapshot: A .safetensors file for the state of training, from which an interrupted `fit` goes on.
 
         Returns:
             The model itself.
         """
         check_device(device)
         self.trained_on = ""
-        corpus = as_corpus(text, self.letters if self.tagger else None)
+        corpus = read_corpus(text, letters=self.letters)
         languages, method = self.plan(corpus, lang)
         parents = [language.text for language in languages[1:]]
         names = [language.name for language in languages[1:]]
@@ -152,19 +150,19 @@ class Parser(Downstream):
         trees = ParsedText.join(list(map(read_treebank, parents)))
         relations = sorted({*trees.relations, UNSPECIFIED_RELATION} - {ROOT_RELATION, "_"})
         self.info = ParserInfo(shape, list(widths), relations, names, method, corpus.letters)
-        with self._training(device) as where:
-            tags = list(threaded_map(lambda parent: self._training_tags(parent, lang, device), parents))
-            inputs = ParserInputs(parents, vectors[1:], tags, where)
-            pieces = piece_starts(trees.corpus.starts)
-            heads, labels = torch.tensor(np.stack(arcs_in_pieces(trees, pieces, relations)), device=where)
+        where = self._start_training(device)
+        tags = list(threaded_map(lambda parent: self._training_tags(parent, lang, device), parents))
+        inputs = ParserInputs(parents, vectors[1:], tags, where)
+        pieces = piece_starts(trees.corpus.starts)
+        heads, labels = torch.tensor(np.stack(arcs_in_pieces(trees, pieces, relations)), device=where)
 
-            def loss(batch: Tensor, random: Generator) -> Tensor:
-                roles = self.network(inputs.features(batch), random)
-                return self.network.loss(roles, heads[batch], labels[batch])
+        def loss(batch: Tensor, random: Generator) -> Tensor:
+            roles = self.network(inputs.features(batch), random)
+            return self.network.loss(roles, heads[batch], labels[batch])
 
-            train_network(self.network, loss, pieces, self.schedule, self.seed, snapshot=snapshot)
+        train_network(self.network, loss, pieces, self.schedule, self.seed, snapshot=snapshot)
         self.trained_on = f"{len(trees):,} trees of {first_few(names, 30)}"
-        return self
+        return self.to(self._device_marker.device)
 
     def fit_like(self, other: Self, text: TextSource, lang: str | None = None, device: str = "auto") -> Self:
         """Like `fit`, but copy the network of `other` and fit only the part-of-speech tagger.
@@ -172,7 +170,7 @@ class Parser(Downstream):
         `other` must be fitted on the same text, with the same `training_tag_source` and network settings.
         """
         self.take_weights(other)
-        self._fit_tagger(as_corpus(text), lang, device)
+        self._fit_tagger(read_corpus(text), lang, device)
         self.trained_on = other.trained_on
         return self.to(self._device_marker.device)
 
@@ -196,7 +194,7 @@ class Parser(Downstream):
         """Tag a text, and give each of its sentences a dependency tree.
 
         Args:
-            text: A `Corpus`, a name that `read_corpus` takes, or sentences as lists of words.
+            text: What `read_corpus` takes.
             keep_tags: Whether any part-of-speech tags that the text has are used instead of the tagger's.
             device: Where to compute: "cpu", "cuda" or "auto". The model itself stays where it is.
 
@@ -204,7 +202,7 @@ class Parser(Downstream):
             The text with a tag, a head and a relation for each token. Each sentence has one root.
         """
         self.check_trained()
-        corpus = as_corpus(text, self.letters)
+        corpus = read_corpus(text, letters=self.letters)
         tags = self._tags_of(corpus, keep_tags)
         where = self._device_for(device, len(corpus.tokens))
         network = self._network_on(where)
@@ -227,7 +225,7 @@ class Parser(Downstream):
         """The same as `parse`."""
         return self.parse(text)
 
-    def score(self, text: TextSource, device: str = "auto") -> dict[str, float]:
+    def score(self, text: ParsedText | TextSource, device: str = "auto") -> dict[str, float]:
         """Parse a treebank, and compare with its trees. Its tags are used only with `tags="gold"`.
 
         Args:

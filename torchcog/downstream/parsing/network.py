@@ -6,11 +6,15 @@ Heads are numbered as in CoNLL-U: 0 is the root, and 1 the first word of the sen
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Generator, Tensor, nn
 from torch.nn.functional import cross_entropy, leaky_relu, pad
 
+from torchcog.downstream.embeddings.vectors import WordVectors
 from torchcog.downstream.layers import BiLSTM, dropout, token_dropout
+from torchcog.downstream.pos_tags import TokenTags, one_hot_tags
+from torchcog.tagging.data.corpus import Corpus
 
 IGNORED = -1  # in place of a head or a relation that is not to be learned
 
@@ -27,6 +31,26 @@ class ParserShape(NamedTuple):
     label_width: int
     dropout: float
     block_dropout: float  # of a token's whole word vector, and of its whole cluster vector
+
+
+class ParserInputs:
+    """What the network sees of several texts, one after another. Each text has its own vectors and tags."""
+
+    def __init__(
+        self, texts: list[Corpus], vectors: list[WordVectors], tags: list[TokenTags], device: torch.device
+    ) -> None:
+        tables = [table.look_up(text.words) for table, text in zip(vectors, texts, strict=True)]
+        first_rows = np.cumsum([0, *map(len, tables[:-1])]).tolist()
+        rows = [text.tokens + first_row for text, first_row in zip(texts, first_rows, strict=True)]
+        self.table = torch.cat(tables).to(device)  # [word of any text, feature]
+        self.rows = torch.from_numpy(np.concatenate(rows)).to(device)  # [token]
+        self.tags = torch.from_numpy(np.concatenate([part.tags for part in tags])).to(device)
+        self.confidences = torch.from_numpy(np.concatenate([part.confidences for part in tags])).to(device)
+
+    def features(self, batch: Tensor) -> Tensor:
+        """A batch's features [sentence, position, feature]: vectors, then the tag times its confidence."""
+        weighted_tags = one_hot_tags(self.tags[batch]) * self.confidences[batch, None].float()
+        return torch.cat([self.table[self.rows[batch]], weighted_tags], 2)
 
 
 class TokenRoles(NamedTuple):

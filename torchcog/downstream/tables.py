@@ -1,0 +1,13 @@
+"""The labels in a table with a row for each token, whose words `read_corpus` reads."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+
+def column_of(text: Any, title: str) -> list[Any]:
+    """A column of a data frame, a dict of columns or a list of records. It is empty if the text has none."""
+    if isinstance(text, list | tuple):
+        has_column = all(isinstance(record, Mapping) and title in record for record in text)
+        return [record[title] for record in text] if has_column else []
+    titles = text if isinstance(text, Mapping) else getattr(text, "columns", ())
+    return list(text[title]) if title in titles and isinstance(text[title], Iterable) else []
