@@ -4,9 +4,9 @@ from itertools import product
 import numpy as np
 import pytest
 import torch
-from toy_texts import as_columns, toy_labelled
+from toy_texts import as_columns, toy_labelled, toy_trees
 
-from torchcog import NamedText, NameTagger, UserError, read_names
+from torchcog import NamedText, NameTagger, UserError, read_names, read_treebank
 from torchcog.downstream.names.labels import bioes_labels, labels_for, may_follow, name_scores
 from torchcog.downstream.names.network import NameNetwork, NameShape
 
@@ -142,6 +142,11 @@ def test_labelled_text_in_memory_goes_where_a_path_does(write, convert):
 def test_unlabelled_text_in_memory_is_refused(text, message):
     with pytest.raises(UserError, match=message):
         read_names(text)
+
+
+def test_a_text_with_other_labels_is_refused(write):
+    with pytest.raises(UserError):
+        read_names(read_treebank(write(toy_trees(2), "trees.conllu")))
 
 
 def test_a_snapshot_may_have_any_name(monkeypatch, tmp_path):

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from uuid import uuid4
+from tempfile import TemporaryDirectory
 
 from torchcog.core.errors import UserError
 
@@ -26,17 +26,16 @@ def real_path(path: Path) -> Path:
 def written_whole(path: Path) -> Iterator[Path]:
     """Write to the yielded path; it takes the place of `path` only if the block succeeds."""
     target = real_path(path)
-    with _draft_beside(target) as draft:
-        draft.mkdir(mode=0o700)  # the file that it replaces may be private
-        yield draft / path.name  # under its own name, which gzip records
-        _replace(target, draft / path.name)
+    with _draft_beside(target, path.name) as draft:  # under its own name, which gzip records
+        yield draft
+        _replace(target, draft)
 
 
 @contextmanager
 def folder_written_whole(folder: Path) -> Iterator[Path]:
     """Fill the yielded folder; if the block succeeds, its files go to `folder`, beside any others there."""
     folder = real_path(folder)
-    with _draft_beside(folder / "draft" if folder.exists() else folder) as draft:
+    with _draft_beside(folder / "draft" if folder.exists() else folder, "draft") as draft:
         draft.mkdir()
         yield draft
         if not folder.exists():
@@ -53,20 +52,17 @@ def files_in(folder: Path) -> list[Path]:
 
 
 @contextmanager
-def _draft_beside(path: Path) -> Iterator[Path]:
-    """Yield an unused name for a hidden folder beside `path`. Whatever is left there is removed at the end.
+def _draft_beside(path: Path, name: str) -> Iterator[Path]:
+    """Yield a path with this name in a new hidden folder beside `path`, which is removed at the end.
 
-    An `OSError` within the block becomes a `UserError` about `path`.
+    The folder is private, as the file to be replaced may be. An `OSError` becomes a `UserError` about `path`.
     """
-    draft = path.parent / f".draft-{uuid4().hex[:12]}"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        yield draft
+        with TemporaryDirectory(prefix=".draft-", dir=path.parent) as hidden:
+            yield Path(hidden, name)
     except OSError as error:
         raise UserError(f"{path}: cannot be written ({error.strerror}); choose another place") from error
-    finally:
-        if draft.is_dir():
-            shutil.rmtree(draft)
 
 
 def _replace(target: Path, draft: Path) -> None:

@@ -81,13 +81,12 @@ def folder_output(folder: Path, inputs: Inputs = (), overwrite: bool = False) ->
 def _check_untouched(path: Path) -> None:
     """Refuse a file unless it has the checksum of what torchcog last wrote there."""
     try:
-        is_untouched = _checksum_file(path).read_text("ascii") == _checksum(real_path(path))
+        if _checksum_file(path).read_text("ascii") == _checksum(real_path(path)):
+            return
         problem = "was changed after torchcog wrote it"
     except OSError:
-        is_untouched = False
         problem = "already exists, and torchcog has no record of writing it"
-    if not is_untouched:
-        raise UserError(f"{path}: {problem}; choose another name, or add overwrite=true to replace it")
+    raise UserError(f"{path}: {problem}; choose another name, or add overwrite=true to replace it")
 
 
 def _remember_checksum(path: Path, checksum: str) -> None:

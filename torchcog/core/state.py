@@ -111,18 +111,11 @@ class DataSizedModel(Model):
         extra_state = {"header": self._header(), "shapes": shapes} if self.trained_on else None
         state[prefix + EXTRA_STATE] = json_to_tensor(extra_state)
 
-    def _take_extra_state(
-        self,
-        state: dict[str, Tensor],
-        prefix: str,
-        _metadata: Any,
-        _strict: bool,
-        missing: list[str],
-        *_: Any,
-    ) -> None:
+    def _take_extra_state(self, state: dict[str, Tensor], prefix: str, *arguments: Any) -> None:
         """The hook before `load_state_dict`. It checks the state, takes its settings and makes room."""
         if prefix + EXTRA_STATE not in state:
-            missing.append(prefix + EXTRA_STATE)
+            _, _, missing_keys, *_ = arguments
+            missing_keys.append(prefix + EXTRA_STATE)
             return
         tensors = _tensors_in(state, prefix)
         header = self._checked_header(json_from_tensor(state.pop(prefix + EXTRA_STATE)), tensors)

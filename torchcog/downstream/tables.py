@@ -9,5 +9,5 @@ def column_of(text: Any, title: str) -> list[Any]:
     if isinstance(text, list | tuple):
         has_column = all(isinstance(record, Mapping) and title in record for record in text)
         return [record[title] for record in text] if has_column else []
-    titles = text if isinstance(text, Mapping) else getattr(text, "columns", ())
-    return list(text[title]) if title in titles and isinstance(text[title], Iterable) else []
+    is_table = isinstance(text, Mapping) or hasattr(text, "columns")
+    return list(text[title]) if is_table and title in text and isinstance(text[title], Iterable) else []

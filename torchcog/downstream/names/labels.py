@@ -64,10 +64,9 @@ def may_follow(labels: Sequence[str]) -> np.ndarray:
     return kind_left_open[:, None] == kind_continued
 
 
-def name_scores(gold: Iterable[NameSpan], predicted: Iterable[NameSpan]) -> dict[str, float]:
+def name_scores(gold: Sequence[NameSpan], predicted: Sequence[NameSpan]) -> dict[str, float]:
     """Precision, recall and F-score. A name is right if its span and its kind are."""
-    gold, predicted = set(gold), set(predicted)
-    n_right = len(gold & predicted)
+    n_right = len(set(gold) & set(predicted))
     return {
         "precision": n_right / (len(predicted) or 1),
         "recall": n_right / (len(gold) or 1),

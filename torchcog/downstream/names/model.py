@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -54,7 +54,7 @@ class NameTagger(Downstream):
     """
 
     name = "name_tagger"
-    schedules: ClassVar[Mapping[str, StepSchedule]] = {
+    schedules: ClassVar = {
         "small": StepSchedule(steps=1000, batches_per_step=2, tokens_per_batch=250, learning_rate=5e-3),
         "paper": StepSchedule(steps=15_000, batches_per_step=2, tokens_per_batch=125, learning_rate=2e-3),
     }

@@ -1,6 +1,6 @@
 """`parser`: learns from the treebanks of other languages, its parents, and from no tree of the text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -59,7 +59,7 @@ class Parser(Downstream):
     """
 
     name = "parser"
-    schedules: ClassVar[Mapping[str, StepSchedule]] = {
+    schedules: ClassVar = {
         "small": StepSchedule(steps=2000, batches_per_step=2, tokens_per_batch=300, learning_rate=6e-3),
         "paper": StepSchedule(steps=50_000, batches_per_step=4, tokens_per_batch=1250, learning_rate=2e-3),
     }
