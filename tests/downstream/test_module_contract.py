@@ -128,6 +128,7 @@ def test_to_converts_every_tensor(fitted, dtype, tmp_path):
     model.save(tmp_path)
     stored = type(model).load(tmp_path)
     torch.testing.assert_close(stored.state_dict(), model.state_dict(), rtol=0, atol=0, check_dtype=False)
+    assert len(output(stored)) == len(SENTENCES)
 
 
 def test_to_moves_every_tensor(fitted):
