@@ -12,17 +12,17 @@ from torchcog.cli.main import HELP, VERBS
 from torchcog.core.model import TASKS
 from torchcog.core.settings import Setting, declared_settings
 
-PAGE = Path(__file__).with_name("settings.md")
+PAGE = Path(__file__).parent / "reference" / "settings.md"
 INTRODUCTION = """# Settings
 
 <!-- `make docs` writes this page from the declarations in the code. -->
 
-Settings are Hydra overrides, `key=value`, and a list is written `[a,b]`. Paths, titles and names are taken \
-letter for letter, and need no quotes beyond the shell's, except for commas in a sweep. `--cfg job` prints \
-the settings of a command without running it, and [config files](runs.md#config-files) can hold them.
+Give a setting as `key=value`, and a list as `[a,b]`, or keep them in a [config file](runs.md#config-files). \
+Paths, titles and names are taken literally, except that commas separate the values of a sweep. The tables \
+show each key with its default, and `torchcog VERB --help` lists those of one command.
 
-`model=` names the model, and every command takes the settings of its model. With `checkpoint=`, the model \
-is the checkpoint's, and only the settings marked \\* can be changed; the others are set in training.
+Every command also takes `model=` and the settings of that model. With `checkpoint=`, only the model's \
+settings that are marked \\* can be changed, since the others were fixed in training.
 """
 FLAGS = {
     "--cfg job": "Print the settings, and run nothing",
@@ -127,10 +127,10 @@ def program_help(modules: list[Any]) -> str:
 
 
 def table(section: Section, marks_free_settings: bool = False) -> str:
-    lines = ["| Key | Default | Meaning |", "|---|---|---|"]
+    lines = ["| Setting | Meaning |", "|---|---|"]
     for key, declaration in section.items():
         mark = "\\*" if marks_free_settings and not declaration.needs_training else ""
-        lines.append(f"| `{key}`{mark} | `{default_text(declaration)}` | {meaning(declaration)} |")
+        lines.append(f"| `{key}={default_text(declaration)}`{mark} | {meaning(declaration)} |")
     return "\n".join(lines) + "\n"
 
 
