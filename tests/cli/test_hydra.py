@@ -166,6 +166,18 @@ def test_a_config_file_names_a_class_of_one_s_own(run, own_model, header):
     assert [(config_of(x)["slack"], config_of(x)["threshold"]) for x in "ab"] == [(2, 0.3), (0, 0.5)]
 
 
+def test_a_checkpoint_s_settings_win_over_those_in_the_model_s_file(run, own_model):
+    write_config("model/lengths.yaml", "_target_: mine.Lengths\nslack: 2\nthreshold: 0.3\n")
+    run("train --config-dir configs model=lengths slack=5 out=tuned")
+    run("evaluate --config-dir configs model=lengths checkpoint=tuned out=scored")
+    assert config_of("scored").items() >= {"slack": 5, "threshold": 0.3}.items()
+
+
+def test_a_model_s_file_needs_a_target(run):
+    write_config("model/empty.yaml", "m: 8\n")
+    assert "_target_=null: cannot be imported" in run("train --config-dir configs model=empty", status=1).err
+
+
 @pytest.mark.parametrize("place", ["command line", "config"])
 def test_optuna_maximises_the_main_score(run, place):
     pytest.importorskip("hydra_plugins.hydra_optuna_sweeper")

@@ -51,7 +51,9 @@ class Run(Settings):
         "sample", "A registry name or a path, or a list of them"
     )
     out: str | Path = setting("runs/${now:%Y-%m-%d-%H%M%S-%f}", "The run's folder", commas_sweep="never")
-    report: str | None = setting(None, "Also write a table of the papers' kind")
+    report: str | None = setting(
+        None, "Also write a table or figure like one in the papers; the manual's page on runs lists them"
+    )
 
 
 @dataclass(frozen=True)

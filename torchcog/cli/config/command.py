@@ -18,6 +18,11 @@ from torchcog.core.model import TASKS, Model
 from torchcog.core.settings import Setting, Settings, declared_settings
 
 Groups = tuple[type[Settings], ...]
+EXAMPLES = {
+    "cognates": "adaptive",
+    "tagging": "transfer",
+    "downstream": "name_tagger",
+}  # a model of each task
 
 
 @dataclass(frozen=True)
@@ -71,6 +76,7 @@ class Command:
         known = {"model", "_target_"} | keys_of(*groups, *set(models))
         jobs = {}
         for model, config in zip(models, configs, strict=True):
+            config = _with_model_file(config, model)
             if unknown := [key for key in config if key not in known]:
                 raise UserError(self._explain_unknown(unknown, model))
             keys = keys_of(*groups, model)
@@ -83,6 +89,8 @@ class Command:
     def _model_in(self, config: dict[str, Any]) -> type[Model]:
         """The class that the config names, or else that of its checkpoint, or else the default."""
         name = config.get("_target_") or config.get("model")
+        if isinstance(name, dict):
+            name = name.get("_target_", "null")
         checkpoint = config.get("checkpoint")
         if not name and checkpoint is not None:
             return self.model_base.class_in(read_description(str(checkpoint)), str(checkpoint))
@@ -109,7 +117,7 @@ class Command:
                     f"{key}: no such setting for model={model.name}; only model={' or '.join(names)} has it"
                 )
             if key in keys_of(*self.settings_for(task)):
-                return f"{key}: is only for a model of {TASKS[task]}, such as model={model_names(task)[0]}"
+                return f"{key}: is only for a model of {TASKS[task]}, such as model={EXAMPLES[task]}"
         cure = "see --help" if model.name in model_names() else "a class's settings are its annotated fields"
         return f"{key}: no such setting for {self.name} with model={model.name}; {cure}"
 
@@ -117,6 +125,13 @@ class Command:
 def task_module(task: str) -> ModuleType:
     """The module with a task's `SETTINGS` for train and evaluate, and its function `run`."""
     return import_module(f"torchcog.cli.runs.{task}")
+
+
+def _with_model_file(config: dict[str, Any], model: type[Model]) -> dict[str, Any]:
+    """The config with the values in its model's file, except those that it or its checkpoint has."""
+    model_file = config["model"] if isinstance(config.get("model"), dict) else {}
+    stored = keys_of(model) if config.get("checkpoint") else set()
+    return {key: value for key, value in model_file.items() if key not in stored} | config
 
 
 def _imported(target: str) -> object:

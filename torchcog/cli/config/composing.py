@@ -118,10 +118,9 @@ def _empty_places(keys: Iterable[str]) -> dict[str, str]:
 
 
 def _given_values(config: DictConfig, defaults: dict[str, Any], typed_keys: list[str]) -> dict[str, Any]:
-    """The values that the user gave: those of the model's file, and over them all the others."""
+    """The values that the user gave. `model` is the content of the model's file, if one was chosen."""
     values = cast(dict[str, Any], OmegaConf.to_container(config, resolve=True))
-    model_file = values.pop("model") if isinstance(values.get("model"), dict) else {}
-    return model_file | {
+    return {
         key: value
         for key, value in values.items()
         if value != MISSING and (key in typed_keys or value != defaults.get(key, MISSING))
