@@ -206,8 +206,8 @@ def test_edit_distances_take_any_symbols():
 def test_a_list_of_pairs_may_have_any_number_of_symbols():
     a = torch.arange(40_000).view(-1, 8)
     b = a.gather(1, torch.randint(8, (len(a), 6), generator=torch.Generator().manual_seed(0)))
-    found = dp.levenshtein(Words.pad(a.tolist()), Words.pad(b.tolist()))
-    assert found.tolist() == list(map(Levenshtein.distance, a.tolist(), b.tolist()))
+    result = dp.levenshtein(Words.pad(a.tolist()), Words.pad(b.tolist()))
+    assert result.tolist() == list(map(Levenshtein.distance, a.tolist(), b.tolist()))
 
 
 @pytest.mark.parametrize("labels", [(2**62, 0), (2**63 - 1, -(2**63)), (-1, 5)])
@@ -268,8 +268,8 @@ def test_sparse_emissions_give_the_same(decode, sparse):
         decode, model = hmm.expected_counts, as_runs(MODEL)
     else:
         model = MODEL
-    found = decode(model._replace(emissions=sparse(model.emissions)), SEQUENCES)
-    assert values(found) == values(decode(model, SEQUENCES))
+    result = decode(model._replace(emissions=sparse(model.emissions)), SEQUENCES)
+    assert values(result) == values(decode(model, SEQUENCES))
     with pytest.raises(ValueError, match="emissions must be probabilities"):
         decode(model._replace(emissions=sparse(model.emissions.log())), SEQUENCES)
 
@@ -315,6 +315,8 @@ def test_weights_beyond_single_precision_give_no_wrong_answer(scale):
         (lambda: dp.all_pair_levenshtein(Words.pad([range(20_000)])), "distinct sounds"),
         (lambda: dp.all_pair_levenshtein(WORDS, LABELS).matrix(7), "no word is in group 7"),
         (lambda: dp.all_pair_counts(WORDS, Scoring(TABLE.triu(), -1, -1)), "symmetric"),
+        (lambda: dp.all_pair_alignments(WORDS, Scoring(TABLE.triu(), -1, -1)), "symmetric"),
+        (lambda: pair_hmm.em_pass(WORDS, None, as_runs(PAIR_HMM), LABELS[:1]), r"use PassSchedule\("),
         (lambda: dp.align_multiple(WORDS, GAP_TABLE.triu()), "symmetric"),
         (lambda: dp.similar_pairs(WORDS, SCORING, None, NAN), "NaN"),
         (lambda: list(dp.close_pairs(WORDS, lambda x: x[:, 0] * NAN, None, 1)), "no NaN"),

@@ -16,7 +16,7 @@ def compile_all():
     from triton.backends.compiler import GPUTarget
     from triton.compiler import ASTSource
 
-    from torchcog.dp.cuda import groups, hmm, online, overlap, pair_hmm, pairwise
+    from torchcog.dp.cuda import groups, hmm, online, overlap, pair_hmm, pairwise, programs
 
     def build(kernel, types, options, **constants):
         signature = dict(zip(kernel.arg_names, types.split(), strict=False))
@@ -26,21 +26,21 @@ def compile_all():
 
     types = "*i16 *i32 *i16 *i32 *fp32 *fp32 *i32 *fp32 *i64 *i16 i32 i32 i32 i32 fp32 fp32"
     for unused in (["counts"], ["aligned"], ["counts", "aligned"]):
-        build(pairwise.align_pairs_kernel, types, pairwise.LAUNCH, **dict.fromkeys(unused))
+        build(pairwise.align_pairs_kernel, types, programs.LAUNCH, **dict.fromkeys(unused))
     types = "*i64 *i16 *i32 *fp32 *i64 *fp32 i32 i32 fp32 fp32"
     for width in groups.WIDTHS:
         build(groups.score_tiles_kernel, types, groups.LAUNCH, WIDTH=width, LANES=groups.TILE_COLUMNS)
     types = "*i16 *i32 *i32 *i32 *i64 *fp32 *fp32 *fp32 *fp64 *fp32 *fp32 *i32 *i32 *fp64 i32 i32 i32"
-    build(online.pmi_pass_kernel, types, pairwise.LAUNCH, N_SOUNDS=41, CACHED_LOGS=4096)
+    build(online.pmi_pass_kernel, types, programs.LAUNCH, N_SOUNDS=41, CACHED_LOGS=4096)
     types = "*i16 *i32 *i32 *i64 *fp32 *fp32 *fp32 *fp32 *fp32 *i64 *i64 *i64 *i16 i32 i32 i32"
     counts = ["match_counts", "gap_counts", "transition_counts"]
     for best, unused in ((False, ["aligned"]), (True, counts), (False, [*counts, "aligned"])):
-        build(pair_hmm.hmm_pairs_kernel, types, pairwise.LAUNCH, BEST_ONLY=best, **dict.fromkeys(unused))
+        build(pair_hmm.hmm_pairs_kernel, types, programs.LAUNCH, BEST_ONLY=best, **dict.fromkeys(unused))
     types = "*i16 *i32 *i32 *i32 *i64 *fp32 *fp32 *fp32 *fp32 *i32 *fp32 *i64 *i64 *i64 *fp64 i32 i32 i32 i32"
-    build(pair_hmm.hmm_pass_kernel, types, pairwise.LAUNCH, N_SOUNDS=41)
+    build(pair_hmm.hmm_pass_kernel, types, programs.LAUNCH, N_SOUNDS=41)
     types = "*i16 *i32 *i32 *i32 *fp32 *fp32 *fp32 *i32 *i32 i32 i32 i32 i32 i32"
     for unused in ([], ["kinds", "counts"]):
-        build(overlap.overlap_pairs_kernel, types, pairwise.LAUNCH, **dict.fromkeys(unused))
+        build(overlap.overlap_pairs_kernel, types, programs.LAUNCH, **dict.fromkeys(unused))
     types = "*fp32 *fp32 *fp32 *fp32 *fp32 *i32 *i64 *i64 *i64 *fp32 *i64 *fp64 i32 i32 i32 i32 fp32"
     build(hmm.count_emissions_kernel, types, hmm.LAUNCH, N_STATES=17)
 

@@ -71,14 +71,14 @@ def test_similar_pairs_do_not_depend_on_the_chunks(device, monkeypatch, budget, 
     monkeypatch.setattr(backend.loops_for(padded)[0], "pairs_per_call", lambda: budget)
     blocks = list(dp.similar_pairs(padded, dp.Scoring.unit_cost(3), groups, floor, per_sound))
     assert (len(blocks) > 1) == (budget == 40)
-    found = {}
+    kept = {}
     for block in blocks:
-        found |= by_pair(block.members[block.rows], block.members[block.columns], block.scores)
+        kept |= by_pair(block.members[block.rows], block.members[block.columns], block.scores)
         for members in block.members.cpu().split(block.starts.diff().tolist()):
             assert members.sort().values.equal((groups == groups[members[0]]).nonzero()[:, 0])
     distance = Levenshtein.normalized_distance if per_sound else Levenshtein.distance
     scores = {(i, j): -distance(words[i], words[j]) for i, j in pairs_within(groups)}
-    assert found == pytest.approx({pair: score for pair, score in scores.items() if score >= floor})
+    assert kept == pytest.approx({pair: score for pair, score in scores.items() if score >= floor})
 
 
 def test_alignments_and_counts_cover_each_pair_once(device, monkeypatch):

@@ -43,12 +43,12 @@ def enumerated(model, symbols):
 
 def test_counts_and_likelihoods_are_those_of_all_paths(device):
     runs = random_runs(34, 3)
-    found = hmm.expected_counts(on(device, runs), Sequences.of(SHORT))
+    result = hmm.expected_counts(on(device, runs), Sequences.of(SHORT))
     for index in (0, 31, 33):
         posteriors, logs, _ = zip(*(enumerated(run_of(runs, index), x) for x in SHORT), strict=True)
         counts = np.eye(4)[np.concatenate(SHORT)].T @ np.concatenate(posteriors)
-        assert np.allclose(found.counts[index].cpu(), counts, atol=1e-5)
-        assert float(found.log_likelihood[index]) == pytest.approx(sum(logs), abs=1e-4)
+        assert np.allclose(result.counts[index].cpu(), counts, atol=1e-5)
+        assert float(result.log_likelihood[index]) == pytest.approx(sum(logs), abs=1e-4)
 
 
 @pytest.mark.parametrize("n_states", [1, 2, 4])
@@ -98,13 +98,13 @@ def test_decoding_agrees_with_torch_struct(n_states):
 @pytest.mark.filterwarnings("ignore:.*arg_constraints")
 def test_counts_of_17_states_agree_with_torch_struct(device):
     runs, sentences = random_runs(2, 17), [x for x in SHORT[:4] if len(x) > 1]
-    found = hmm.expected_counts(on(device, runs), Sequences.of(sentences))
+    result = hmm.expected_counts(on(device, runs), Sequences.of(sentences))
     chains = [chain_of(run_of(runs, 1), x) for x in sentences]
     counts = (
         np.eye(4)[np.concatenate(sentences)].T @ torch.cat([states_of(x.marginals) for x in chains]).numpy()
     )
-    assert np.allclose(found.counts[1].cpu(), counts, atol=1e-5)
-    assert float(found.log_likelihood[1]) == pytest.approx(sum(x.partition.item() for x in chains), abs=1e-4)
+    assert np.allclose(result.counts[1].cpu(), counts, atol=1e-5)
+    assert float(result.log_likelihood[1]) == pytest.approx(sum(x.partition.item() for x in chains), abs=1e-4)
 
 
 def test_shards_add_up(device, monkeypatch):
@@ -120,9 +120,9 @@ def test_shards_add_up(device, monkeypatch):
 def test_an_impossible_sequence_adds_no_counts(device):
     runs = random_runs(2, 2)
     runs.emissions[0, 3] = 0
-    found = hmm.expected_counts(on(device, runs), Sequences.of([[0, 3, 1], [1, 2]]))
-    assert found.log_likelihood.isinf().tolist() == [True, False]
-    assert np.allclose(found.counts.sum(2).cpu(), [[0, 1, 1, 0], [1, 2, 1, 1]])
+    result = hmm.expected_counts(on(device, runs), Sequences.of([[0, 3, 1], [1, 2]]))
+    assert result.log_likelihood.isinf().tolist() == [True, False]
+    assert np.allclose(result.counts.sum(2).cpu(), [[0, 1, 1, 0], [1, 2, 1, 1]])
 
 
 def test_a_very_long_sequence_keeps_its_precision():
@@ -130,11 +130,11 @@ def test_a_very_long_sequence_keeps_its_precision():
     emissions = random_runs(1, 17, 50).emissions[0] * 1e-9
     model = HMM(torch.ones(17), torch.ones(17, 17), torch.ones(17), emissions)
     symbols = np.random.default_rng(0).integers(50, size=100_000)
-    text, own = Sequences.of([symbols, symbols[:1]]), emissions[np.append(symbols, symbols[0])].double()
-    assert hmm.viterbi(model, text).tolist() == own.argmax(1).tolist()
-    assert np.allclose(hmm.posteriors(model, text), own / own.sum(1, keepdim=True), atol=1e-4)
-    found = hmm.expected_counts(run_of(model, None), text)
-    assert float(found.log_likelihood) == pytest.approx(float(own.sum(1).log().sum()), rel=1e-7)
+    text, emitted = Sequences.of([symbols, symbols[:1]]), emissions[np.append(symbols, symbols[0])].double()
+    assert hmm.viterbi(model, text).tolist() == emitted.argmax(1).tolist()
+    assert np.allclose(hmm.posteriors(model, text), emitted / emitted.sum(1, keepdim=True), atol=1e-4)
+    result = hmm.expected_counts(run_of(model, None), text)
+    assert float(result.log_likelihood) == pytest.approx(float(emitted.sum(1).log().sum()), rel=1e-7)
 
 
 def test_a_run_s_result_depends_neither_on_threads_nor_on_other_runs(monkeypatch):

@@ -30,10 +30,10 @@ def random_words(n, longest=9):
 def test_two_words_get_their_best_alignment():
     words, table = random_words(400), scores()
     rows = rows_of(words, align_multiple(Words.pad(words), table, torch.arange(400) // 2))
-    found = [table[a, b].sum() for a, b in zip(rows[::2], rows[1::2], strict=True)]
+    totals = [table[a, b].sum() for a, b in zip(rows[::2], rows[1::2], strict=True)]
     scoring = Scoring(table[:-1, :-1], GAP_SCORE, GAP_SCORE)
     best = alignment_scores(Words.pad(words[::2]), Words.pad(words[1::2]), scoring)
-    torch.testing.assert_close(torch.stack(found), best)
+    torch.testing.assert_close(torch.stack(totals), best)
 
 
 @pytest.mark.parametrize(("n_groups", "longest"), [(1, 9), (40, 9), (3, 300)])

@@ -19,8 +19,8 @@ def step_by_step(words, pairs, batch_size, step_sizes, scoring, pseudocount):
         joint = (counts + pseudocount) / (counts + pseudocount).sum()
         pmi = (joint / joint.sum(0).outer(joint.sum(0))).log()
         pmi = torch.where(counts > 0, pmi, pmi.clamp(max=0))
-        heard = counts.sum(0) > 0
-        table = torch.where(heard.outer(heard), (1 - step) * table + step * pmi, table).float()
+        is_matched = counts.sum(0) > 0
+        table = torch.where(is_matched.outer(is_matched), (1 - step) * table + step * pmi, table).float()
     return table, torch.cat(scores).mean()
 
 

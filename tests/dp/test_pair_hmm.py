@@ -76,10 +76,10 @@ def test_likelihoods_and_counts_equal_enumeration(device, short_words):
     counts[0] = (counts[0] + counts[0].T) / 2
     counts[2][:2, 1:3] = counts[2][:2, 1:2] / 2
 
-    found, scores = pair_hmm.expected_counts(pairs_of(*short_words, device), hmm)
+    e_step_counts, scores = pair_hmm.expected_counts(pairs_of(*short_words, device), hmm)
     assert scores.tolist() == pytest.approx(likelihoods, abs=1e-5)
     assert pair_hmm.log_likelihoods(pairs_of(*short_words, device), hmm).equal(scores)
-    for ours, expected in zip(found, counts, strict=True):
+    for ours, expected in zip(e_step_counts, counts, strict=True):
         np.testing.assert_allclose(ours.cpu(), expected, atol=1e-4)
 
 
@@ -124,9 +124,9 @@ def extreme_hmm(seed):
 def check_against_log_space(a, b, hmm):
     pairs = pairs_of(a, b)
     counts, scores = pair_hmm.expected_counts(pairs, hmm)
-    for found, plus in ((scores, np.logaddexp), (pair_hmm.viterbi_scores(pairs, hmm), np.maximum)):
+    for ours, plus in ((scores, np.logaddexp), (pair_hmm.viterbi_scores(pairs, hmm), np.maximum)):
         expected = [log_space(x, y, hmm, plus) for x, y in zip(a, b, strict=True)]
-        assert found.tolist() == pytest.approx(expected, rel=1e-5)
+        assert ours.tolist() == pytest.approx(expected, rel=1e-5)
     n_sounds = sum(map(len, a + b))
     assert float(2 * counts.matches.sum() + counts.gaps.sum()) == pytest.approx(n_sounds, rel=1e-4)
 
@@ -151,13 +151,13 @@ def step_by_step(words, pairs, batch_size, step_sizes, hmm, separate_start):
     """The pass in plain torch, straight from the definition."""
     scores = []
     for batch, step in zip(pairs.split(batch_size), step_sizes, strict=False):
-        (matches, gaps, transitions), found = pair_hmm.expected_counts(Pairs(words, batch), hmm)
+        (matches, gaps, transitions), batch_scores = pair_hmm.expected_counts(Pairs(words, batch), hmm)
         if not separate_start:
             transitions[:2] = transitions[:2].sum(0)
         targets = matches / matches.sum(), gaps / gaps.sum(), transitions / transitions.sum(1, keepdim=True)
         moved = (old.double().lerp(new, float(step)) for old, new in zip(hmm, targets, strict=True))
         hmm = PairHMM(*(x.clamp(min=low) for x, low in zip(moved, (1e-9, 1e-7, 1e-5), strict=True)))
-        scores.append(found)
+        scores.append(batch_scores)
     return hmm, torch.cat(scores).mean()
 
 

@@ -45,12 +45,12 @@ def test_an_alignment_spells_its_words_and_has_their_score_in_any_direction(word
 @given(WORDS, scorings(), RANDOM)
 def test_all_pairs_are_the_listed_pairs(words, scoring, random):
     padded, groups = dp.Words.pad(words), torch.randint(-1, 2, (len(words),), generator=random)
-    found = dp.all_pair_scores(padded, scoring, groups)
-    first, second = found.pairs()
+    result = dp.all_pair_scores(padded, scoring, groups)
+    first, second = result.pairs()
     assert len(first) == (groups[:, None] == groups).tril().sum()
-    assert found.values.equal(dp.alignment_scores(padded[first], padded[second], scoring))
+    assert result.values.equal(dp.alignment_scores(padded[first], padded[second], scoring))
     kept = torch.cat([block.scores for block in dp.similar_pairs(padded, scoring, groups, -2)])
-    assert kept.equal(found.values[found.values >= -2])
+    assert kept.equal(result.values[result.values >= -2])
 
 
 @given(WORDS)

@@ -35,19 +35,19 @@ def test_trees_are_the_best_of_all(decode, n_words, whole):
     trees = list(filter(is_tree, product(range(n_words + 1), repeat=n_words)))
     trees = [tree for tree in trees if decode is best_trees or is_projective(tree)]
     scores = random_scores(40, n_words, whole)
-    for own, heads in zip(scores.tolist(), decode(scores).tolist(), strict=True):
+    for arcs, heads in zip(scores.tolist(), decode(scores).tolist(), strict=True):
         assert tuple(heads) in trees
-        assert total(own, heads) == pytest.approx(max(total(own, tree) for tree in trees))
+        assert total(arcs, heads) == pytest.approx(max(total(arcs, tree) for tree in trees))
 
 
 @pytest.mark.parametrize("n_words", [8, 25])
 def test_trees_match_networkx(n_words):
     scores = random_scores(6, n_words)
-    for own, heads in zip(scores.tolist(), best_trees(scores).tolist(), strict=True):
+    for arcs, heads in zip(scores.tolist(), best_trees(scores).tolist(), strict=True):
         graph = nx.DiGraph()
         graph.add_weighted_edges_from(
             (head, word, 100 + score - 80 * (head == 0))  # so that a second root never pays
-            for word, row in enumerate(own, 1)
+            for word, row in enumerate(arcs, 1)
             for head, score in enumerate(row)
             if head != word
         )

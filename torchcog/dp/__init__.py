@@ -10,12 +10,12 @@ single precision; use -1e9 for -inf.
 """
 
 from torchcog.dp import hmm, pair_hmm
+from torchcog.dp.edit_distance import all_pair_levenshtein, levenshtein
 from torchcog.dp.groups import (
     GroupScores,
     SimilarPairs,
     all_pair_alignments,
     all_pair_counts,
-    all_pair_levenshtein,
     all_pair_scores,
     close_pairs,
     similar_pairs,
@@ -25,7 +25,7 @@ from torchcog.dp.local import LocalScoring, local_scores
 from torchcog.dp.multiple import MultipleAlignments, align_multiple
 from torchcog.dp.overlap import overlap_counts, overlap_scores
 from torchcog.dp.pair_hmm_parameters import PairHMM
-from torchcog.dp.pairwise import Alignments, align, aligned_counts, alignment_scores, levenshtein
+from torchcog.dp.pairwise import Alignments, align, aligned_counts, alignment_scores
 from torchcog.dp.scoring import Scoring
 from torchcog.dp.sequences import Sequences
 from torchcog.dp.trees import best_projective_trees, best_trees

@@ -65,6 +65,16 @@ def all_below(values: Tensor, limit: int) -> bool:
     return all_between(values, 0, limit - 1)
 
 
+def check_padded(name: str, values: Tensor, lengths: Tensor, axis: str, min_length: int) -> None:
+    """Require integers [axis, position], and `lengths` [axis] from `min_length` to the padded width."""
+    check_integers(name, values)
+    check_integers("lengths", lengths)
+    if values.ndim != 2 or lengths.shape != values.shape[:1]:
+        raise ValueError(f"{name} must have the shape [{axis}, position] and lengths the shape [{axis}]")
+    if not all_between(lengths, min_length, values.shape[1]):
+        raise ValueError(f"lengths must be from {min_length} to the padded width, {values.shape[1]}")
+
+
 def checked_scores(name: str, scores: Tensor, device: torch.device) -> Tensor:
     """Return scores within ±`MAX_SCORE` as a contiguous float32 tensor on `device`."""
     check_tensor(name, scores)

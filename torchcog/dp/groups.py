@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
-from types import ModuleType
 from typing import NamedTuple
 
 import torch
@@ -11,8 +10,7 @@ from torch import Tensor
 from torchcog.dp import backend
 from torchcog.dp.checks import check_symmetric, check_tensor, checked_number
 from torchcog.dp.pairwise import Alignments, align, aligned_counts
-from torchcog.dp.renumbering import renumbered
-from torchcog.dp.scoring import Scoring, check_scoring
+from torchcog.dp.scoring import Scoring, checked_scoring
 from torchcog.dp.triangles import Triangles, spans
 from torchcog.dp.words import Words, check_words
 
@@ -74,6 +72,22 @@ class SimilarPairs(NamedTuple):
     scores: Tensor
 
 
+class _RankedWords:
+    """Checked words, laid out as `Triangles` on the device of the loops that can align them."""
+
+    def __init__(self, words: Words, groups: Tensor | None) -> None:
+        self.input_device = words.device
+        self.loops, device = backend.loops_for(words)
+        words = words.to(device)
+        self.layout = Triangles.of(words, groups)
+        self.words = words[self.layout.order]
+
+    def score(self, rows: range, scoring: Scoring) -> Tensor:
+        """Return the alignment scores [pair] of one or more of the layout's rows."""
+        scoring = scoring._replace(table=scoring.table.to(self.words.device))
+        return self.loops.score_rows(self.words, scoring, self.layout, rows)
+
+
 def all_pair_scores(words: Words, scoring: Scoring, groups: Tensor | None = None) -> GroupScores:
     """Score the best global alignment of every pair of words within a group.
 
@@ -85,24 +99,10 @@ def all_pair_scores(words: Words, scoring: Scoring, groups: Tensor | None = None
     Returns:
         The score of each pair, and of each word with itself.
     """
-    scorer = _RowScorer(words, scoring, groups)
-    return GroupScores(scorer.score(range(len(words))).to(words.device), scorer.layout)
-
-
-def all_pair_levenshtein(words: Words, groups: Tensor | None = None) -> GroupScores:
-    """Find the edit distance of every pair of words within a group.
-
-    Args:
-        words: The words. Here the sounds may be any integers, with up to 16,384 distinct ones.
-        groups: Each word's group, as any integers [word]. None puts all words in one group.
-
-    Returns:
-        The distance of each pair, and of each word to itself, as floats.
-    """
-    check_words(words)
-    words, n_sounds = renumbered(words)
-    scores, layout = all_pair_scores(words, Scoring.unit_cost(n_sounds), groups)
-    return GroupScores(scores.abs_(), layout)
+    words, scoring = _checked_arguments(words, scoring)
+    ranked = _RankedWords(words, groups)
+    scores = ranked.score(range(len(words)), scoring) if len(words) else torch.empty(0, dtype=torch.float32)
+    return GroupScores(scores.to(words.device), ranked.layout)
 
 
 def all_pair_alignments(
@@ -118,7 +118,7 @@ def all_pair_alignments(
     Returns:
         The index of each pair's first word [pair], that of its second word [pair], and their alignments.
     """
-    words = _checked_words(words, scoring)
+    words, scoring = _checked_arguments(words, scoring)
     layout = Triangles.of(words, groups)
     first, second = _distinct_pairs(layout, range(len(words)))
     return first, second, align(words[first], words[second], scoring)
@@ -135,8 +135,7 @@ def all_pair_counts(words: Words, scoring: Scoring, groups: Tensor | None = None
     Returns:
         Symmetric counts as int64 [sound, sound]. Matching x with y adds 1 to `[x, y]` and 1 to `[y, x]`.
     """
-    words = _checked_words(words, scoring)
-    check_symmetric(scoring.checked(words.device).table)
+    words, scoring = _checked_arguments(words, scoring)
     layout = Triangles.of(words, groups)
     counts = torch.zeros(scoring.table.shape, dtype=torch.int64, device=words.device)
     for rows in spans(layout.offsets.cpu().numpy(), PAIRS_PER_TRACEBACK):
@@ -167,18 +166,18 @@ def similar_pairs(
         An iterator over the kept pairs, a few groups at a time, in the order of the groups' labels.
     """
     min_score = checked_number("min_score", min_score)
-    scorer = _RowScorer(words, scoring, groups)
-    layout = scorer.layout
+    words, scoring = _checked_arguments(words, scoring)
+    ranked = _RankedWords(words, groups)
 
     def select(rows: range) -> tuple[Tensor, Tensor]:
-        scores = scorer.score(rows)
+        scores = ranked.score(rows, scoring)
         if per_sound:
-            longer = scorer.words.lengths[rows.start : rows.stop].clamp(min=1).float()
-            scores /= longer.repeat_interleave(layout.offsets[rows.start : rows.stop + 1].diff())
-        cells = scorer.loops.find_at_least(scores, min_score)
+            longer = ranked.words.lengths[rows.start : rows.stop].clamp(min=1).float()
+            scores /= longer.repeat_interleave(ranked.layout.offsets[rows.start : rows.stop + 1].diff())
+        cells = ranked.loops.find_at_least(scores, min_score)
         return cells, scores[cells]
 
-    return _in_blocks(select, layout, scorer.loops, scorer.loops.pairs_per_call(), words.device, whole_groups)
+    return _in_blocks(ranked, select, ranked.loops.pairs_per_call(), whole_groups)
 
 
 def close_pairs(
@@ -200,31 +199,27 @@ def close_pairs(
     max_distance = checked_number("max_distance", max_distance)
     if not callable(distances):
         raise ValueError("distances must be a function from indices [pair, 2] to a tensor [pair]")
-    loops, device = backend.loops_for(words)
-    layout = Triangles.of(words.checked().to(device), groups)
+    ranked = _RankedWords(words.checked(), groups)
 
     def select(rows: range) -> tuple[Tensor, Tensor]:
-        indices = layout.word_pairs(rows)
-        pair_distances = _checked_distances(distances(indices), len(indices)).to(device)
-        cells = loops.find_at_least(-pair_distances, -max_distance)
+        indices = ranked.layout.word_pairs(rows)
+        pair_distances = _checked_distances(distances(indices), len(indices)).to(indices.device)
+        cells = ranked.loops.find_at_least(-pair_distances, -max_distance)
         return cells, pair_distances[cells]
 
-    return _in_blocks(select, layout, loops, loops.pairs_per_call() // LISTING_COST, words.device)
+    return _in_blocks(ranked, select, ranked.loops.pairs_per_call() // LISTING_COST, whole_groups=True)
 
 
 def _in_blocks(
-    select: Callable[[range], tuple[Tensor, Tensor]],
-    layout: Triangles,
-    loops: ModuleType,
-    max_pairs: int,
-    result_device: torch.device,
-    whole_groups: bool = True,
+    ranked: _RankedWords, select: Callable[[range], tuple[Tensor, Tensor]], max_pairs: int, whole_groups: bool
 ) -> Iterator[SimilarPairs]:
     """Yield the selected pairs in blocks of consecutive groups.
 
     `select` takes a range of the layout's rows with about `max_pairs` pairs at most. It returns the ascending
-    positions of the pairs to keep among those, and their values.
+    positions of the pairs to keep among those, and their values. Unless `whole_groups`, each such range is a
+    block of its own.
     """
+    layout = ranked.layout
     starts = layout.starts.cpu().numpy()
     offsets = layout.offsets.cpu().numpy()
 
@@ -240,13 +235,13 @@ def _in_blocks(
 
     def join(groups: range, parts: Iterator[tuple[Tensor, Tensor, Tensor]]) -> SimilarPairs:
         start, stop = int(starts[groups.start]), int(starts[groups.stop])
-        rows, columns, scores = loops.join_columns(parts)
+        rows, columns, scores = ranked.loops.join_columns(parts)
         group_starts = layout.starts[groups.start : groups.stop + 1] - start
         tensors = layout.order[start:stop], group_starts, rows.sub_(start), columns.sub_(start), scores
-        return SimilarPairs(*(tensor.to(result_device) for tensor in tensors))
+        return SimilarPairs(*(tensor.to(ranked.input_device) for tensor in tensors))
 
     blocks = {groups: split_rows(groups) for groups in spans(offsets[starts], max_pairs)}
-    parts = loops.map_calls(selected_pairs, chain.from_iterable(blocks.values()))
+    parts = ranked.loops.map_calls(selected_pairs, chain.from_iterable(blocks.values()))
     for groups, pieces in blocks.items():
         if whole_groups:
             yield join(groups, islice(parts, len(pieces)))
@@ -254,10 +249,12 @@ def _in_blocks(
             yield from (join(groups, islice(parts, 1)) for _ in pieces)
 
 
-def _checked_words(words: Words, scoring: Scoring) -> Words:
+def _checked_arguments(words: Words, scoring: Scoring) -> tuple[Words, Scoring]:
+    """Require a symmetric table for all of the words' sounds, and return both as the loops take them."""
     check_words(words)
-    check_scoring(scoring)
-    return words.checked(len(scoring.table))
+    scoring = checked_scoring(scoring, words.device)
+    check_symmetric(scoring.table)
+    return words.checked(len(scoring.table)), scoring
 
 
 def _checked_distances(distances: Tensor, n_pairs: int) -> Tensor:
@@ -275,26 +272,3 @@ def _distinct_pairs(layout: Triangles, rows: range) -> tuple[Tensor, Tensor]:
     pairs = layout.word_pairs(rows).long()
     first, second = pairs[pairs[:, 0] != pairs[:, 1]].T
     return first, second
-
-
-class _RowScorer:
-    """Lays the words out as `Triangles` once, and then scores any range of that layout's rows."""
-
-    def __init__(self, words: Words, scoring: Scoring, groups: Tensor | None) -> None:
-        words = _checked_words(words, scoring)
-        self.loops, device = backend.loops_for(words)
-        self.scoring = scoring.checked(device)
-        check_symmetric(self.scoring.table)
-        words = words.to(device)
-        self.layout = Triangles.of(words, groups)
-        self.words = words[self.layout.order]
-
-    def score(self, rows: range) -> Tensor:
-        """Return the alignment scores [pair] of these rows, on the device of the loops."""
-        layout = self.layout
-        begin, end = int(layout.offsets[rows.start]), int(layout.offsets[rows.stop])
-        scores = self.loops.empty_scores(end - begin, self.words.device)
-        if rows:
-            tiles = layout.tiles(rows, self.loops.TILE_COLUMNS, self.loops.TILE_ROWS)
-            self.loops.score_tiles(self.words, self.scoring, tiles, layout.origins(rows), scores)
-        return scores

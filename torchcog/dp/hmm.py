@@ -103,7 +103,7 @@ def viterbi(hmm: HMM, sequences: Sequences) -> Tensor:
     """
     _check_arguments(hmm, sequences)
     sequences = sequences.to("cpu")
-    path = _best_path(hmm, sequences)
+    path = cpu.viterbi(hmm, sequences)
     impossible = (path[sequences.starts[:-1]] == cpu.NO_STATE).nonzero()
     if len(impossible):
         raise ValueError(
@@ -111,19 +111,6 @@ def viterbi(hmm: HMM, sequences: Sequences) -> Tensor:
             "or no path from start to end; smooth the weights"
         )
     return path.to(hmm.emissions.device)
-
-
-def _best_path(hmm: HMM, sequences: Sequences) -> Tensor:
-    """Return the most probable states [token], with `NO_STATE` throughout a sequence of probability 0."""
-    start, transitions, end = (weights.detach().cpu().to_dense() for weights in hmm[:-1])
-    emissions = hmm.emissions.detach().cpu()
-    if emissions.dense_dim():
-        emissions = emissions.to_dense()
-    emissions = emissions.to_sparse().coalesce()
-    symbols, states = emissions.indices()
-    symbol_starts = torch.searchsorted(symbols, torch.arange(len(emissions) + 1))
-    logs = [weights.double().log().float() for weights in (start, transitions, end, emissions.values())]
-    return cpu.viterbi(logs, symbol_starts, states, sequences)
 
 
 def _in_single_precision(hmm: HMM, device: torch.device) -> list[Tensor]:
@@ -135,7 +122,7 @@ def _check_range(hmm: HMM, sequences: Sequences, counts: Tensor, log_likelihood:
     if not (counts.isfinite().all() and (log_likelihood < torch.inf).all()):
         raise ValueError(OUT_OF_RANGE)
     for run in log_likelihood.isneginf().nonzero().flatten().tolist():
-        path = _best_path(HMM(*(weights.to_dense()[run] for weights in hmm)), sequences.to("cpu"))
+        path = cpu.viterbi([weights.to_dense()[run] for weights in hmm], sequences.to("cpu"))
         n_possible_tokens = int((path != cpu.NO_STATE).sum())
         n_lost_tokens = n_possible_tokens - float(counts[run].sum())
         if n_possible_tokens == len(path) or n_lost_tokens > POSTERIOR_TOLERANCE * n_possible_tokens:

@@ -1,12 +1,12 @@
 """Local alignment in which a sound may also match two, as in ALINE (Kondrak 2000). It has a CPU loop only."""
 
-from importlib import import_module
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
 from torchcog.dp.checks import check_symmetric, check_type, checked_number, checked_scores, checked_table
+from torchcog.dp.cpu.local import local_pairs
 from torchcog.dp.words import Pairs, check_pairs
 
 
@@ -28,20 +28,6 @@ class LocalScoring(NamedTuple):
     halves: Tensor
     costs: Tensor
 
-    def checked(self, device: torch.device) -> "LocalScoring":
-        """Check the scores, and return them as float32 tensors on `device`, as the inner loop takes them."""
-        table = checked_table(self.table, device)
-        halves = checked_table(self.halves, device)
-        costs = checked_scores("costs", self.costs, device)
-        if halves.shape != table.shape or costs.shape != table.shape[:1]:
-            raise ValueError("the tables and costs must be for the same sounds")
-        check_symmetric(table, allow_rounding=True)
-        check_symmetric(halves, allow_rounding=True)
-        skip = checked_number("skip", self.skip)
-        if skip > 0:
-            raise ValueError("skip must be at most 0: it is a score, not a cost")
-        return LocalScoring(table, skip, halves, costs)
-
 
 def local_scores(pairs: Pairs, scoring: LocalScoring) -> Tensor:
     """Score the best alignment of any stretch of one word with any stretch of the other.
@@ -56,7 +42,14 @@ def local_scores(pairs: Pairs, scoring: LocalScoring) -> Tensor:
     cpu = torch.device("cpu")
     check_pairs(pairs)
     check_type("scoring", scoring, LocalScoring, "LocalScoring(table, skip, halves, costs)")
-    scoring = scoring.checked(cpu)
-    on_cpu = pairs.checked(len(scoring.table), cpu)
-    scores = import_module("torchcog.dp.cpu.local").local_pairs(on_cpu, *scoring)
-    return scores.to(pairs.words.device)
+    table = checked_table(scoring.table, cpu)
+    halves = checked_table(scoring.halves, cpu)
+    costs = checked_scores("costs", scoring.costs, cpu)
+    if halves.shape != table.shape or costs.shape != table.shape[:1]:
+        raise ValueError("the tables and costs must be for the same sounds")
+    check_symmetric(table, allow_rounding=True)
+    check_symmetric(halves, allow_rounding=True)
+    skip = checked_number("skip", scoring.skip)
+    if skip > 0:
+        raise ValueError("skip must be at most 0: it is a score, not a cost")
+    return local_pairs(pairs.checked(len(table), cpu), table, skip, halves, costs).to(pairs.words.device)

@@ -49,11 +49,10 @@ def align_multiple(words: Words, table: Tensor, groups: Tensor | None = None) ->
     groups = checked_groups(groups, words)
     order = (group_keys(groups, words.width) - words.lengths).argsort(stable=True)
     sizes = groups[order].unique_consecutive(return_counts=True)[1]
-    sorted_words = words[order]
+    sounds, lengths = words[order].arrays()
     starts = running_total(sizes).numpy()
     columns = torch.zeros(words.sounds.shape, dtype=torch.int32)
     widths = torch.empty_like(sizes)
-    sounds, lengths = sorted_words.sounds.numpy(), sorted_words.lengths.numpy()
 
     def align_share(share: slice) -> None:
         share_starts = starts[share.start : share.stop + 1]

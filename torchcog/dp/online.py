@@ -7,7 +7,7 @@ from torch import Tensor
 
 from torchcog.dp import backend
 from torchcog.dp.checks import checked_table
-from torchcog.dp.schedule import PassSchedule, check_schedule
+from torchcog.dp.schedule import PassSchedule, checked_schedule
 from torchcog.dp.words import Words, check_words
 
 CACHED_LOGS = 4096  # the logarithms of counts below this are looked up
@@ -49,12 +49,11 @@ def pmi_pass(words: Words, schedule: PassSchedule, runs: PMIRuns) -> tuple[Tenso
         The tables after the pass [run, sound, sound], and the mean score of the alignments during it [run].
     """
     check_words(words)
-    check_schedule(schedule)
     loops, device = backend.loops_for(words)
     tables = checked_table(runs.tables, device, n_axes=3).clone()
     n_runs, n_sounds, _ = tables.shape
     words = words.checked(n_sounds)
-    schedule = schedule.checked(len(words), n_runs, device)
+    schedule = checked_schedule(schedule, len(words), n_runs, device)
     gaps = torch.stack([runs.gap_open, runs.gap_extend], 1).to(device, torch.float32)
     # [run, 3]: what the pseudocount adds to one cell, to one margin and to the total.
     smoothing = (runs.pseudocount.cpu().double()[:, None] * n_sounds ** torch.arange(3)).to(device)

@@ -3,13 +3,10 @@
 The loops keep each cell of the lattice as a ratio to its diagonal neighbour, so words may have any length.
 """
 
-from importlib import import_module
-from typing import NamedTuple
-
 import torch
 from torch import Tensor
 
-from torchcog.dp import backend
+from torchcog.dp import backend, cpu
 from torchcog.dp.checks import check_tensor
 from torchcog.dp.pair_hmm_parameters import (
     COUNT_SCALE,
@@ -17,10 +14,10 @@ from torchcog.dp.pair_hmm_parameters import (
     TO_GAP,
     TO_OTHER_GAP,
     PairHMM,
-    check_pair_hmm,
+    checked_pair_hmm,
 )
-from torchcog.dp.pairwise import Alignments
-from torchcog.dp.schedule import PassSchedule, check_schedule
+from torchcog.dp.pairwise import Alignments, trimmed_alignments
+from torchcog.dp.schedule import PassSchedule, checked_schedule
 from torchcog.dp.words import GAP, Pairs, Words, check_pairs, check_words
 
 
@@ -34,7 +31,8 @@ def log_likelihoods(pairs: Pairs, hmm: PairHMM) -> Tensor:
     Returns:
         The natural logarithm of each pair's probability, as float32 [pair].
     """
-    return _run_loop(pairs, hmm, best_only=False).scores
+    scores, _, _ = _run_loop(pairs, hmm, best_only=False)
+    return scores
 
 
 def viterbi_scores(pairs: Pairs, hmm: PairHMM) -> Tensor:
@@ -47,7 +45,8 @@ def viterbi_scores(pairs: Pairs, hmm: PairHMM) -> Tensor:
     Returns:
         The natural logarithm of each alignment's probability, as float32 [pair].
     """
-    return _run_loop(pairs, hmm, best_only=True).scores
+    scores, _, _ = _run_loop(pairs, hmm, best_only=True)
+    return scores
 
 
 def viterbi(pairs: Pairs, hmm: PairHMM) -> Alignments:
@@ -60,13 +59,10 @@ def viterbi(pairs: Pairs, hmm: PairHMM) -> Alignments:
     Returns:
         The alignments, whose scores are their log probabilities.
     """
-    scores, _, aligned = _run_loop(pairs, hmm, best_only=True, with_traceback=True)
+    scores, _, aligned = _run_loop(pairs, hmm, best_only=True, with_alignments=True)
     # The column that ends at cell (i, j) stands at i + j - 1, so a match leaves a hole before it.
-    holes = (aligned == GAP).all(1)
-    widths = torch.full((len(pairs),), aligned.shape[2], device=scores.device)
-    a, b = (Words(side, widths).without(holes) for side in aligned.unbind(1))
-    n_columns = int(a.lengths.max()) if len(a) else 0
-    return Alignments(scores, a.sounds[:, :n_columns], b.sounds[:, :n_columns], a.lengths.int())
+    holes_last = (aligned == GAP).all(1, keepdim=True).byte().argsort(stable=True)
+    return trimmed_alignments(scores, aligned.gather(2, holes_last.expand_as(aligned)))
 
 
 def expected_counts(pairs: Pairs, hmm: PairHMM) -> tuple[PairHMM, Tensor]:
@@ -80,7 +76,7 @@ def expected_counts(pairs: Pairs, hmm: PairHMM) -> tuple[PairHMM, Tensor]:
         The float64 counts over all pairs, in the shapes of the model, and the log likelihoods [pair].
         Mirror images, such as matching x with y and y with x, each get the mean of their counts.
     """
-    scores, counts, _ = _run_loop(pairs, hmm, best_only=False, with_traceback=True)
+    scores, counts, _ = _run_loop(pairs, hmm, best_only=False, with_counts=True)
     matches, gaps, transitions = (scaled.double() / COUNT_SCALE for scaled in counts)
     transitions[:GAP_STATE, [TO_GAP, TO_OTHER_GAP]] = transitions[:GAP_STATE, TO_GAP, None] / 2
     return PairHMM((matches + matches.T) / 2, gaps, transitions), scores
@@ -103,15 +99,13 @@ def em_pass(
         The models after the pass, and the mean log likelihood of the pairs during it, as float64 [run].
     """
     check_words(words)
-    check_schedule(schedule)
-    check_pair_hmm(hmms)
     check_tensor("separate_start", separate_start)
-    hmms = hmms.checked(torch.device("cpu"))
+    hmms = checked_pair_hmm(hmms, torch.device("cpu"))
     if hmms.gaps.ndim != 2 or separate_start.shape != hmms.gaps.shape[:1]:
         raise ValueError("give a batch of pair HMMs, and separate_start for each")
     words = words.checked(hmms.gaps.shape[1])
     loops, device = backend.loops_for(words)
-    schedule = schedule.checked(len(words), len(separate_start), device)
+    schedule = checked_schedule(schedule, len(words), len(separate_start), device)
     n_pairs = schedule.pairs.shape[1]
     if (schedule.batch_sizes >= n_pairs).all():
         totals = _batch_steps(words, schedule, hmms, separate_start)
@@ -129,41 +123,35 @@ def _batch_steps(words: Words, schedule: PassSchedule, hmms: PairHMM, separate_s
     totals = []
     for run, hmm in enumerate(map(PairHMM, *hmms)):
         pairs = Pairs(words, schedule.pairs[int(schedule.shuffles[run])])
-        scores, counts, _ = _run_loop(pairs, hmm, best_only=False, with_traceback=True)
+        scores, counts, _ = _run_loop(pairs, hmm, best_only=False, with_counts=True)
         totals.append(scores.sum(dtype=torch.float64))
-        step = float(schedule.step_sizes[run, 0])
-        separate = bool(separate_start[run])
-        import_module("torchcog.dp.cpu").hmm_step(hmm, counts.to("cpu"), step, separate)
+        cpu.hmm_step(hmm, counts.to("cpu"), float(schedule.step_sizes[run, 0]), bool(separate_start[run]))
     return torch.stack(totals)
 
 
-class _LoopOutputs(NamedTuple):
-    """What the inner loop writes. Counts that were not asked for are 0, and such alignments are empty."""
-
-    scores: Tensor  # [pair] log probabilities
-    counts: PairHMM  # times COUNT_SCALE; both ways of opening a gap are under TO_GAP
-    aligned: Tensor  # [pair, side, column] sounds or GAP, with a hole before each match
-
-
-def _run_loop(pairs: Pairs, hmm: PairHMM, best_only: bool, with_traceback: bool = False) -> _LoopOutputs:
+def _run_loop(
+    pairs: Pairs, hmm: PairHMM, best_only: bool, with_counts: bool = False, with_alignments: bool = False
+) -> tuple[Tensor, PairHMM, Tensor]:
     """Score each pair's best alignment if `best_only`, or else the sum of all its alignments.
 
-    The traceback then gives that best alignment, or else the expected counts.
+    Alignments can be asked for only with `best_only`, and counts only without it.
+
+    Returns:
+        The log probabilities [pair]. Then the expected counts times `COUNT_SCALE`, with both ways of opening
+        a gap under `TO_GAP`, which are 0 unless asked for. Then the best alignments [pair, side, column],
+        with a hole before each match, which are empty unless asked for.
     """
     check_pairs(pairs)
-    check_pair_hmm(hmm)
     input_device = pairs.words.device
     loops, device = backend.loops_for(pairs.words)
-    hmm = hmm.checked(device)
+    hmm = checked_pair_hmm(hmm, device)
     if hmm.gaps.ndim != 1:
         raise ValueError("give one pair HMM, not a batch")
     pairs = pairs.checked(len(hmm.gaps), device)
     scores = torch.empty(len(pairs), dtype=torch.float32, device=device)
     counts = hmm.zero_counts()
-    with_alignments = with_traceback and best_only
-    with_counts = with_traceback and not best_only
     n_aligned = len(pairs) if with_alignments else 0
     aligned = torch.full((n_aligned, 2, 2 * pairs.words.width), GAP, dtype=torch.int16, device=device)
     outputs = scores, counts if with_counts else None, aligned if with_alignments else None
     loops.hmm_pairs(pairs, hmm, best_only, *outputs)
-    return _LoopOutputs(scores.to(input_device), counts.to(input_device), aligned.to(input_device))
+    return scores.to(input_device), counts.to(input_device), aligned.to(input_device)

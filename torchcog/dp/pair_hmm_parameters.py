@@ -60,29 +60,27 @@ class PairHMM(NamedTuple):
         """Return the same model on `device`."""
         return PairHMM(*(values.to(device) for values in self))
 
-    def checked(self, device: torch.device) -> "PairHMM":
-        """Check the probabilities, and return a float32 copy on `device`, as the inner loops take it."""
-        for name, values in zip(self._fields, self, strict=True):
-            check_tensor(f"a pair HMM's {name}", values)
-        copy = PairHMM(*(part.detach().to(device, torch.float32, copy=True).contiguous() for part in self))
-        matches, gaps, transitions = copy
-        shapes = (*gaps.shape, *gaps.shape[-1:]), (*gaps.shape[:-1], 3, 4)
-        if not gaps.ndim or not gaps.shape[-1] or (matches.shape, transitions.shape) != shapes:
-            raise ValueError("a pair HMM has matches [sound, sound], gaps [sound] and transitions [3, 4]")
-        for name, values, least in zip(self._fields, copy, (MIN_MATCH, MIN_GAP, MIN_TRANSITION), strict=True):
-            if not all_between(values, least / 2, 1):  # half leaves room for rounding
-                raise ValueError(
-                    f"a pair HMM's {name} must be probabilities of at least {least:g}, not logarithms or NaN"
-                )
-        opening = transitions[..., :GAP_STATE, :]
-        if not (matches.equal(matches.mT) and opening[..., TO_GAP].equal(opening[..., TO_OTHER_GAP])):
-            raise ValueError("a pair HMM must be symmetric, in its matches and in how it opens gaps")
-        return copy
-
     def zero_counts(self, *leading: int) -> "PairHMM":
         """Return int64 zeros in the shapes of this model, after any `leading` axes of these sizes."""
         return PairHMM(*(values.new_zeros(*leading, *values.shape, dtype=torch.int64) for values in self))
 
 
-def check_pair_hmm(hmm: PairHMM) -> None:
+def checked_pair_hmm(hmm: PairHMM, device: torch.device) -> PairHMM:
+    """Check the probabilities, and return a float32 copy on `device`, as the inner loops take it."""
     check_type("hmm", hmm, PairHMM, "PairHMM(matches, gaps, transitions) or PairHMM.uniform(n_sounds)")
+    for name, values in zip(hmm._fields, hmm, strict=True):
+        check_tensor(f"a pair HMM's {name}", values)
+    copy = PairHMM(*(part.detach().to(device, torch.float32, copy=True).contiguous() for part in hmm))
+    matches, gaps, transitions = copy
+    shapes = (*gaps.shape, *gaps.shape[-1:]), (*gaps.shape[:-1], 3, 4)
+    if not gaps.ndim or not gaps.shape[-1] or (matches.shape, transitions.shape) != shapes:
+        raise ValueError("a pair HMM has matches [sound, sound], gaps [sound] and transitions [3, 4]")
+    for name, values, least in zip(hmm._fields, copy, (MIN_MATCH, MIN_GAP, MIN_TRANSITION), strict=True):
+        if not all_between(values, least / 2, 1):  # half leaves room for rounding
+            raise ValueError(
+                f"a pair HMM's {name} must be probabilities of at least {least:g}, not logarithms or NaN"
+            )
+    opening = transitions[..., :GAP_STATE, :]
+    if not (matches.equal(matches.mT) and opening[..., TO_GAP].equal(opening[..., TO_OTHER_GAP])):
+        raise ValueError("a pair HMM must be symmetric, in its matches and in how it opens gaps")
+    return copy

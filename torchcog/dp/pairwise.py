@@ -6,8 +6,7 @@ import torch
 from torch import Tensor
 
 from torchcog.dp import backend
-from torchcog.dp.renumbering import renumbered_by_pair
-from torchcog.dp.scoring import Scoring, check_scoring
+from torchcog.dp.scoring import Scoring, checked_scoring
 from torchcog.dp.words import GAP, Words, check_sides
 
 
@@ -42,21 +41,6 @@ def alignment_scores(a: Words, b: Words, scoring: Scoring) -> Tensor:
     return scores
 
 
-def levenshtein(a: Words, b: Words) -> Tensor:
-    """Count the insertions, deletions and substitutions that turn each word into its partner.
-
-    Args:
-        a: The first word of each pair. Here the sounds may be any integers.
-        b: The second word of each pair: as many words as in `a`, on the same device.
-
-    Returns:
-        The edit distances, as int32 [pair].
-    """
-    check_sides(a, b)
-    a, b, n_sounds = renumbered_by_pair(a, b)
-    return -alignment_scores(a, b, Scoring.unit_cost(n_sounds)).int()
-
-
 def align(a: Words, b: Words, scoring: Scoring) -> Alignments:
     """Find the best global alignment of each pair of words.
 
@@ -69,9 +53,7 @@ def align(a: Words, b: Words, scoring: Scoring) -> Alignments:
         The alignments and their scores. On a tie, a match is preferred to a gap in the later column.
     """
     scores, _, aligned = _run_loop(a, b, scoring, with_alignments=True)
-    lengths = (aligned[:, 0].maximum(aligned[:, 1]) != GAP).sum(1, dtype=torch.int32)
-    n_columns = int(lengths.max()) if len(a) else 0
-    return Alignments(scores, aligned[:, 0, :n_columns], aligned[:, 1, :n_columns], lengths)
+    return trimmed_alignments(scores, aligned)
 
 
 def aligned_counts(a: Words, b: Words, scoring: Scoring) -> Tensor:
@@ -89,6 +71,13 @@ def aligned_counts(a: Words, b: Words, scoring: Scoring) -> Tensor:
     return counts
 
 
+def trimmed_alignments(scores: Tensor, aligned: Tensor) -> Alignments:
+    """Cut `aligned` [pair, side, column], which is padded with `GAP`, to its longest alignment."""
+    lengths = (aligned[:, 0].maximum(aligned[:, 1]) != GAP).sum(1, dtype=torch.int32)
+    n_columns = int(lengths.max()) if len(lengths) else 0
+    return Alignments(scores, aligned[:, 0, :n_columns], aligned[:, 1, :n_columns], lengths)
+
+
 def _run_loop(
     a: Words, b: Words, scoring: Scoring, with_counts: bool = False, with_alignments: bool = False
 ) -> list[Tensor]:
@@ -97,11 +86,10 @@ def _run_loop(
     Counts and alignments that were not asked for are empty.
     """
     check_sides(a, b)
-    check_scoring(scoring)
+    loops, device = backend.loops_for(a, b)
+    scoring = checked_scoring(scoring, device)
     n_sounds = len(scoring.table)
     a, b = a.checked(n_sounds), b.checked(n_sounds)
-    loops, device = backend.loops_for(a, b)
-    scoring = scoring.checked(device)
     scores = torch.empty(len(a), dtype=torch.float32, device=device)
     counts = torch.zeros(n_sounds if with_counts else 0, n_sounds, dtype=torch.int64, device=device)
     n_aligned = len(a) if with_alignments else 0

@@ -3,9 +3,12 @@
 from typing import NamedTuple
 
 import torch
+from numpy import ndarray
 from torch import Tensor
 
 from torchcog.dp.checks import all_below, all_between, check_integers, check_tensor, check_type
+
+RunSchedule = tuple[ndarray, int, ndarray]  # one run's pairs [pair, 2], batch size and step sizes [minibatch]
 
 
 class PassSchedule(NamedTuple):
@@ -24,26 +27,28 @@ class PassSchedule(NamedTuple):
     batch_sizes: Tensor
     step_sizes: Tensor
 
-    def checked(self, n_words: int, n_runs: int, device: torch.device) -> "PassSchedule":
-        """Check the schedule against these sizes, and return it on `device`, as the loops take it."""
-        for name in ("pairs", "shuffles", "batch_sizes"):
-            check_integers(name, getattr(self, name))
-        check_tensor("step_sizes", self.step_sizes)
-        if self.pairs.shape[2:] != (2,) or not self.pairs.shape[1]:
-            raise ValueError("the schedule's pairs must have the shape [shuffle, pair, 2], and not be empty")
-        run_shapes = {self.shuffles.shape, self.batch_sizes.shape, self.step_sizes.shape[:-1]}
-        if not n_runs or run_shapes != {(n_runs,)}:
-            raise ValueError("there must be at least one run, and each needs a shuffle, batch and step sizes")
-        if not all_between(self.step_sizes, 0, 1):
-            raise ValueError("step sizes must be from 0 to 1")
-        if not (all_below(self.pairs, n_words) and all_below(self.shuffles, len(self.pairs))):
-            raise ValueError("the schedule refers to words or shuffles that do not exist")
-        if (self.batch_sizes.long() * self.step_sizes.shape[1] < self.pairs.shape[1]).any():
-            raise ValueError("every minibatch needs a step size")
-        types = torch.int32, torch.int32, torch.int64, torch.float32
-        typed = zip(self, types, strict=True)
-        return PassSchedule(*(tensor.detach().to(device, dtype).contiguous() for tensor, dtype in typed))
+    def of_run(self, run: int) -> RunSchedule:
+        """Return one run's part of a schedule on the CPU."""
+        pairs = self.pairs[int(self.shuffles[run])]
+        return pairs.numpy(), int(self.batch_sizes[run]), self.step_sizes[run].numpy()
 
 
-def check_schedule(schedule: PassSchedule) -> None:
-    check_type("schedule", schedule, PassSchedule, "Schedule(pairs, shuffles, batch_sizes, step_sizes)")
+def checked_schedule(schedule: PassSchedule, n_words: int, n_runs: int, device: torch.device) -> PassSchedule:
+    """Check the schedule against these sizes, and return it on `device`, as the loops take it."""
+    check_type("schedule", schedule, PassSchedule, "PassSchedule(pairs, shuffles, batch_sizes, step_sizes)")
+    pairs, shuffles, batch_sizes, step_sizes = schedule
+    for name in ("pairs", "shuffles", "batch_sizes"):
+        check_integers(name, getattr(schedule, name))
+    check_tensor("step_sizes", step_sizes)
+    if pairs.shape[2:] != (2,) or not pairs.shape[1]:
+        raise ValueError("the schedule's pairs must have the shape [shuffle, pair, 2], and not be empty")
+    if not n_runs or {shuffles.shape, batch_sizes.shape, step_sizes.shape[:-1]} != {(n_runs,)}:
+        raise ValueError("there must be at least one run, and each needs a shuffle, batch and step sizes")
+    if not all_between(step_sizes, 0, 1):
+        raise ValueError("step sizes must be from 0 to 1")
+    if not (all_below(pairs, n_words) and all_below(shuffles, len(pairs))):
+        raise ValueError("the schedule refers to words or shuffles that do not exist")
+    if (batch_sizes.long() * step_sizes.shape[1] < pairs.shape[1]).any():
+        raise ValueError("every minibatch needs a step size")
+    typed = pairs.int(), shuffles.int(), batch_sizes.long(), step_sizes.detach().float()
+    return PassSchedule(*(tensor.to(device).contiguous() for tensor in typed))

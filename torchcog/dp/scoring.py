@@ -26,22 +26,16 @@ class Scoring(NamedTuple):
         """Return scores for `n_sounds` sounds under which an alignment scores minus its number of edits."""
         return cls(torch.eye(n_sounds).sub_(1), -1.0, -1.0)
 
-    def checked(self, device: torch.device) -> "Scoring":
-        """Check the scores, and return them with a float32 table on `device`, as the loops take them."""
-        table = checked_table(self.table, device)
-        gap_open = checked_number("gap_open", self.gap_open)
-        gap_extend = checked_number("gap_extend", self.gap_extend)
-        # Otherwise two short gaps in a row would beat one long gap, and the recurrence would split them.
-        if not -MAX_SCORE <= gap_open <= gap_extend <= MAX_SCORE:
-            raise ValueError(
-                f"gap scores must be finite, within ±{MAX_SCORE:g}, with gap_open at most gap_extend"
-            )
-        return Scoring(table, gap_open, gap_extend)
 
-
-def check_scoring(scoring: Scoring) -> None:
-    """Check enough that the table's sounds can be counted. `Scoring.checked` checks the rest."""
+def checked_scoring(scoring: Scoring, device: torch.device) -> Scoring:
+    """Check the scores, and return them with a float32 table on `device`, as the loops take them."""
     check_type("scoring", scoring, Scoring, "Scoring(table, gap_open, gap_extend)")
-    check_type("the table of scores", scoring.table, Tensor, "torch.as_tensor")
-    if scoring.table.ndim != 2 or not len(scoring.table):
-        raise ValueError("the table of scores must be square and not empty: [sound, sound]")
+    table = checked_table(scoring.table, device)
+    gap_open = checked_number("gap_open", scoring.gap_open)
+    gap_extend = checked_number("gap_extend", scoring.gap_extend)
+    # Otherwise two short gaps in a row would beat one long gap, and the recurrence would split them.
+    if not -MAX_SCORE <= gap_open <= gap_extend <= MAX_SCORE:
+        raise ValueError(
+            f"gap scores must be finite, within ±{MAX_SCORE:g}, with gap_open at most gap_extend"
+        )
+    return Scoring(table, gap_open, gap_extend)

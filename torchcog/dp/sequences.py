@@ -8,8 +8,9 @@ from typing import Self
 import torch
 from torch import Tensor
 
-from torchcog.dp.checks import all_below, all_between, check_integers, flattened
+from torchcog.dp.checks import all_below, check_integers, check_padded, flattened
 from torchcog.dp.triangles import running_total
+from torchcog.dp.words import Words
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,15 +62,8 @@ class Sequences:
         Returns:
             The sequences, on the device of `symbols`.
         """
-        check_integers("symbols", symbols)
-        check_integers("lengths", lengths)
-        if symbols.ndim != 2 or lengths.shape != symbols.shape[:1]:
-            raise ValueError("symbols must have the shape [sequence, position] and lengths [sequence]")
-        width = symbols.shape[1]
-        if not all_between(lengths, 1, width):
-            raise ValueError(f"lengths must be from 1 to the padded width, {width}; no sequence may be empty")
-        inside = torch.arange(width, device=symbols.device) < lengths.to(symbols.device)[:, None]
-        return cls(symbols[inside], running_total(lengths))
+        check_padded("symbols", symbols, lengths, "sequence", min_length=1)
+        return cls(symbols[Words(symbols, lengths).mask()], running_total(lengths))
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -92,7 +86,7 @@ class Sequences:
     @cached_property
     def sorted_starts(self) -> Tensor:
         """What `starts` [sequence + 1] would be in the order `longest_first`. It is on the CPU."""
-        return torch.cat([self.starts[:1], self.lengths[self.longest_first].cumsum(0)]).cpu()
+        return running_total(self.lengths[self.longest_first]).cpu()
 
     def shards(self, n_tokens: int) -> list[int]:
         """Return the bounds, from 0 to the end, that cut `longest_first` into shards of about `n_tokens`."""

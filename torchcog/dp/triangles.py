@@ -43,6 +43,10 @@ class Triangles:
         row_sizes = torch.arange(1, len(order) + 1, device=words.device) - first
         return cls(order, labels, starts, first, starts[group + 1], running_total(row_sizes))
 
+    def n_pairs(self, rows: range) -> int:
+        """Return the number of scores in `rows`."""
+        return int(self.offsets[rows.stop] - self.offsets[rows.start])
+
     def origins(self, rows: range) -> Tensor:
         """Return offsets [rank]: among the scores of `rows`, (row, column) is at `origins[row] + column`."""
         return self.offsets[:-1] - self.first - self.offsets[rows.start]
@@ -57,7 +61,7 @@ class Triangles:
     def word_pairs(self, rows: range) -> Tensor:
         """Return the indices [pair, 2] of the two words of each score of `rows`, before they were ranked."""
         offsets = self.offsets[rows.start : rows.stop + 1]
-        n_pairs = int(offsets[-1] - offsets[0])
+        n_pairs = self.n_pairs(rows)
         order = self.order.int()
         row = torch.repeat_interleave(offsets.diff().int(), output_size=n_pairs)
         shifts = (self.first[rows.start : rows.stop] - offsets[:-1] + offsets[0]).int()

@@ -8,11 +8,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from torchcog.dp.checks import all_below, all_between, check_integers, check_type, flattened
+from torchcog.dp.checks import all_below, all_between, check_integers, check_padded, check_type, flattened
 
 GAP = -1  # stands for a gap in an alignment
 MAX_SOUNDS = torch.iinfo(torch.int16).max
 HOW_TO_MAKE_WORDS = "Words.pad(lists) or Words(sounds, lengths)"
+
+WordArrays = tuple[np.ndarray, np.ndarray]  # sounds [word, position] and lengths [word]
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,10 @@ class Words:
     def to(self, device: torch.device | str) -> Self:
         """Return the same words on `device`."""
         return type(self)(self.sounds.to(device), self.lengths.to(device))
+
+    def arrays(self) -> WordArrays:
+        """Return the sounds and the lengths of words on the CPU as NumPy arrays, without copying them."""
+        return self.sounds.numpy(), self.lengths.numpy()
 
     def mask(self) -> Tensor:
         """Return booleans [word, position] that are true at sounds and false in the padding."""
@@ -172,12 +178,7 @@ class Pairs:
 def check_words(words: Words, name: str = "words") -> None:
     """Check everything but the range of the sounds."""
     check_type(name, words, Words, HOW_TO_MAKE_WORDS)
-    check_integers("sounds", words.sounds)
-    check_integers("lengths", words.lengths)
-    if words.sounds.ndim != 2 or words.lengths.shape != words.sounds.shape[:1]:
-        raise ValueError("sounds must have the shape [word, position] and lengths the shape [word]")
-    if not all_between(words.lengths, 0, words.width):
-        raise ValueError(f"lengths must be from 0 to the padded width, {words.width}")
+    check_padded("sounds", words.sounds, words.lengths, "word", min_length=0)
 
 
 def check_sides(a: Words, b: Words) -> None:

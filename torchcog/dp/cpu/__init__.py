@@ -1,20 +1,11 @@
 """The inner loops in Numba, which `backend` hands out in place of those of the same names in `cuda`.
 
-They check nothing: their arguments must come from the `checked` methods.
+They check nothing: their arguments must have been checked and converted, as by `Words.checked`.
 """
 
 # ruff: noqa: F401
 
-from torchcog.dp.cpu.groups import (
-    TILE_COLUMNS,
-    TILE_ROWS,
-    empty_scores,
-    find_at_least,
-    join_columns,
-    map_calls,
-    pairs_per_call,
-    score_tiles,
-)
+from torchcog.dp.cpu.groups import find_at_least, join_columns, map_calls, pairs_per_call, score_rows
 from torchcog.dp.cpu.hmm import count_emissions
 from torchcog.dp.cpu.online import pmi_pass
 from torchcog.dp.cpu.overlap import overlap_pairs

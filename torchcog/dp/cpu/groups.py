@@ -14,11 +14,11 @@ from torch import Tensor
 from torchcog.core.jit import compiled, inlined
 from torchcog.core.threads import run_in_shares, threaded_map
 from torchcog.dp.cpu.lanes import LANES, broadcast, load, maximum, prefetch, store
-from torchcog.dp.cpu.pairwise import IMPOSSIBLE, gap_score
+from torchcog.dp.cpu.pairwise import IMPOSSIBLE, GapScores, gap_score
 from torchcog.dp.scoring import Scoring
-from torchcog.dp.words import Words
+from torchcog.dp.triangles import Triangles
+from torchcog.dp.words import WordArrays, Words
 
-TILE_COLUMNS = LANES
 TILE_ROWS = 1024
 
 # Rows are sorted, so a word starts from the table rows of the sounds it shares with the word before it.
@@ -32,11 +32,6 @@ map_calls = threaded_map
 def pairs_per_call() -> int:
     """The number of pairs that a caller should score at a time."""
     return 2**22  # 16 MB of scores, which stay in the cache until they are thresholded
-
-
-def empty_scores(n_pairs: int, device: torch.device) -> Tensor:
-    """Allocate scores [pair]. NumPy asks for huge pages, which are five times faster to fill than torch's."""
-    return torch.from_numpy(np.empty(n_pairs, float32))
 
 
 def find_at_least(scores: Tensor, minimum: float) -> Tensor:
@@ -55,19 +50,16 @@ def join_columns(parts: Iterator[Sequence[Tensor]]) -> list[Tensor]:
     return list(map(torch.from_numpy, columns))
 
 
-def score_tiles(words: Words, scoring: Scoring, tiles: Tensor, origins: Tensor, scores: Tensor) -> None:
-    """Write the score of each pair of ranked words in the tiles to `scores[origins[row] + column]`.
-
-    `tiles` is [tile, (first column, first row, row stop)], and only pairs with `column <= row` are written.
-    """
-    arrays = [tensor.numpy() for tensor in (words.sounds, words.lengths, scoring.table, origins, scores)]
+def score_rows(words: Words, scoring: Scoring, layout: Triangles, rows: range) -> Tensor:
+    """Return the alignment scores [pair] of one or more `rows` of the `layout`, for words in its order."""
+    # NumPy asks for huge pages, which are five times faster to fill than torch's.
+    scores = np.empty(layout.n_pairs(rows), float32)
+    tiles = layout.tiles(rows, LANES, TILE_ROWS)
     tiles = tiles[(tiles[:, 1] // TILE_ROWS).argsort(stable=True)]  # neighbours then share lines of the cache
     gaps = float32(scoring.gap_open), float32(scoring.gap_extend)
-
-    def score_share(share: slice) -> None:
-        _score_tiles(tiles.numpy()[share], gaps, *arrays)
-
-    run_in_shares(score_share, len(tiles), n_cells=len(scores) * 2)
+    shared = words.arrays(), scoring.table.numpy(), gaps, layout.origins(rows).numpy(), scores
+    run_in_shares(lambda share: _score_tiles(tiles.numpy()[share], *shared), len(tiles), 2 * len(scores))
+    return torch.from_numpy(scores)
 
 
 @inlined
@@ -85,19 +77,16 @@ def _shared_prefixes(sounds: ndarray, lengths: ndarray, start: int, stop: int) -
 
 @compiled
 def _score_tiles(
-    tiles: ndarray,
-    gaps: tuple[float32, float32],
-    sounds: ndarray,
-    lengths: ndarray,
-    table: ndarray,
-    origins: ndarray,
-    scores: ndarray,
+    tiles: ndarray, words: WordArrays, table: ndarray, gaps: GapScores, origins: ndarray, scores: ndarray
 ) -> None:
-    """One thread's share of `score_tiles`.
+    """Write the score of each pair in the tiles to `scores[origins[row] + column]`.
+
+    `tiles` is [tile, (first column, first row, row stop)], and only pairs with `column <= row` are written.
 
     The alignment table keeps a row, or depth, for each of a word's first `MAX_SHARED_PREFIX` sounds, which
     the next word may reuse. All later sounds overwrite one further row.
     """
+    sounds, lengths = words
     gap_open, gap_extend = broadcast(gaps[0]), broadcast(gaps[1])
     impossible = broadcast(IMPOSSIBLE)
     stride = (sounds.shape[1] + 1) * LANES

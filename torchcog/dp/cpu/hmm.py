@@ -3,8 +3,8 @@
 Four sequences advance together, so that a row of transitions is loaded once for four multiply-adds. A run's
 tables stay in the cache, and one run alone is as fast as one of many.
 
-`hmm` is always the float32 start, transitions, end and emissions of an `HMM`. In the compiled loops `width`
-is the number of states after padding, and `text` is the symbols and starts of the `Sequences`.
+`hmm` is the start, transitions, end and emissions of an `HMM`, as float32. In the compiled loops `width`
+is the number of states after padding.
 """
 
 import math
@@ -18,16 +18,7 @@ from torch.nn.functional import pad
 
 from torchcog.core.jit import compiled, inlined
 from torchcog.core.threads import run_in_shares
-from torchcog.dp.cpu.lanes import (
-    WIDE,
-    broadcast_wide,
-    element,
-    load_wide,
-    maximum,
-    multiply_add,
-    store,
-    total,
-)
+from torchcog.dp.cpu.lanes import WIDE, broadcast_wide, load_wide, maximum, multiply_add, store, total
 from torchcog.dp.sequences import Sequences
 
 ABREAST = 4  # sequences that advance together
@@ -35,6 +26,8 @@ NO_STATE = -1  # on the path of a sequence that has probability 0
 # Counts are summed in single precision within a shard, and in double precision across them.
 TOKENS_PER_SHARD = 1 << 16
 CELLS_PER_TOKEN = 20  # for sharing out work: a token takes as long as this many cells of an alignment
+
+Text = tuple[ndarray, ndarray]  # the symbols [token] and the starts [sequence + 1] of `Sequences`
 
 
 def count_emissions(hmm: Sequence[Tensor], sequences: Sequences) -> tuple[Tensor, Tensor]:
@@ -76,18 +69,25 @@ def posteriors(hmm: Sequence[Tensor], sequences: Sequences) -> Tensor:
     return probabilities[:, :n_states]
 
 
-def viterbi(logs: Sequence[Tensor], symbol_starts: Tensor, states: Tensor, sequences: Sequences) -> Tensor:
+def viterbi(hmm: Sequence[Tensor], sequences: Sequences) -> Tensor:
     """Return the most probable states [token], with `NO_STATE` throughout a sequence of probability 0.
 
-    `logs` holds the logarithms of start, transitions, end and the nonzero emissions. Those of symbol x are
-    from `symbol_starts[x]` to `symbol_starts[x + 1]`, and `states` says which state each belongs to.
+    Here the weights may be of any type, dense or sparse, and on any device.
     """
+    start, transitions, end = (weights.detach().cpu().to_dense() for weights in hmm[:-1])
+    emissions = hmm[-1].detach().cpu()
+    if emissions.dense_dim():
+        emissions = emissions.to_dense()
+    emissions = emissions.to_sparse().coalesce()
+    emitted, states = emissions.indices()
+    symbol_starts = torch.searchsorted(emitted, torch.arange(len(emissions) + 1))
+    logs = [weights.double().log().float() for weights in (start, transitions, end, emissions.values())]
     tables = *_padded(*logs[:-1]), logs[-1].numpy(), symbol_starts.numpy(), states.numpy()
     path = torch.empty_like(sequences.symbols)
-    order = np.arange(len(sequences))
+    symbols, starts = _text_arrays(sequences)
 
     def decode_share(share: slice) -> None:
-        _viterbi(tables, _text_arrays(sequences), order[share], path.numpy())
+        _viterbi(tables, symbols, starts[share.start : share.stop + 1], path.numpy())
 
     run_in_shares(decode_share, len(sequences), len(path) * CELLS_PER_TOKEN)
     return path
@@ -103,7 +103,7 @@ def _state_blocks(n_states: int) -> tuple[int, ...]:
     return tuple(range(0, n_states, WIDE))
 
 
-def _text_arrays(sequences: Sequences) -> tuple[ndarray, ndarray]:
+def _text_arrays(sequences: Sequences) -> Text:
     return sequences.symbols.numpy(), sequences.starts.numpy()
 
 
@@ -114,10 +114,10 @@ def _times_matrix(rows: ndarray, at: int, matrix: ndarray, width: int, products:
         a = b = c = d = broadcast_wide(0)
         for state in range(len(matrix)):
             row = load_wide(matrix, state * width + column)
-            a = multiply_add(broadcast_wide(element(rows, at + state)), row, a)
-            b = multiply_add(broadcast_wide(element(rows, at + width + state)), row, b)
-            c = multiply_add(broadcast_wide(element(rows, at + 2 * width + state)), row, c)
-            d = multiply_add(broadcast_wide(element(rows, at + 3 * width + state)), row, d)
+            a = multiply_add(broadcast_wide(rows.flat[at + state]), row, a)
+            b = multiply_add(broadcast_wide(rows.flat[at + width + state]), row, b)
+            c = multiply_add(broadcast_wide(rows.flat[at + 2 * width + state]), row, c)
+            d = multiply_add(broadcast_wide(rows.flat[at + 3 * width + state]), row, d)
         store(products, column, a)
         store(products, width + column, b)
         store(products, 2 * width + column, c)
@@ -131,17 +131,12 @@ def _inverse(x: float) -> float:
 
 @compiled
 def _forward_backward(
-    tables: tuple[ndarray, ...],
-    text: tuple[ndarray, ndarray],
-    order: ndarray,
-    totals: ndarray,
-    by_token: bool,
-    blocks: tuple[int, ...],
+    tables: tuple[ndarray, ...], text: Text, order: ndarray, totals: ndarray, by_token: bool, blocks: tuple
 ) -> float:
     """Add the posteriors of the sequences in `order`, longest first, and return their total log likelihood.
 
-    `totals` is [token, width] if `by_token`, and else [symbol, width]. A step's forward weights are divided
-    by the sum of the step before, so that no step waits for a division.
+    `totals` is [token, width] if `by_token`, and else [symbol, width]. `blocks` is from `_state_blocks`.
+    A step's forward weights are divided by the sum of the step before, so that no step waits for a division.
     """
     start, transitions, end, emissions, transposed = tables
     symbols, starts = text
@@ -209,20 +204,20 @@ def _forward_backward(
 
 
 @compiled
-def _viterbi(
-    tables: tuple[ndarray, ...], text: tuple[ndarray, ndarray], order: ndarray, path: ndarray
-) -> None:
-    """Write the best states of the sequences in `order` to `path` [token].
+def _viterbi(tables: tuple[ndarray, ...], symbols: ndarray, starts: ndarray, path: ndarray) -> None:
+    """Write the best states to `path` [token], for the sequences that run from each of `starts` to the next.
+
+    The `tables` hold logarithms, and only the emissions that are not 0. Those of symbol x are from
+    `symbol_starts[x]` to `symbol_starts[x + 1]`, and `states` says which state each belongs to.
 
     The forward pass keeps a score for each token and each state that can emit it, but no back pointers:
     finding one predecessor again is cheaper than noting every state's.
     """
     start, transitions, end, emissions, symbol_starts, states = tables
-    symbols, starts = text
     width = len(start)
     arriving = start.copy()
     scores = np.empty(0, np.float32)
-    for sequence in order:
+    for sequence in range(len(starts) - 1):
         first, last = starts[sequence], starts[sequence + 1] - 1
         n_cells = 0
         for symbol in symbols[first : last + 1]:

@@ -36,10 +36,14 @@ class LanesType(types.Type):
 register_model(LanesType)(lambda manager, lanes: models.PrimitiveModel(manager, lanes, lanes.parts))
 
 
-def _map_parts(builder: Any, operation: Callable[..., Any], values: Any) -> Any:
-    """Apply an operation to the first parts of these vectors, to their second parts, and so on."""
-    parts = (cgutils.unpack_tuple(builder, value) for value in values)
-    return cgutils.pack_array(builder, list(map(operation, *parts)))
+def _part_by_part(operation: Callable[..., Any]) -> Callable[..., Any]:
+    """Make an `emit` that calls `operation(builder, *parts)` for each part of its vectors in turn."""
+
+    def emit(context: Any, builder: Any, signature: Any, vectors: Any) -> Any:
+        parts = (cgutils.unpack_tuple(builder, vector) for vector in vectors)
+        return cgutils.pack_array(builder, list(map(partial(operation, builder), *parts)))
+
+    return emit
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -105,38 +109,26 @@ def store(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
     return types.void(array, types.intp, lanes), emit
 
 
-@intrinsic
-def element(_: Any, array: Any, offset: Any) -> Any:
-    """Read one float, without Numba's test for a negative index."""
-
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, signature, arguments), typ=_FLOAT)
-
-    return types.float32(array, types.intp), emit
-
-
-def _define_operator(symbol: Any, instruction: str) -> None:
+def _define_operator(symbol: Any, instruction: Callable[..., Any]) -> None:
     """Let a Python operator on two vectors of one width compile to this LLVM instruction."""
     type_callable(symbol)(lambda _: lambda x, y: x if isinstance(x, LanesType) and x == y else None)
-    emit = lower_builtin(symbol, LanesType, LanesType)
-    emit(lambda _, builder, __, pair: _map_parts(builder, getattr(builder, instruction), pair))
+    lower_builtin(symbol, LanesType, LanesType)(_part_by_part(instruction))
 
 
-_define_operator(operator.add, "fadd")
-_define_operator(operator.iadd, "fadd")
-_define_operator(operator.mul, "fmul")
-_define_operator(operator.truediv, "fdiv")
+_define_operator(operator.add, ir.IRBuilder.fadd)
+_define_operator(operator.iadd, ir.IRBuilder.fadd)
+_define_operator(operator.mul, ir.IRBuilder.fmul)
+_define_operator(operator.truediv, ir.IRBuilder.fdiv)
 
 
 @intrinsic
 def multiply_add(_: Any, x: Any, y: Any, z: Any) -> Any:
     """x * y + z, in one instruction where the processor has it."""
 
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        fused = partial(_call_llvm, builder, f"llvm.fmuladd.v{x.part.count}f32", x.part)
-        return _map_parts(builder, fused, arguments)
+    def fuse(builder: Any, *parts: Any) -> Any:
+        return _call_llvm(builder, f"llvm.fmuladd.v{x.part.count}f32", x.part, *parts)
 
-    return x(x, x, x), emit
+    return x(x, x, x), _part_by_part(fuse)
 
 
 @intrinsic
@@ -157,23 +149,16 @@ def total(_: Any, lanes: Any) -> Any:
 def where_equal(_: Any, x: Any, y: Any, value: Any) -> Any:
     """`value` in the lanes where x equals y, and 0 in the others."""
 
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        def select(a: Any, b: Any, if_equal: Any) -> Any:
-            return builder.select(builder.fcmp_ordered("==", a, b), if_equal, x.part(None))
+    def select(builder: Any, a: Any, b: Any, if_equal: Any) -> Any:
+        return builder.select(builder.fcmp_ordered("==", a, b), if_equal, x.part(None))
 
-        return _map_parts(builder, select, arguments)
-
-    return x(x, x, x), emit
+    return x(x, x, x), _part_by_part(select)
 
 
 @intrinsic
 def maximum(_: Any, x: Any, y: Any) -> Any:
     """The greater of x and y in each lane."""
-
-    def emit(context: Any, builder: Any, signature: Any, pair: Any) -> Any:
-        return _map_parts(builder, lambda a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b), pair)
-
-    return x(x, x), emit
+    return x(x, x), _part_by_part(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
 
 
 @intrinsic

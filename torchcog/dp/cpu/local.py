@@ -8,38 +8,31 @@ from torch import Tensor
 from torchcog.core.jit import compiled
 from torchcog.core.threads import run_in_shares
 from torchcog.dp.cpu.pairwise import IMPOSSIBLE, TYPICAL_CELLS
-from torchcog.dp.words import Pairs
+from torchcog.dp.words import Pairs, WordArrays
 
 
 def local_pairs(pairs: Pairs, table: Tensor, skip: float, halves: Tensor, costs: Tensor) -> Tensor:
     """Return the best local score of each pair [pair], under the fields of a `LocalScoring`."""
     scores = torch.empty(len(pairs), dtype=torch.float32)
-    arrays = [tensor.numpy() for tensor in (pairs.words.sounds, pairs.words.lengths, table, halves, costs)]
+    scoring = table.numpy(), float32(skip), halves.numpy(), costs.numpy()
 
     def score_share(share: slice) -> None:
-        _local_pairs(pairs.indices.numpy()[share], scores.numpy()[share], float32(skip), *arrays)
+        _local_pairs(pairs.words.arrays(), pairs.indices.numpy()[share], scoring, scores.numpy()[share])
 
     run_in_shares(score_share, len(pairs), n_cells=len(pairs) * TYPICAL_CELLS)
     return scores
 
 
 @compiled
-def _local_pairs(
-    pairs: ndarray,
-    scores: ndarray,
-    skip: float32,
-    sounds: ndarray,
-    lengths: ndarray,
-    table: ndarray,
-    halves: ndarray,
-    costs: ndarray,
-) -> None:
+def _local_pairs(words: WordArrays, pairs: ndarray, scoring: tuple, scores: ndarray) -> None:
     """One thread's share of `local_pairs`, by the Smith-Waterman recurrence with two more cases.
 
     An expansion matches sound x of the first word with two of the second, and a compression two of the first
     with y. Either is `begun` with its first half in one cell, and completed in the next to the right or
     below.
     """
+    sounds, lengths = words
+    table, skip, halves, costs = scoring
     row = np.empty((sounds.shape[1], 2), float32)  # each column's score above, and its begun compression
     zero = float32(0)
     for pair in range(len(pairs)):

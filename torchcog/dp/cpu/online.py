@@ -8,8 +8,8 @@ from torch import Tensor
 from torchcog.core.jit import compiled, inlined
 from torchcog.core.threads import threaded_map
 from torchcog.dp.cpu.pairwise import count_matches, fill
-from torchcog.dp.schedule import PassSchedule
-from torchcog.dp.words import Words
+from torchcog.dp.schedule import PassSchedule, RunSchedule
+from torchcog.dp.words import WordArrays, Words
 
 CELL, MARGIN, TOTAL = range(3)  # the kinds of count: of a pair of sounds, of one sound, and of all
 
@@ -25,27 +25,19 @@ def pmi_pass(
     """
 
     def run_pass(run: int) -> float:
-        pairs = schedule.pairs[int(schedule.shuffles[run])]
-        run_arrays = (tensor[run].numpy() for tensor in (schedule.step_sizes, tables, gaps, smoothing, logs))
-        batch_size = int(schedule.batch_sizes[run])
-        return _pmi_pass(words.sounds.numpy(), words.lengths.numpy(), pairs.numpy(), batch_size, *run_arrays)
+        run_arrays = (tensor[run].numpy() for tensor in (tables, gaps, smoothing, logs))
+        return _pmi_pass(words.arrays(), schedule.of_run(run), *run_arrays)
 
     return torch.tensor(list(threaded_map(run_pass, range(len(tables)))), dtype=torch.float64)
 
 
 @compiled
 def _pmi_pass(
-    sounds: ndarray,
-    lengths: ndarray,
-    pairs: ndarray,
-    batch_size: int,
-    step_sizes: ndarray,
-    table: ndarray,
-    gaps: ndarray,
-    smoothing: ndarray,
-    logs: ndarray,
+    words: WordArrays, schedule: RunSchedule, table: ndarray, gaps: ndarray, smoothing: ndarray, logs: ndarray
 ) -> float:
-    """One run of `pmi_pass`: align each minibatch of `pairs` [pair, 2], and then update the table."""
+    """One run of `pmi_pass`: align each minibatch, and then update the table."""
+    sounds, lengths = words
+    pairs, batch_size, step_sizes = schedule
     width = sounds.shape[1]
     row = np.empty((width, 2), float32)
     moves = np.empty((width, width), np.uint8)

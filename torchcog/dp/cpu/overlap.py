@@ -7,7 +7,7 @@ from torch import Tensor
 from torchcog.core.jit import compiled, inlined
 from torchcog.core.threads import run_in_shares
 from torchcog.dp.cpu.pairwise import TYPICAL_CELLS
-from torchcog.dp.words import Pairs
+from torchcog.dp.words import Pairs, WordArrays
 
 
 def overlap_pairs(
@@ -18,12 +18,12 @@ def overlap_pairs(
     `batches` [pair] indexes `tables` [batch, sound + 1, sound + 1] and `counts` [batch, kind + 1, kind + 1],
     whose last rows and columns are for gaps. `kinds` [sound] says what each sound is counted as.
     """
-    by_pair = [tensor.numpy() for tensor in (pairs.indices, batches, scores)]
-    shared = [tensor.numpy() for tensor in (pairs.words.sounds, pairs.words.lengths, tables)]
+    words = pairs.words.arrays()
     counting = [None if tensor is None else tensor.numpy() for tensor in (kinds, counts)]
 
     def align_share(share: slice) -> None:
-        _overlap_pairs(*(array[share] for array in by_pair), *shared, *counting)
+        by_pair = pairs.indices.numpy()[share], batches.numpy()[share], scores.numpy()[share]
+        _overlap_pairs(*by_pair, words, tables.numpy(), *counting)
 
     n_cells = len(pairs) * TYPICAL_CELLS if counts is None else 0  # threads would race for the counts
     run_in_shares(align_share, len(pairs), n_cells)
@@ -60,13 +60,13 @@ def _overlap_pairs(
     pairs: ndarray,
     batches: ndarray,
     scores: ndarray,
-    sounds: ndarray,
-    lengths: ndarray,
+    words: WordArrays,
     tables: ndarray,
     kinds: ndarray | None,
     counts: ndarray | None,
 ) -> None:
     """One thread's share of `overlap_pairs`."""
+    sounds, lengths = words
     lattice = np.zeros((sounds.shape[1] + 1, sounds.shape[1] + 1), float32)
     for pair in range(len(pairs)):
         first, second = uintp(pairs[pair, 0]), uintp(pairs[pair, 1])

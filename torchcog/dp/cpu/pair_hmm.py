@@ -5,22 +5,12 @@ The compiled loops take a `PairHMM` as `Parameters`: the arrays of its matches, 
 
 import numpy as np
 import torch
-from numpy import float32, float64, ndarray, uintp
+from numpy import float32, float64, ndarray
 from torch import Tensor
 
 from torchcog.core.jit import compiled
 from torchcog.core.threads import run_in_shares, threaded_map
-from torchcog.dp.cpu.lanes import LANES
-from torchcog.dp.cpu.pair_hmm_lattice import (
-    Bundle,
-    Parameters,
-    backward,
-    fill_bundle,
-    forward,
-    new_bundle,
-    read_scores,
-    trace_back,
-)
+from torchcog.dp.cpu.pair_hmm_lattice import Parameters, new_bundle, process_pairs
 from torchcog.dp.cpu.pairwise import TYPICAL_CELLS
 from torchcog.dp.pair_hmm_parameters import (
     BEGIN,
@@ -33,12 +23,8 @@ from torchcog.dp.pair_hmm_parameters import (
     TO_OTHER_GAP,
     PairHMM,
 )
-from torchcog.dp.schedule import PassSchedule
-from torchcog.dp.words import Pairs, Words
-
-# A bundle costs as much as its longest words, so pairs are sorted by length, this many at a time.
-SORTED_PAIRS = 4096
-SORTED_LENGTHS = 16  # longer words sort as equals
+from torchcog.dp.schedule import PassSchedule, RunSchedule
+from torchcog.dp.words import Pairs, WordArrays, Words
 
 
 def hmm_pairs(
@@ -54,15 +40,14 @@ def hmm_pairs(
     If they are given, the expected counts times `COUNT_SCALE` are added to `counts`, and the best alignments
     are written to `aligned` [pair, side, column], with the column that ends at cell (i, j) at i + j - 1.
     """
-    sounds, lengths = pairs.words.sounds.numpy(), pairs.words.lengths.numpy()
 
     def process_share(share: slice) -> PairHMM:
         share_counts = hmm.zero_counts()
         count_arrays = None if counts is None else _arrays(share_counts)
         share_aligned = None if aligned is None else aligned.numpy()[share]
-        inputs = sounds, lengths, pairs.indices.numpy()[share], _arrays(hmm), best_only
+        inputs = *pairs.words.arrays(), pairs.indices.numpy()[share], _arrays(hmm), best_only
         outputs = scores.numpy()[share], count_arrays, share_aligned
-        _process_pairs(new_bundle(pairs.words.width), *inputs, *outputs)
+        process_pairs(new_bundle(pairs.words.width), *inputs, *outputs)
         return share_counts
 
     for share_counts in run_in_shares(process_share, len(pairs), n_cells=len(pairs) * TYPICAL_CELLS):
@@ -78,10 +63,9 @@ def hmm_pass(words: Words, schedule: PassSchedule, hmms: PairHMM, separate_start
 
     def run_pass(run: int) -> float:
         hmm = PairHMM(*(tensor[run] for tensor in hmms))
-        pairs = schedule.pairs[int(schedule.shuffles[run])]
-        arrays = (tensor.numpy() for tensor in (words.sounds, words.lengths, pairs, schedule.step_sizes[run]))
-        settings = int(schedule.batch_sizes[run]), bool(separate_start[run])
-        return _hmm_pass(*settings, _arrays(hmm), _arrays(hmm.zero_counts()), *arrays)
+        counts = _arrays(hmm.zero_counts())
+        separate = bool(separate_start[run])
+        return _hmm_pass(words.arrays(), schedule.of_run(run), _arrays(hmm), counts, separate)
 
     return torch.tensor(list(threaded_map(run_pass, range(len(separate_start)))), dtype=torch.float64)
 
@@ -96,66 +80,17 @@ def _arrays(hmm: PairHMM) -> Parameters:
 
 
 @compiled
-def _sorted_by_length(lengths: ndarray, pairs: ndarray, start: int, stop: int) -> ndarray:
-    """Return the indices of the pairs from `start` to `stop` by their words' lengths, in a counting sort."""
-    keys = np.empty(stop - start, uintp)
-    order = np.empty(stop - start, np.int64)
-    next_place = np.zeros(SORTED_LENGTHS**2 + 1, np.uint16)
-    for index in range(len(keys)):
-        a, b = lengths[uintp(pairs[start + index, 0])], lengths[uintp(pairs[start + index, 1])]
-        keys[index] = min(a, SORTED_LENGTHS - 1) * SORTED_LENGTHS + min(b, SORTED_LENGTHS - 1)
-        next_place[keys[index] + uintp(1)] += 1
-    next_place = next_place.cumsum()
-    for index in range(len(keys)):
-        order[next_place[keys[index]]] = start + index
-        next_place[keys[index]] += 1
-    return order
-
-
-@compiled
-def _process_pairs(
-    bundle: Bundle,
-    sounds: ndarray,
-    lengths: ndarray,
-    pairs: ndarray,
-    hmm: Parameters,
-    best_only: bool,
-    scores: ndarray,
-    counts: Parameters | None,
-    aligned: ndarray | None,
-) -> None:
-    """One thread's share of `hmm_pairs`. The `bundle` takes the `pairs` [pair, 2] `LANES` at a time."""
-    _, _, transitions = hmm
-    for start in range(0, len(pairs), SORTED_PAIRS):
-        order = _sorted_by_length(lengths, pairs, start, min(start + SORTED_PAIRS, len(pairs)))
-        for first in range(0, len(order), LANES):
-            chosen = order[first : first + LANES]
-            size = fill_bundle(bundle, sounds, lengths, pairs, chosen, hmm)
-            forward(bundle, size, transitions, best_only)
-            read_scores(bundle, size[1], transitions, best_only, chosen, scores)
-            if counts is not None:
-                backward(bundle, size, len(chosen), transitions, counts)
-            if aligned is not None:
-                trace_back(bundle, size[1], transitions, chosen, aligned)
-
-
-@compiled
 def _hmm_pass(
-    batch_size: int,
-    separate_start: bool,
-    hmm: Parameters,
-    counts: Parameters,
-    sounds: ndarray,
-    lengths: ndarray,
-    pairs: ndarray,
-    step_sizes: ndarray,
+    words: WordArrays, schedule: RunSchedule, hmm: Parameters, counts: Parameters, separate_start: bool
 ) -> float:
     """One run of `hmm_pass`: an E-step and an M-step for each minibatch. `counts` must start at 0."""
+    sounds, lengths = words
+    pairs, batch_size, step_sizes = schedule
     bundle = new_bundle(sounds.shape[1])
     scores = np.empty(len(pairs), float32)
     for start in range(0, len(pairs), batch_size):
         batch = slice(start, start + batch_size)
-        _process_pairs(bundle, sounds, lengths, pairs[batch], hmm, False, scores[batch], counts, None)
+        process_pairs(bundle, sounds, lengths, pairs[batch], hmm, False, scores[batch], counts, None)
         _m_step(hmm, counts, step_sizes[start // batch_size], separate_start)
     return scores.astype(float64).sum()
 

@@ -37,6 +37,10 @@ Parameters = tuple[ndarray, ndarray, ndarray]  # the matches, gaps and transitio
 # The offsets in a cell of the weights of M, X and Y and of what it sends to M, and the size of a cell.
 M, X, Y, SENT, CELL = range(0, 5 * LANES, LANES)
 
+# A bundle costs as much as its longest words, so pairs are sorted by length, this many at a time.
+SORTED_PAIRS = 4096
+SORTED_LENGTHS = 16  # longer words sort as equals
+
 
 class Bundle(NamedTuple):
     """Up to `LANES` pairs, and room for their lattices. The last axis of each array is the lane."""
@@ -64,7 +68,54 @@ def new_bundle(width: int) -> Bundle:
 
 
 @compiled
-def fill_bundle(
+def process_pairs(
+    bundle: Bundle,
+    sounds: ndarray,
+    lengths: ndarray,
+    pairs: ndarray,
+    hmm: Parameters,
+    best_only: bool,
+    scores: ndarray,
+    counts: Parameters | None,
+    aligned: ndarray | None,
+) -> None:
+    """Write the log probability of each of the `pairs` [pair, 2] to `scores` [pair], `LANES` at a time.
+
+    Any `counts` get the expected counts, and any `aligned` [pair, side, column] the best alignments.
+    """
+    _, _, transitions = hmm
+    for start in range(0, len(pairs), SORTED_PAIRS):
+        order = _sorted_by_length(lengths, pairs, start, min(start + SORTED_PAIRS, len(pairs)))
+        for first in range(0, len(order), LANES):
+            chosen = order[first : first + LANES]
+            size = _fill_bundle(bundle, sounds, lengths, pairs, chosen, hmm)
+            _forward(bundle, size, transitions, best_only)
+            _read_scores(bundle, size[1], transitions, best_only, chosen, scores)
+            if counts is not None:
+                _backward(bundle, size, len(chosen), transitions, counts)
+            if aligned is not None:
+                _trace_back(bundle, size[1], transitions, chosen, aligned)
+
+
+@compiled
+def _sorted_by_length(lengths: ndarray, pairs: ndarray, start: int, stop: int) -> ndarray:
+    """Return the indices of the pairs from `start` to `stop` by their words' lengths, in a counting sort."""
+    keys = np.empty(stop - start, uintp)
+    order = np.empty(stop - start, np.int64)
+    next_place = np.zeros(SORTED_LENGTHS**2 + 1, np.uint16)
+    for index in range(len(keys)):
+        a, b = lengths[uintp(pairs[start + index, 0])], lengths[uintp(pairs[start + index, 1])]
+        keys[index] = min(a, SORTED_LENGTHS - 1) * SORTED_LENGTHS + min(b, SORTED_LENGTHS - 1)
+        next_place[keys[index] + uintp(1)] += 1
+    next_place = next_place.cumsum()
+    for index in range(len(keys)):
+        order[next_place[keys[index]]] = start + index
+        next_place[keys[index]] += 1
+    return order
+
+
+@compiled
+def _fill_bundle(
     bundle: Bundle, sounds: ndarray, lengths: ndarray, pairs: ndarray, chosen: ndarray, hmm: Parameters
 ) -> tuple[int, int]:
     """Load the `chosen` rows of `pairs` [pair, 2] and their emissions, and return the lattice's size.
@@ -126,8 +177,8 @@ def _sent(m: Lanes, x: Lanes, y: Lanes, weights: tuple, best_only: bool) -> tupl
 
 
 @compiled
-def forward(bundle: Bundle, size: tuple[int, int], transitions: ndarray, best_only: bool) -> None:
-    """Fill the lattice of a bundle from `fill_bundle`, which returned its `size`."""
+def _forward(bundle: Bundle, size: tuple[int, int], transitions: ndarray, best_only: bool) -> None:
+    """Fill the lattice of a bundle from `_fill_bundle`, which returned its `size`."""
     _, _, gaps, lattice, edge, _ = bundle
     n_rows, n_columns = size
     weights = _transition_weights(transitions)
@@ -173,10 +224,10 @@ def _sent_to_end(lattice: ndarray, cell: int, transitions: ndarray, best_only: b
 
 
 @compiled
-def read_scores(
+def _read_scores(
     bundle: Bundle, n_columns: int, transitions: ndarray, best_only: bool, chosen: ndarray, scores: ndarray
 ) -> None:
-    """After `forward`, write the log probability of the pair in each lane to `scores[chosen[lane]]`.
+    """After `_forward`, write the log probability of the pair in each lane to `scores[chosen[lane]]`.
 
     It is what the last cell sends to the end, times the divisors of the cells on the diagonal that leads
     there.
@@ -220,10 +271,10 @@ def _count_gaps(
 
 
 @compiled
-def backward(
+def _backward(
     bundle: Bundle, size: tuple[int, int], n_lanes: int, transitions: ndarray, counts: Parameters
 ) -> None:
-    """After `forward`, add the expected counts of the first `n_lanes` pairs, times `COUNT_SCALE`.
+    """After `_forward`, add the expected counts of the first `n_lanes` pairs, times `COUNT_SCALE`.
 
     A state's posterior flows back to the states before it, in the shares that they sent to it. `to_m`,
     `to_x`, `to_y` and `to_end` are the posteriors of the next states per unit sent, and `in_m`, `in_x` and
@@ -277,9 +328,8 @@ def backward(
                 match_counts[a_sound, b_sound] += np.int64(lattice[uintp(cell + lane)])
     _count_transition(transition_counts, BEGIN, TO_MATCH, diagonal, spare)
     _count_transition(transition_counts, BEGIN, TO_GAP, load(edge, X) + right, spare)
-    _count_transition(
-        transition_counts, BEGIN, TO_END, where_equal(last_cell, zero, broadcast(float32(1))), spare
-    )
+    both_words_empty = where_equal(last_cell, zero, broadcast(float32(1)))
+    _count_transition(transition_counts, BEGIN, TO_END, both_words_empty, spare)
     _count_transition(transition_counts, MATCH, TO_MATCH, stays, spare)
     _count_transition(transition_counts, MATCH, TO_GAP, opens, spare)
     _count_transition(transition_counts, MATCH, TO_END, match_ends, spare)
@@ -290,7 +340,7 @@ def backward(
 
 
 @compiled
-def trace_back(
+def _trace_back(
     bundle: Bundle, n_columns: int, transitions: ndarray, chosen: ndarray, aligned: ndarray
 ) -> None:
     """After a `best_only` forward pass, write each alignment to `aligned[chosen[lane]]` [side, column].

@@ -1,7 +1,7 @@
 """Global alignment with affine gaps by Gotoh's recurrence, and its traceback, one pair at a time.
 
 Row i belongs to the first word, a, and column j to the second, b. A "down" gap skips sounds of a, and an
-"across" gap sounds of b. `gaps` holds the scores of opening and of extending a gap.
+"across" gap sounds of b.
 """
 
 import numpy as np
@@ -16,6 +16,8 @@ from torchcog.dp.words import GAP, Words
 
 IMPOSSIBLE = float32(-np.inf)
 TYPICAL_CELLS = 25  # of a pair's table, for sharing the pairs out among threads
+
+GapScores = tuple[float32, float32]  # of opening a gap, and of extending it
 
 
 def align_pairs(
@@ -42,20 +44,14 @@ def align_pairs(
 
 
 @inlined
-def gap_score(length: int, gaps: tuple[float32, float32]) -> float32:
+def gap_score(length: int, gaps: GapScores) -> float32:
     """The score of a gap of this many sounds, which may be none."""
     return gaps[0] + gaps[1] * float32(length - 1) if length else float32(0)
 
 
 @inlined
 def fill(
-    a: ndarray,
-    b: ndarray,
-    table: ndarray,
-    gaps: tuple[float32, float32],
-    row: ndarray,
-    moves: ndarray,
-    keeps_moves: bool,
+    a: ndarray, b: ndarray, table: ndarray, gaps: GapScores, row: ndarray, moves: ndarray, keeps_moves: bool
 ) -> float32:
     """Return the score of the best alignment of two words.
 
@@ -136,7 +132,7 @@ def _align_pairs(
     counts: ndarray | None,
     aligned: ndarray | None,
     table: ndarray,
-    gaps: tuple[float32, float32],
+    gaps: GapScores,
     a_sounds: ndarray,
     a_lengths: ndarray,
     b_sounds: ndarray,

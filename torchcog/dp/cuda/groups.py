@@ -14,7 +14,7 @@ from torch import Tensor
 
 from torchcog.dp.cuda.pairwise import IMPOSSIBLE, align_pairs, gap_score
 from torchcog.dp.scoring import Scoring
-from torchcog.dp.triangles import enumerate_repeats
+from torchcog.dp.triangles import Triangles, enumerate_repeats
 from torchcog.dp.words import Words
 
 TILE_COLUMNS = 128
@@ -24,10 +24,6 @@ LAUNCH = {"num_warps": 1, "enable_fp_fusion": False}
 WIDE_TILES_PER_CALL = 128
 
 map_calls = map  # each call fills the GPU
-
-
-def empty_scores(n_pairs: int, device: torch.device) -> Tensor:
-    return torch.empty(n_pairs, dtype=torch.float32, device=device)
 
 
 def find_at_least(scores: Tensor, minimum: float) -> Tensor:
@@ -40,11 +36,11 @@ def join_columns(parts: Iterator[Sequence[Tensor]]) -> list[Tensor]:
     return list(map(torch.cat, zip(*parts, strict=True)))
 
 
-def score_tiles(words: Words, scoring: Scoring, tiles: Tensor, origins: Tensor, scores: Tensor) -> None:
-    """Write the score of each pair of ranked words in the tiles to `scores[origins[row] + column]`.
-
-    `tiles` is [tile, (first column, first row, row stop)], and only pairs with `column <= row` are written.
-    """
+def score_rows(words: Words, scoring: Scoring, layout: Triangles, rows: range) -> Tensor:
+    """Return the alignment scores [pair] of one or more `rows` of the `layout`, for words in its order."""
+    scores = scoring.table.new_empty(layout.n_pairs(rows))
+    tiles = layout.tiles(rows, TILE_COLUMNS, TILE_ROWS)
+    origins = layout.origins(rows)
     longest = words.lengths[tiles[:, 2].minimum(tiles[:, 0] + TILE_COLUMNS) - 1]
     buckets = torch.bucketize(longest, longest.new_tensor(WIDTHS))
     *narrow, wide = tiles[buckets.argsort()].split(buckets.bincount(minlength=len(WIDTHS) + 1).tolist())
@@ -56,6 +52,7 @@ def score_tiles(words: Words, scoring: Scoring, tiles: Tensor, origins: Tensor, 
                 score_tiles_kernel[(len(batch),)](batch, *tensors, *scalars, width, TILE_COLUMNS, **LAUNCH)
     for start in range(0, len(wide), WIDE_TILES_PER_CALL):
         _score_as_pairs(words, scoring, wide[start : start + WIDE_TILES_PER_CALL], origins, scores)
+    return scores
 
 
 def _score_as_pairs(words: Words, scoring: Scoring, tiles: Tensor, origins: Tensor, scores: Tensor) -> None:
@@ -86,6 +83,7 @@ def score_tiles_kernel(
 ) -> None:
     """Score one tile per program. Its column words have up to `WIDTH` sounds; `stride` is the padded width.
 
+    A tile is (first column, first row, row stop), and a pair's score goes to `scores[origins[row] + column]`.
     `best` and `down` are tuples with a register for each position: the best score in the row above, and the
     best that ends in a gap down the table.
     """

@@ -5,15 +5,8 @@ import triton
 import triton.language as tl
 from torch import Tensor
 
-from torchcog.dp.cuda.pairwise import (
-    LANES,
-    LAUNCH,
-    count_matches,
-    fill,
-    load_pairs,
-    program_workspace,
-    workspace,
-)
+from torchcog.dp.cuda.pairwise import count_matches, fill, new_workspace, program_workspace
+from torchcog.dp.cuda.programs import LANES, launch, load_pairs
 from torchcog.dp.schedule import PassSchedule
 from torchcog.dp.words import Words
 
@@ -28,13 +21,12 @@ def pmi_pass(
     small counts after that addition.
     """
     n_runs, n_sounds, _ = tables.shape
-    edges, moves = workspace(n_runs, words.width, words.width, words.device)
+    edges, moves = new_workspace(n_runs, words.width, words.width, words.device)
     counts = torch.zeros_like(tables, dtype=torch.int32)
     totals = tables.new_empty(n_runs, dtype=torch.float64)
     inputs = words.sounds, words.lengths, *schedule, tables, gaps, smoothing, logs
     sizes = schedule.pairs.shape[1], schedule.step_sizes.shape[1], words.width, n_sounds, logs.shape[2]
-    with torch.cuda.device_of(tables):
-        pmi_pass_kernel[(n_runs,)](*inputs, edges, moves, counts, totals, *sizes, **LAUNCH)
+    launch(pmi_pass_kernel, n_runs, *inputs, edges, moves, counts, totals, *sizes)
     return totals
 
 
@@ -96,7 +88,7 @@ def pmi_pass_kernel(
 ) -> None:
     """One run of `pmi_pass` per program: align each minibatch with a lane per pair, then update the table."""
     run = tl.program_id(0).to(tl.int64)
-    edges, moves = program_workspace(edges, moves, width, width)
+    workspace = program_workspace(edges, moves, width, width)
     table = tables + run * N_SOUNDS * N_SOUNDS
     counts = all_counts + run * N_SOUNDS * N_SOUNDS
     gaps = tl.load(gap_scores + run * 2), tl.load(gap_scores + run * 2 + 1)
@@ -108,9 +100,9 @@ def pmi_pass_kernel(
         stop = tl.minimum((batch + 1) * batch_size, n_pairs)
         for start in range(batch * batch_size, stop, LANES):
             index = start + tl.arange(0, LANES).to(tl.int64)
-            pair = load_pairs(sounds, lengths, width, pairs, index, index < stop)
-            total += fill(pair, table, N_SOUNDS, gaps, edges, moves, width, True)
-            count_matches(pair, moves, width, counts, N_SOUNDS)
+            pair = load_pairs((sounds, lengths, width), pairs, index, index < stop)
+            total += fill(pair, table, N_SOUNDS, gaps, workspace, True)
+            count_matches(pair, workspace, counts, N_SOUNDS)
         tl.debug_barrier()
         _update(table, counts, step, smoothing + run * 3, logs + run * 3 * CACHED_LOGS, N_SOUNDS, CACHED_LOGS)
         tl.debug_barrier()

@@ -4,12 +4,11 @@ A `pair` holds each lane's pointer to the first word, its length, and the same f
 number of rows of a table, `n_kinds` that of the counts, and `width` the words' padded width.
 """
 
-import torch
 import triton
 import triton.language as tl
 from torch import Tensor
 
-from torchcog.dp.cuda.pairwise import LANES, LAUNCH, load_pairs, programs_that_fit
+from torchcog.dp.cuda.programs import LANES, launch, load_pairs, programs_that_fit
 from torchcog.dp.words import Pairs
 
 
@@ -28,8 +27,7 @@ def overlap_pairs(
     inputs = words.sounds, words.lengths, pairs.indices, batches, tables
     n_kinds = 0 if counts is None else counts.shape[1]
     sizes = len(pairs), words.width, len(tables), tables.shape[1], n_kinds
-    with torch.cuda.device_of(scores):
-        overlap_pairs_kernel[(n_programs,)](*inputs, lattices, scores, kinds, counts, *sizes, **LAUNCH)
+    launch(overlap_pairs_kernel, n_programs, *inputs, lattices, scores, kinds, counts, *sizes)
 
 
 @triton.jit
@@ -94,7 +92,7 @@ def overlap_pairs_kernel(
     for start in range(tl.program_id(0) * LANES, n_pairs, tl.num_programs(0) * LANES):
         index = start + tl.arange(0, LANES).to(tl.int64)
         inside = index < n_pairs
-        pair = load_pairs(sounds, lengths, width, pairs, index, inside)
+        pair = load_pairs((sounds, lengths, width), pairs, index, inside)
         batch = tl.load(batches + index, inside, other=0).to(tl.int64)
         table = tables + tl.minimum(batch, n_tables - 1) * size * size
         score, i, j = _fill(pair, table, size, lattice, width)

@@ -25,7 +25,7 @@ from torchcog.dp.cuda.pair_hmm_lattice import (
     read_scores,
     trace_back,
 )
-from torchcog.dp.cuda.pairwise import LANES, LAUNCH, load_pairs, programs_that_fit
+from torchcog.dp.cuda.programs import LANES, launch, load_pairs, programs_that_fit
 from torchcog.dp.pair_hmm_parameters import PairHMM
 from torchcog.dp.schedule import PassSchedule
 from torchcog.dp.words import Pairs, Words
@@ -58,8 +58,7 @@ def hmm_pairs(
     inputs = words.sounds, words.lengths, pairs.indices, order, *hmm
     outputs = scores, *program_counts, aligned
     sizes = len(pairs), words.width, len(hmm.gaps)
-    with torch.cuda.device_of(scores):
-        hmm_pairs_kernel[(len(workspace),)](*inputs, workspace, *outputs, *sizes, best_only, **LAUNCH)
+    launch(hmm_pairs_kernel, len(workspace), *inputs, workspace, *outputs, *sizes, best_only)
     for total, parts in zip(counts or (), program_counts, strict=False):
         total += parts.sum(0)
 
@@ -74,8 +73,7 @@ def hmm_pass(words: Words, schedule: PassSchedule, hmms: PairHMM, separate_start
     totals = hmms.gaps.new_empty(n_runs, dtype=torch.float64)
     inputs = words.sounds, words.lengths, *schedule, *hmms, separate_start
     sizes = n_runs, schedule.pairs.shape[1], schedule.step_sizes.shape[1], words.width, n_sounds
-    with torch.cuda.device_of(totals):
-        hmm_pass_kernel[(len(workspace),)](*inputs, workspace, *hmms.zero_counts(), totals, *sizes, **LAUNCH)
+    launch(hmm_pass_kernel, len(workspace), *inputs, workspace, *hmms.zero_counts(), totals, *sizes)
     return totals
 
 
@@ -117,18 +115,18 @@ def hmm_pairs_kernel(
 ) -> None:
     """The kernel of `hmm_pairs`, which takes the pairs in `order`. The counts have a first axis `program`."""
     hmm = matches, gaps, transitions
-    lattice, edge = program_lattice(workspace, width)
+    scratch = program_lattice(workspace, width)
     for start in range(tl.program_id(0) * LANES, n_pairs, tl.num_programs(0) * LANES):
         inside = start + tl.arange(0, LANES) < n_pairs
         index = tl.load(order + start + tl.arange(0, LANES), inside, other=0)
-        pair = load_pairs(sounds, lengths, width, pairs, index, inside)
-        n_columns = forward(pair, hmm, n_sounds, (lattice, edge), BEST_ONLY)
-        tl.store(scores + index, read_scores(pair, hmm, lattice, n_columns, BEST_ONLY), inside)
+        pair = load_pairs((sounds, lengths, width), pairs, index, inside)
+        filled = forward(pair, hmm, n_sounds, scratch, BEST_ONLY)
+        tl.store(scores + index, read_scores(pair, hmm, filled, BEST_ONLY), inside)
         if match_counts is not None:
             counts = _nth_model(match_counts, gap_counts, transition_counts, tl.program_id(0), n_sounds)
-            backward(pair, inside, transitions, n_sounds, (lattice, edge), n_columns, counts)
+            backward(pair, inside, hmm, n_sounds, filled, counts)
         if aligned is not None:
-            trace_back(pair, transitions, lattice, n_columns, aligned + index * 4 * width, 2 * width)
+            trace_back(pair, transitions, filled, aligned + index * 4 * width, 2 * width)
 
 
 @triton.jit
@@ -209,7 +207,7 @@ def hmm_pass_kernel(
     N_SOUNDS: tl.constexpr,
 ) -> None:
     """The kernel of `hmm_pass`. A program takes whole runs, with an E-step and an M-step per minibatch."""
-    lattice, edge = program_lattice(workspace, width)
+    scratch = program_lattice(workspace, width)
     for run in range(tl.program_id(0), n_runs, tl.num_programs(0)):
         hmm = _nth_model(matches, gaps, transitions, run, N_SOUNDS)
         counts = _nth_model(match_counts, gap_counts, transition_counts, run, N_SOUNDS)
@@ -220,10 +218,10 @@ def hmm_pass_kernel(
             stop = tl.minimum((batch + 1) * batch_size, n_pairs)
             for start in range(batch * batch_size, stop, LANES):
                 index = start + tl.arange(0, LANES).to(tl.int64)
-                pair = load_pairs(sounds, lengths, width, shuffled, index, index < stop)
-                n_columns = forward(pair, hmm, N_SOUNDS, (lattice, edge), False)
-                total += tl.where(index < stop, read_scores(pair, hmm, lattice, n_columns, False), 0.0)
-                backward(pair, index < stop, hmm[2], N_SOUNDS, (lattice, edge), n_columns, counts)
+                pair = load_pairs((sounds, lengths, width), shuffled, index, index < stop)
+                filled = forward(pair, hmm, N_SOUNDS, scratch, False)
+                total += tl.where(index < stop, read_scores(pair, hmm, filled, False), 0.0)
+                backward(pair, index < stop, hmm, N_SOUNDS, filled, counts)
             tl.debug_barrier()
             step = tl.load(step_sizes + tl.cast(run, tl.int64) * n_steps + batch)
             _m_step(hmm, counts, step, tl.load(separate_start + run), N_SOUNDS)

@@ -11,14 +11,14 @@ the border, a step is taken to weigh as much as extending a gap. With `BEST_ONLY
 takes the place of their sum.
 
 A `pair` holds each lane's pointer to a, a's length, pointer to b and b's length. `hmm` and `counts` are
-pointers to the matches, gaps and transitions of a `PairHMM`.
+pointers to the matches, gaps and transitions of a `PairHMM`. `filled` is what `forward` returns.
 """
 
 import triton
 import triton.language as tl
 
 from torchcog.dp import pair_hmm_parameters as parameters
-from torchcog.dp.cuda.pairwise import LANES
+from torchcog.dp.cuda.programs import LANES
 
 # Offsets in the flat table of transitions.
 TO_MATCH, TO_GAP = tl.constexpr(parameters.TO_MATCH), tl.constexpr(parameters.TO_GAP)
@@ -83,8 +83,8 @@ def _states(cell: tl.tensor) -> tl.tuple:
 @triton.jit
 def forward(
     pair: tl.tuple, hmm: tl.tuple, n_sounds: tl.tensor, workspace: tl.tuple, BEST_ONLY: tl.constexpr
-) -> tl.tensor:
-    """Fill the lattice in the `workspace` from `program_lattice`, and return its number of columns."""
+) -> tl.tuple:
+    """Fill the `workspace` from `program_lattice`, and return its lattice, edge and number of columns."""
     a, a_length, b, b_length = pair
     matches, gaps, transitions = hmm
     lattice, edge = workspace
@@ -118,7 +118,7 @@ def forward(
             tl.store(edge + j * CELL + SENT, sent * per_left)
             tl.store(edge + j * CELL + X, down * per_left)
             left, from_left = sent * per_above, across * per_above
-    return n_columns
+    return lattice, edge, n_columns
 
 
 @triton.jit
@@ -133,9 +133,7 @@ def _sent_to_end(
 
 
 @triton.jit
-def read_scores(
-    pair: tl.tuple, hmm: tl.tuple, lattice: tl.tensor, n_columns: tl.tensor, BEST_ONLY: tl.constexpr
-) -> tl.tensor:
+def read_scores(pair: tl.tuple, hmm: tl.tuple, filled: tl.tuple, BEST_ONLY: tl.constexpr) -> tl.tensor:
     """After `forward`, return the log probability of each lane's pair.
 
     It is what the last cell sends to the end, times the divisors of the cells on the diagonal that leads
@@ -143,6 +141,7 @@ def read_scores(
     """
     a, a_length, b, b_length = pair
     _, gaps, transitions = hmm
+    lattice, _, n_columns = filled
     i, j = a_length, b_length
     extend = tl.load(transitions + GAP_STATE + TO_GAP)
     product = _sent_to_end(lattice, i * n_columns + j, transitions, BEST_ONLY).to(tl.float64)
@@ -179,13 +178,7 @@ def _count_total(count: tl.tensor, expected: tl.tensor) -> None:
 
 @triton.jit
 def backward(
-    pair: tl.tuple,
-    inside: tl.tensor,
-    transitions: tl.tensor,
-    n_sounds: tl.tensor,
-    workspace: tl.tuple,
-    n_columns: tl.tensor,
-    counts: tl.tuple,
+    pair: tl.tuple, inside: tl.tensor, hmm: tl.tuple, n_sounds: tl.tensor, filled: tl.tuple, counts: tl.tuple
 ) -> None:
     """After `forward`, add the expected counts of the lanes that are `inside`, times `COUNT_SCALE`.
 
@@ -194,7 +187,8 @@ def backward(
     `right` those of this cell's M, X and Y.
     """
     a, a_length, b, b_length = pair
-    lattice, edge = workspace
+    _, _, transitions = hmm
+    lattice, edge, n_columns = filled
     match_counts, gap_counts, transition_counts = counts
     zero = tl.zeros((LANES,), tl.float32)
     last = a_length * n_columns + b_length
@@ -247,18 +241,14 @@ def backward(
 
 @triton.jit
 def trace_back(
-    pair: tl.tuple,
-    transitions: tl.tensor,
-    lattice: tl.tensor,
-    n_columns: tl.tensor,
-    aligned: tl.tensor,
-    width: tl.tensor,
+    pair: tl.tuple, transitions: tl.tensor, filled: tl.tuple, aligned: tl.tensor, width: tl.tensor
 ) -> None:
     """After a `BEST_ONLY` forward pass, write each lane's alignment to `aligned` [side, width].
 
     The column that ends at cell (i, j) is written at i + j - 1. On a tie M beats X, and X beats Y.
     """
     a, i, b, j = pair
+    lattice, _, n_columns = filled
     after_x = tl.full((LANES,), TO_END, tl.int32)  # the transition that each gap state would take next
     after_y = after_x
     while tl.max(i + j) > 0:

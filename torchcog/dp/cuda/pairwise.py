@@ -1,9 +1,8 @@
 """Global alignment with affine gaps by Gotoh's recurrence, and its traceback, with a lane per pair.
 
-A lane is one GPU thread, and a program is `LANES` of them. Row i belongs to the first word, a, and column j
-to the second, b. A "down" gap skips sounds of a, and an "across" gap sounds of b. `gaps` holds the scores of
-opening and of extending a gap. A `pair` holds each lane's pointer to a, a's length, pointer to b and b's
-length.
+Row i belongs to the first word, a, and column j to the second, b. A "down" gap skips sounds of a, and an
+"across" gap sounds of b. `gaps` holds the scores of opening and of extending a gap. A `pair` holds each
+lane's pointer to a, a's length, pointer to b and b's length. A `workspace` comes from `program_workspace`.
 
 The table is filled in strips of eight columns. A strip's row stays in registers and its moves (see
 `dp.moves`) fill one integer, so a single compiled kernel serves words of every length.
@@ -15,20 +14,15 @@ import triton.language as tl
 from torch import Tensor
 
 from torchcog.dp import moves as move_bits
-from torchcog.dp.cuda.call_limits import workspace_bytes
+from torchcog.dp.cuda.programs import LANES, MAX_PROGRAMS, launch
 from torchcog.dp.scoring import Scoring
 from torchcog.dp.words import Words
 
-LANES = tl.constexpr(128)
 STRIP = tl.constexpr(8)
 IMPOSSIBLE = tl.constexpr(float("-inf"))
 ENDS_IN_GAP, GAP_IS_ACROSS = tl.constexpr(move_bits.ENDS_IN_GAP), tl.constexpr(move_bits.GAP_IS_ACROSS)
 DOWN, DOWN_EXTENDS = tl.constexpr(move_bits.DOWN), tl.constexpr(move_bits.DOWN_EXTENDS)
 ACROSS, ACROSS_EXTENDS = tl.constexpr(move_bits.ACROSS), tl.constexpr(move_bits.ACROSS_EXTENDS)
-
-# One thread per lane, and no fused multiply-adds, which would round differently from the CPU.
-LAUNCH = {"num_warps": LANES.value // 32, "enable_fp_fusion": False}
-MAX_PROGRAMS = 1024
 
 
 def align_pairs(
@@ -40,19 +34,18 @@ def align_pairs(
     which must be full of `GAP`, the alignments.
     """
     n_programs = min(triton.cdiv(len(a), LANES.value), MAX_PROGRAMS)
-    edges, moves = workspace(n_programs, a.width, b.width, a.device)
+    edges, moves = new_workspace(n_programs, a.width, b.width, a.device)
     # Each program counts on its own, or all would queue for the cells of the commonest sounds.
     program_counts = None if counts is None else counts.new_zeros(n_programs, *counts.shape)
     inputs = a.sounds, a.lengths, b.sounds, b.lengths, scoring.table
     outputs = scores, program_counts, aligned
     scalars = len(a), a.width, b.width, len(scoring.table), scoring.gap_open, scoring.gap_extend
-    with torch.cuda.device_of(scores):
-        align_pairs_kernel[(n_programs,)](*inputs, edges, moves, *outputs, *scalars, **LAUNCH)
+    launch(align_pairs_kernel, n_programs, *inputs, edges, moves, *outputs, *scalars)
     if program_counts is not None:
         torch.sum(program_counts, 0, out=counts)
 
 
-def workspace(n_programs: int, a_width: int, b_width: int, device: torch.device) -> tuple[Tensor, Tensor]:
+def new_workspace(n_programs: int, a_width: int, b_width: int, device: torch.device) -> tuple[Tensor, Tensor]:
     """Allocate `edges` [program, row, 2, lane] and `moves` [program, strip, row, lane].
 
     An edge is what a strip's last column hands to the next strip: the best score and the best across gap.
@@ -62,33 +55,12 @@ def workspace(n_programs: int, a_width: int, b_width: int, device: torch.device)
     return edges, torch.empty(shape, dtype=torch.int32, device=device)
 
 
-def programs_that_fit(n_wanted: int, bytes_per_lane: int) -> int:
-    """Return how many programs to launch, up to `n_wanted`, so that their workspace fits the budget."""
-    return min(n_wanted, MAX_PROGRAMS, max(1, workspace_bytes() // (bytes_per_lane * LANES.value)))
-
-
-@triton.jit
-def load_pairs(
-    sounds: tl.tensor,
-    lengths: tl.tensor,
-    width: tl.tensor,
-    pairs: tl.tensor,
-    index: tl.tensor,
-    inside: tl.tensor,
-) -> tl.tuple:
-    """Return the `pair` at each lane's `index` in `pairs` [pair, 2]. Lanes not `inside` get empty words."""
-    first = tl.load(pairs + index * 2, inside, other=0).to(tl.int64)
-    second = tl.load(pairs + index * 2 + 1, inside, other=0).to(tl.int64)
-    a_length, b_length = tl.load(lengths + first, inside, 0), tl.load(lengths + second, inside, 0)
-    return sounds + first * width, a_length, sounds + second * width, b_length
-
-
 @triton.jit
 def program_workspace(edges: tl.tensor, moves: tl.tensor, a_width: tl.tensor, b_width: tl.tensor) -> tl.tuple:
-    """Return each lane's pointers into this program's part of the `workspace`."""
+    """Return this program's `workspace`: each lane's pointers into `edges` and `moves`, and `a_width`."""
     rows = tl.program_id(0).to(tl.int64) * a_width * LANES
     lanes = tl.arange(0, LANES)
-    return edges + rows * 2 + lanes, moves + rows * tl.cdiv(b_width, STRIP) + lanes
+    return edges + rows * 2 + lanes, moves + rows * tl.cdiv(b_width, STRIP) + lanes, a_width
 
 
 @triton.jit
@@ -103,13 +75,12 @@ def fill(
     table: tl.tensor,
     n_sounds: tl.tensor,
     gaps: tl.tuple,
-    edges: tl.tensor,
-    moves: tl.tensor,
-    a_width: tl.tensor,
+    workspace: tl.tuple,
     KEEPS_MOVES: tl.constexpr,
 ) -> tl.tensor:
-    """Return the score of each lane's best alignment and, if `KEEPS_MOVES`, write the `moves`."""
+    """Return the score of each lane's best alignment and, if `KEEPS_MOVES`, keep the moves in `workspace`."""
     a, a_length, b, b_length = pair
+    edges, moves, a_width = workspace
     gap_open, gap_extend = gaps
     zero = tl.zeros((LANES,), tl.float32)
     score = gap_score(a_length + b_length, gaps)  # stands if a word is empty
@@ -155,11 +126,12 @@ def fill(
 
 
 @triton.jit
-def step_back(moves: tl.tensor, a_width: tl.tensor, i: tl.tensor, j: tl.tensor, gap: tl.tensor) -> tl.tuple:
+def step_back(workspace: tl.tuple, i: tl.tensor, j: tl.tensor, gap: tl.tensor) -> tl.tuple:
     """Take one step of the traceback from cell (i, j), inside a `gap` of the kind DOWN or ACROSS, or 0.
 
     Returns whether this column holds a sound of a, whether it holds one of b, and the next step's `gap`.
     """
+    _, moves, a_width = workspace
     inside = (i > 0) & (j > 0)
     packed = tl.load(moves + ((j - 1) // STRIP * a_width + i - 1) * LANES, inside, other=0)
     move = tl.where(inside, packed >> (4 * ((j - 1) & (STRIP - 1))), tl.where(i > 0, DOWN, ACROSS))
@@ -169,25 +141,21 @@ def step_back(moves: tl.tensor, a_width: tl.tensor, i: tl.tensor, j: tl.tensor, 
 
 
 @triton.jit
-def count_matches(
-    pair: tl.tuple, moves: tl.tensor, a_width: tl.tensor, counts: tl.tensor, n_sounds: tl.tensor
-) -> None:
-    """Follow the `moves` back, and add each pair of matched sounds to `counts` [sound, sound]."""
+def count_matches(pair: tl.tuple, workspace: tl.tuple, counts: tl.tensor, n_sounds: tl.tensor) -> None:
+    """Follow the moves from `fill` back, and add each pair of matched sounds to `counts` [sound, sound]."""
     a, i, b, j = pair
     gap = tl.zeros((LANES,), tl.int32)
     while tl.max(tl.minimum(i, j)) > 0:
         for _ in tl.static_range(4):  # several steps per vote, since a vote makes the warps wait
             inside = (i > 0) & (j > 0)
             x, y = tl.load(a + i - 1, inside, other=0), tl.load(b + j - 1, inside, other=0)
-            from_a, from_b, gap = step_back(moves, a_width, i, j, gap)
+            from_a, from_b, gap = step_back(workspace, i, j, gap)
             tl.atomic_add(counts + x.to(tl.int32) * n_sounds + y, 1, from_a & from_b, sem="relaxed")
             i, j = i - from_a.to(tl.int32), j - from_b.to(tl.int32)
 
 
 @triton.jit
-def write_alignment(
-    pair: tl.tuple, moves: tl.tensor, a_width: tl.tensor, aligned: tl.tensor, width: tl.tensor
-) -> None:
+def write_alignment(pair: tl.tuple, workspace: tl.tuple, aligned: tl.tensor, width: tl.tensor) -> None:
     """Write `aligned` [side, width] in two tracebacks: one counts the columns, and one writes them."""
     a, a_length, b, b_length = pair
     column = tl.zeros((LANES,), tl.int32)
@@ -195,7 +163,7 @@ def write_alignment(
         i, j = a_length, b_length
         gap = tl.zeros((LANES,), tl.int32)
         while tl.max(i + j) > 0:
-            from_a, from_b, gap = step_back(moves, a_width, i, j, gap)
+            from_a, from_b, gap = step_back(workspace, i, j, gap)
             i, j = i - from_a.to(tl.int32), j - from_b.to(tl.int32)
             if writing:
                 column -= (from_a | from_b).to(tl.int32)
@@ -225,19 +193,17 @@ def align_pairs_kernel(
     gap_extend: tl.tensor,
 ) -> None:
     """The kernel of `align_pairs`. `counts` is [program, sound, sound] or None, and `aligned` may be None."""
-    edges, moves = program_workspace(edges, moves, a_width, b_width)
+    workspace = program_workspace(edges, moves, a_width, b_width)
     keeps_moves: tl.constexpr = counts is not None or aligned is not None
     for start in range(tl.program_id(0) * LANES, n_pairs, tl.num_programs(0) * LANES):
         index = start + tl.arange(0, LANES).to(tl.int64)
         inside = index < n_pairs
         a_length, b_length = tl.load(a_lengths + index, inside, 0), tl.load(b_lengths + index, inside, 0)
         pair = a_sounds + index * a_width, a_length, b_sounds + index * b_width, b_length
-        score = fill(pair, table, n_sounds, (gap_open, gap_extend), edges, moves, a_width, keeps_moves)
+        score = fill(pair, table, n_sounds, (gap_open, gap_extend), workspace, keeps_moves)
         tl.store(scores + index, score, inside)
         if counts is not None:
             program_counts = counts + tl.program_id(0).to(tl.int64) * n_sounds * n_sounds
-            count_matches(pair, moves, a_width, program_counts, n_sounds)
+            count_matches(pair, workspace, program_counts, n_sounds)
         if aligned is not None:
-            write_alignment(
-                pair, moves, a_width, aligned + index * 2 * (a_width + b_width), a_width + b_width
-            )
+            write_alignment(pair, workspace, aligned + index * 2 * (a_width + b_width), a_width + b_width)
