@@ -9,12 +9,7 @@ from pathlib import Path
 
 from torchcog.core.checkpoint import save_checkpoint
 from torchcog.tagging.data.tags import TAGS
-from torchcog.tagging.models.parents import (
-    language_of_parent,
-    parent_corpus,
-    shipped_counts,
-    source_credits,
-)
+from torchcog.tagging.models.parents import language_of_parent, parent_corpus, shipped_counts, source_credits
 from torchcog.tagging.models.transfer.ensemble import SHIPPED_ORDINARY, SHIPPED_SHORT, Ensemble, Members
 from torchcog.tagging.models.transfer.text_statistics import DEFAULT_CLUSTERING, ClusteringSettings
 from torchcog.tagging.models.transfer.training import (
