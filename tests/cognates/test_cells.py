@@ -297,3 +297,11 @@ def test_concepts_that_differ_only_in_case(cases, table, caplog):
     assert not {ids[0], ids[2]} & {ids[1], ids[3]}
     assert table(HEADER, "A|Hand|ŋa", "B|hand|ŋa").concept_names == ["Hand"]
     assert "read as one concept each: Hand = hand" in caplog.text
+
+
+def test_concepts_that_differ_in_a_full_stop_are_listed(table, caplog):
+    rows = "A|stone|ŋa", "B|stone.|ŋa", "C|stone|ŋa", "A|no|ŋa", "A|no.|ŋa", "A|né|ŋa", "B|ne\u0301 |ŋa"
+    with caplog.at_level("INFO", "torchcog"):
+        table("DOCULECT|CONCEPT|IPA", *rows)
+    assert "read as one concept each: stone = stone.\n" in caplog.text
+    assert "have both no and no., so these stay apart" in caplog.text

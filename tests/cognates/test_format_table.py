@@ -8,8 +8,8 @@ from torchcog import UserError, export, read_cognates
 from torchcog.cognates.io import formats
 
 
-def write_labels(sets, path, writing):
-    path.write_text(f"{writing.flavour} {len(sets.labels)}")
+def write_labels(sets, file, writing):
+    file.write(f"{writing.flavour} {len(sets.labels)}")
 
 
 def test_every_row_names_functions_and_suffixes_of_its_own():
@@ -21,7 +21,7 @@ def test_every_row_names_functions_and_suffixes_of_its_own():
 
 
 def test_a_new_format_takes_a_writer_and_a_row(monkeypatch, write, tmp_path):
-    row = formats.Format("labels", (".labels",), ("plain", "fancy"), None, f"{__name__}:write_labels")
+    row = formats.Format("labels", (".labels",), ("plain", "fancy"), f"{__name__}:write_labels")
     monkeypatch.setattr(formats, "FORMATS", (*formats.FORMATS, row))
     sets = read_cognates("sample")
     export(sets, tmp_path / "a.labels")

@@ -226,3 +226,8 @@ def test_a_frame_is_read_again(write, form_title):
     frame.loc[1, "set"] = 99
     assert read_cognates(frame).labels[1] == read_cognates(frame, "set").labels[1] == "99"
     assert cluster(read_wordlist(frame, cognates="set"), "ldn", keep=True).ids[1] == 99
+
+
+def test_any_other_column_called_set_is_like_any_column():
+    sets = read_cognates(COLUMNS | {"set": [1, 2, 3, 3, 3]}, "set")
+    assert (sets.ids.tolist(), sets.wordlist.cognates.tolist()) == ([1, 2, 3, 3, 3, 3], [0, 0, 1, 1, -1, 2])

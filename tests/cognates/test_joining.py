@@ -78,6 +78,8 @@ def test_a_list_that_is_split_and_joined_clusters_alike():
         ([["we in|1212", "we ex|1212"], ["we ex|1212", "we|1212"]], ["we in", "we ex", "we ex", "we"]),
         ([["arm|1673"], ["arm|", "hand|1673"]], ["arm", "arm (2)", "arm"]),
         ([["May|", "may|"], ["may|"]], ["May", "may (2)", "may (2)"]),
+        ([["stone|", "dog.|"], ["Stone.|", "dog|"]], ["stone", "dog.", "stone", "dog."]),
+        ([["no|", "no.|"], ["no.|"]], ["no", "no. (2)", "no. (2)"]),
         ([["a|0", "b|"], ["c|0", "b|", "|"]], ["a", "b", "c", "b", ""]),
     ],
 )
@@ -108,6 +110,27 @@ def test_a_named_column_of_sets_is_kept_apart_too():
     assert read_cognates(lists, "MINE").ids.tolist() == [1, 2]
     with pytest.raises(UserError, match="may clash between the lists"):
         read_cognates(read_wordlist(lists), "MINE")
+
+
+def test_the_bibliographies_of_all_lists_are_written(write, tmp_path):
+    for name in "AB":
+        words = rows("DOCULECT|CONCEPT|IPA|COGID|SOURCE", f"{name}|eye|ŋa|1|key{name}")
+        bibliography = write(f"@book{{key{name}, title={{Words of {name}}}}}", f"{name}.bib")
+        export(read_cognates(words), tmp_path / name, sources=bibliography)
+    export(read_cognates([tmp_path / "A", tmp_path / "B"]), tmp_path / "joined")
+    dataset = pycldf.Dataset.from_metadata(tmp_path / "joined" / "cldf-metadata.json")
+    titles = [dataset.sources[form["Source"][0]]["title"] for form in dataset["FormTable"]]
+    assert titles == ["Words of A", "Words of B"]
+
+
+@pytest.mark.parametrize("exponents", [["1E+00", "1.2E+01", "1E+05"], ["1", "12", "1e+05"]])
+def test_ids_that_were_typed_as_exponents_are_numbers(exponents):
+    def words(ids):
+        cells = zip(["Cia|eye|ŋa", "Dua|eye|ŋo, ki", "Dua|dog|ŋu, ka"], ids, strict=True)
+        return rows("DOCULECT|CONCEPT|IPA|COGID", *map("|".join, cells))
+
+    assert read_cognates(words(exponents)).codes.labels == ["1", "12", "100000"]
+    assert read_cognates([rows(*CODED), words(exponents)]).labels[3:] == ["1", "12", "12", "100000", "100000"]
 
 
 def test_partial_cognates_and_alignments_are_carried_over():

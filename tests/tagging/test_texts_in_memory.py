@@ -74,6 +74,7 @@ def test_an_open_file_that_cannot_be_read_is_refused():
         (io.TextIOWrapper(io.BytesIO(b"\xff"), "utf-8"), "open it with 'rb'"),
         (io.BytesIO(b"a\n\xff"), "^the open file, line 2: not UTF-8"),
         (io.BytesIO(b"%PDF-1.7"), "^the open file: a document"),
+        (io.BytesIO(b"PK\x03\x04 word/document.xml"), "^the open file: a document"),
         (io.StringIO("a\tX\nb\tX\n\tX\n"), "^the open file, line 3: has no word"),
     ]:
         with pytest.raises(UserError, match=message):
@@ -121,9 +122,9 @@ def test_lists_of_words_are_read_too():
     [
         ({"word": ["a"]}, "one column `sentence`"),
         ([{"sentence": 1, "form": "a"}], "one `word`"),
-        (COLUMNS | {"tag": ["X"]}, "`tag` is not a list with a value for each word"),
-        (COLUMNS | {"word": "abcde"}, "`word` is not a list"),
-        (COLUMNS | {"sentence": 1}, "`sentence` is not a list"),
+        (COLUMNS | {"tag": ["X"]}, "the table: its columns differ in length .*tag 1"),
+        (COLUMNS | {"word": "abcde"}, "'word' is no column"),
+        (COLUMNS | {"sentence": 1}, "'sentence' is no column"),
         (COLUMNS | {"word": ["a", "b", "c", float("nan"), "e"]}, "sentence 2: give words as strings"),
         ({"sentence": [1, 2, 1], "word": ["a", "b", "c"]}, "row 3: sentence '1' comes again"),
         (COLUMNS | {"sentence": [1, None, None, 2, None]}, "row 2: has no sentence number"),

@@ -1,14 +1,14 @@
 """Writing a result in the format that a file's name asks for, and the writers of reports and graphs."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from torchcog.cognates.analysis.trees.building import TREE_METHODS
 from torchcog.cognates.clustering.cognate_graph import cognate_graph
 from torchcog.cognates.data.cognate_sets import CognateSets
 from torchcog.cognates.io.formats import Writing, output_format
 from torchcog.core.errors import UserError, check_choice
-from torchcog.core.outputs import binary_output, text_output
+from torchcog.core.outputs import text_output
 from torchcog.report.html.cognates import cognate_report
 from torchcog.report.html.text import text_report
 from torchcog.tagging.data.corpus import Corpus
@@ -42,25 +42,22 @@ def export(
     format = output_format(target)
     writing = Writing(format.checked_flavour(flavour), overwrite, sources, tree, expert, graph_options)
     check_choice("tree", tree, TREE_METHODS)
-    path = Path(target).expanduser()
     if isinstance(result, CognateSets):
-        format.write(result, path, writing)
+        format.write(result, target, writing)
         return
     corpus, tags = (result.corpus, result.tags) if isinstance(result, TaggedText) else (result, result.gold())
     if format.name != "report":
         raise UserError(f"{corpus.source}: is tagged text, which has only a report; name an .html file")
-    with text_output(path, corpus.files, overwrite) as file:
+    with text_output(Path(target).expanduser(), corpus.files, overwrite) as file:
         file.write(text_report(corpus, tags))
 
 
-def write_report(sets: CognateSets, path: Path, writing: Writing) -> None:
-    with text_output(path, overwrite=writing.overwrite) as file:
-        file.write(cognate_report(sets, writing.tree, writing.expert))
+def write_report(sets: CognateSets, file: TextIO, writing: Writing) -> None:
+    file.write(cognate_report(sets, writing.tree, writing.expert))
 
 
-def write_graph(sets: CognateSets, path: Path, writing: Writing) -> None:
+def write_graph(sets: CognateSets, file: TextIO, writing: Writing) -> None:
     """Write the words and the links between them as GraphML."""
     import networkx  # slow to import
 
-    with binary_output(path, overwrite=writing.overwrite) as file:
-        networkx.write_graphml(cognate_graph(sets, **writing.graph_options), file)
+    networkx.write_graphml(cognate_graph(sets, **writing.graph_options), file.buffer)

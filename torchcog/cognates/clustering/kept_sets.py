@@ -9,31 +9,15 @@ from torchcog.cognates.data.cognate_sets import CognateSets
 from torchcog.cognates.data.wordlist import WordList
 from torchcog.cognates.io.sets.code_column import read_codes
 from torchcog.cognates.io.sets.corrections import corrected_words, proposals_for
-from torchcog.cognates.io.sets.result_titles import AUTO_PREFIX, COGID
-from torchcog.cognates.io.sets.stored_sets import latest_sets
+from torchcog.cognates.io.sets.stored_sets import latest_sets, sets_to_keep
 from torchcog.cognates.io.tables.notices import report_odd_codes
 from torchcog.core.errors import UserError
 from torchcog.core.progress import log
 
 
 def codes_to_keep(wordlist: WordList) -> Codes:
-    """The sets that `keep=true` keeps. Raises a `UserError` if the list has none.
-
-    They are those of the column that the user named, or else of an earlier result that was corrected, or else
-    the experts' sets, or else of an uncorrected result.
-    """
-    column = wordlist.origin.columns.get("cognates")
-    codes = wordlist.codes
-    latest = latest_sets(wordlist)
-    if latest is not None and latest != column and "cognates" not in wordlist.origin.named:
-        n_corrected = count_corrections(wordlist)
-        # Without a record, COGID may hold corrections too, whereas AUTOCOGID is there to be renewed.
-        is_preferred = (
-            latest != wordlist.table.find(AUTO_PREFIX + COGID) if n_corrected is None else n_corrected > 0
-        )
-        if is_preferred or codes is None:
-            column = latest
-            codes = read_codes(wordlist, latest)
+    """The sets that `keep=true` keeps, as `sets_to_keep` chooses them. Raises a `UserError` without any."""
+    column, codes = sets_to_keep(wordlist)
     if codes is None or column is None:
         raise UserError(
             f"{wordlist.source}: has no cognate sets to keep; add a COGID column, or set cognates="

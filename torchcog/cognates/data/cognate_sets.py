@@ -15,15 +15,11 @@ from torchcog.cognates.analysis.trees.building import Tree, build_tree
 from torchcog.cognates.data.codes import Codes
 from torchcog.cognates.data.wordlist import WordList
 from torchcog.cognates.io.formats import Writing
-from torchcog.cognates.io.layouts.frame_layout import FRAME_TITLES, with_user_columns
+from torchcog.cognates.io.layouts.frame_layout import FRAME_TITLES, user_columns
 from torchcog.cognates.io.sets.corrections import PROPOSED_SET
-from torchcog.cognates.io.sets.result_titles import (
-    alignment_column,
-    confidence_column,
-    is_result_column,
-    result_titles,
-)
+from torchcog.cognates.io.sets.result_titles import companion_columns, is_result_column, result_titles
 from torchcog.core.display import data_frame, table_html
+from torchcog.core.numbering import number
 
 if TYPE_CHECKING:
     import pandas
@@ -81,12 +77,11 @@ class CognateSets:
     @cached_property
     def alignments(self) -> list[str]:
         """[word] Its segments aligned in its set, with - for a gap. A file's alignment stays if it fits."""
-        table = self.wordlist.table
         computed = align_sets(self.wordlist, self.ids)
-        column = None if self.column is None else alignment_column(table, self.column)
-        return (
-            computed if column is None else prefer_typed_alignments(table.columns[column], computed, self.ids)
-        )
+        column, _ = companion_columns(self.wordlist.table, self.column)
+        if column is None:
+            return computed
+        return prefer_typed_alignments(self.wordlist.table.columns[column], computed, self.ids)
 
     @property
     def is_result(self) -> bool:
@@ -102,11 +97,7 @@ class CognateSets:
         if self.column is None:
             columns = list(map(table.find, result_titles(table)))
         else:
-            columns = [
-                self.column,
-                alignment_column(table, self.column),
-                confidence_column(table, self.column),
-            ]
+            columns = [self.column, *companion_columns(table, self.column)]
         return [column for column in (*columns, table.find(PROPOSED_SET)) if column is not None]
 
     def score(self) -> BCubed:
@@ -148,9 +139,10 @@ class CognateSets:
             sources: For CLDF, a BibTeX file with the entries that the list cites.
             overwrite: Whether to replace a file that torchcog did not write, or that was edited since.
         """
-        from torchcog.cognates.io.output import write_sets  # which imports this class
+        from torchcog.cognates.io.output import check_target  # which imports this class
 
-        write_sets(self, target, Writing(flavour, overwrite, sources))
+        format = check_target(target, self.wordlist, flavour, overwrite)
+        format.write(self, target, Writing(flavour, overwrite, sources))
 
     def to_frame(self) -> "pandas.DataFrame":
         """A pandas data frame with a row for each word, which `read_cognates` can read again.
@@ -160,7 +152,7 @@ class CognateSets:
             list's other columns as text. One that has one of those titles gets the ending _IN_SOURCE.
             The index is that of `WordList.to_frame`.
         """
-        columns = with_user_columns(self._main_columns(self.confidences), self.wordlist, self.result_columns)
+        columns = [*self._main_columns(self.confidences), *user_columns(self.wordlist, self.result_columns)]
         return data_frame(columns, self.wordlist.origin.frame_index)
 
     def _repr_html_(self) -> str:
@@ -206,7 +198,6 @@ class Parts(NamedTuple):
 
 def number_sets(labels: np.ndarray, is_coded: np.ndarray) -> np.ndarray:
     """[word] An id for its label, from 1 in order of first appearance, or 0 unless it `is_coded`."""
-    _, first_words, sets = np.unique(labels[is_coded], return_index=True, return_inverse=True)
     ids = np.zeros(len(labels), np.int64)
-    ids[is_coded] = first_words.argsort().argsort()[sets] + 1
+    ids[is_coded] = number(labels[is_coded].tolist())[1] + 1
     return ids

@@ -47,8 +47,15 @@ class Table(NamedTuple):
 
     def cells(self, *titles: str) -> Sequence[str]:
         """The cells of the column that `find` gives, or blanks if there is none."""
-        index = self.find(*titles)
+        return self.cells_at(self.find(*titles))
+
+    def cells_at(self, index: int | None) -> Sequence[str]:
+        """The cells of the column with this index, or blanks for None."""
         return [""] * len(self.columns[0]) if index is None else self.columns[index]
+
+    def take(self, rows: Sequence[int]) -> Self:
+        """The table of the rows with these indices, which may repeat."""
+        return self._replace(columns=[tuple(map(cells.__getitem__, rows)) for cells in self.columns])
 
     def with_column(self, title: str, cells: Sequence[str]) -> Self:
         """The table with a new last column, or with the column of that title renewed."""
@@ -71,6 +78,7 @@ class Origin(NamedTuple):
     as_published: bool = False  # whether its cognate ids were read as a benchmark has them
     is_subset: bool = False  # whether doculects or concepts of the input were left out
     is_joined: bool = False  # whether it was made of several lists
+    former_sets_title: str | None = None  # that of its latest sets in the input, if reading changed it
     frame_index: Any = None  # [word] the label of its row, if it came from a data frame with a row per word
 
 
@@ -201,8 +209,7 @@ class WordList:
 
     def column(self, meaning: str) -> Sequence[str]:
         """[word] Its cell in the column with this meaning, such as "id", or "" if there is none."""
-        index = self.origin.columns.get(meaning)
-        return [""] * len(self) if index is None else self.table.columns[index]
+        return self.table.cells_at(self.origin.columns.get(meaning))
 
     def gold(self) -> Codes:
         """The `codes`, to score against. Raises a `UserError` if the list has none."""

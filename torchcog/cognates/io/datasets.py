@@ -10,15 +10,16 @@ from typing import IO, Any, Protocol, TypeAlias
 from torchcog.cognates.data.cognate_sets import CognateSets
 from torchcog.cognates.data.pairs import WordPairs
 from torchcog.cognates.data.wordlist import WordList
-from torchcog.cognates.io.files.open_files import path_of, read_open_file
 from torchcog.cognates.io.formats import input_format
 from torchcog.cognates.io.joining.join import join_wordlists
-from torchcog.cognates.io.layouts.in_memory import DataFrame, are_rows, read_frame, read_rows
+from torchcog.cognates.io.layouts.in_memory import are_rows, read_frame, read_rows
 from torchcog.cognates.io.options import Reading
 from torchcog.cognates.io.reading import without_garbage_collection
 from torchcog.cognates.io.sets.stored_sets import read_stored_sets
 from torchcog.cognates.io.subsets import select_words
 from torchcog.core.errors import UserError
+from torchcog.core.frames import TableInMemory, has_items
+from torchcog.core.open_files import copy_on_disk, path_of
 from torchcog.core.text import unpacked_name
 from torchcog.data.registry import encoding_of, locate, registry_files
 
@@ -29,27 +30,18 @@ class PycldfDataset(Protocol):
     tablegroup: Any
 
 
-WordListSource: TypeAlias = (
-    str
-    | PathLike[str]
-    | WordList
-    | IO[str]
-    | IO[bytes]
-    | DataFrame
-    | PycldfDataset
-    | Mapping[Any, Any]
-    | Iterable["Sequence[Any] | WordListSource"]
-)
+OneWordList: TypeAlias = str | PathLike[str] | WordList | IO[str] | IO[bytes] | PycldfDataset | TableInMemory
+WordListSource: TypeAlias = OneWordList | Iterable[OneWordList | Sequence[Any]]
 """Whatever `read_wordlist` takes."""
 
 Data = dict[str, WordList | WordPairs]  # by the stem of each file
 
 
-def read_wordlist(name: WordListSource, transcription: str = "auto", **options: Any) -> WordList:
+def read_wordlist(source: WordListSource, transcription: str = "auto", **options: Any) -> WordList:
     """Read a word list, or join several.
 
     Args:
-        name: One of these.
+        source: One of these.
             - The path of a table, a workbook, a CLDF dataset or ASJP lists, or the name of public data.
             - An open file, of text or bytes, or a `pycldf.Dataset`.
             - A pandas or polars data frame, a dict of columns, or a list of dicts or of rows.
@@ -64,40 +56,38 @@ def read_wordlist(name: WordListSource, transcription: str = "auto", **options: 
     Returns:
         The words, in the order of the rows.
     """
-    return as_wordlist(_read_one(name, Reading(transcription, **options)))
+    return as_wordlist(_read_one(source, Reading(transcription, **options)))
 
 
-def read_cognates(words: WordListSource, cognates: str | None = None, **options: Any) -> CognateSets:
+def read_cognates(source: WordListSource, cognates: str | None = None, **options: Any) -> CognateSets:
     """Read the cognate sets that a word list has in one of its columns.
 
     Args:
-        words: Whatever `read_wordlist` takes.
+        source: Whatever `read_wordlist` takes.
         cognates: The title of the column. By default it is AUTOCOGID, or else COGID, or else the list's own.
         **options: The keywords of `read_wordlist`.
 
     Returns:
         The sets, with the alignments and confidences that the list has for them.
     """
-    are_several = isinstance(words, list | tuple) and len(words) > 1 and not are_rows(words)
-    # Reading retitles the sets of joined lists, and the column `set` of `to_frame` unless that is named.
-    if are_several or cognates == "set":
-        options["cognates"] = cognates
-    return read_stored_sets(read_wordlist(words, **options), None if are_several else cognates)
+    if isinstance(source, list | tuple) and len(source) > 1 and not are_rows(source):
+        options["cognates"] = cognates  # the join must know whose ids to keep apart
+    return read_stored_sets(read_wordlist(source, **options), cognates)
 
 
-def read_pairs(name: WordListSource, transcription: str = "auto", encoding: str | None = None) -> WordPairs:
+def read_pairs(source: WordListSource, transcription: str = "auto", encoding: str | None = None) -> WordPairs:
     """Read pairs of words for training.
 
     Args:
-        name: A path or an open file with two words a line, the name of public data, a list of pairs, or a
-            data frame with two columns. A number after the two words is ignored.
+        source: A path or an open file with two words a line, the name of public data, a list of pairs, or
+            a data frame with two columns. A number after the two words is ignored.
         transcription: "ipa" or "asjp", or "auto" to tell from the forms.
         encoding: The encoding of a file that is not Unicode.
 
     Returns:
         The pairs, as sound classes.
     """
-    pairs = _read_one(name, Reading(transcription, encoding))
+    pairs = _read_one(source, Reading(transcription, encoding))
     if not isinstance(pairs, WordPairs):
         raise UserError(f"{pairs.source}: is a word list, not a file of pairs; use probable_cognates() on it")
     return pairs
@@ -136,36 +126,37 @@ def _read_source(source: Any, reading: Reading, numeral: str = "") -> Data:
         return {source.source: source}
     if isinstance(source, str | PathLike):
         return _read_named(source if isinstance(source, str) else Path(source), reading)
-    path = None
     # Frames come first, since pandas gives them an attribute for each column.
     if hasattr(source, "columns") or isinstance(source, Mapping):
-        data = read_frame(
-            source, reading, ("columns" if isinstance(source, Mapping) else "data frame") + numeral
-        )
-    elif hasattr(source, "tablegroup"):
+        name = "columns" if isinstance(source, Mapping) else "data frame"
+        return {name + numeral: _with_files(read_frame(source, reading, name + numeral), reading)}
+    if hasattr(source, "tablegroup"):
         return _read_named(_path_of_dataset(source), reading)
-    elif hasattr(source, "read"):
-        path = path_of(source)
-        if path is not None and path.suffix.lower() == ".json":  # CLDF, whose tables are beside it
-            return _read_named(path, reading)
-        data = read_open_file(source, reading, str(path or "open file" + numeral))
-    elif isinstance(source, Iterable) and not isinstance(source, bytes | bytearray):
-        items = list(source)
-        if not are_rows(items):
-            return _read_joined(items, reading, numeral)
-        data = read_rows(items, reading, "rows" + numeral)
-    else:
+    if hasattr(source, "read"):
+        return _read_open_file(source, reading, "open file" + numeral)
+    if not has_items(source) or isinstance(source, bytearray):
         raise UserError(
             f"{type(source).__name__}{numeral}: is no word list; give a path, an open file, a data frame, "
             "a dict of columns or a list of dicts"
         )
-    return {data.source: _with_files(data, path, reading)}
+    items = list(source)
+    if are_rows(items):
+        return {"rows" + numeral: _with_files(read_rows(items, reading, "rows" + numeral), reading)}
+    return _read_joined(items, reading) if len(items) > 1 else _read_source(items[0], reading, numeral)
 
 
-def _read_joined(sources: list[Any], reading: Reading, numeral: str) -> Data:
+def _read_open_file(file: IO[Any], reading: Reading, default_name: str) -> Data:
+    """What is left of `file`. Messages call it by its path, or else `default_name`."""
+    path = path_of(file)
+    if path and path.suffix.lower() == ".json" and path.is_file():  # CLDF, whose tables are beside it
+        return _read_named(path, reading)
+    name = str(path or default_name)
+    with copy_on_disk(file, name) as copy:
+        return {name: _with_files(input_format(copy).read(copy, reading, name), reading, path)}
+
+
+def _read_joined(sources: list[Any], reading: Reading) -> Data:
     """The lists in `sources` as one."""
-    if len(sources) == 1:
-        return _read_source(sources[0], reading, numeral)
     reading = replace(reading, is_shared=True)
     parts = (_read_source(source, reading, f" {n}") for n, source in enumerate(sources, 1))
     wordlists = [(stem, as_wordlist(data)) for part in parts for stem, data in part.items()]
@@ -185,18 +176,18 @@ def _read_named(name: str | Path, reading: Reading) -> Data:
         if collection == "cldf" and path.suffix != ".json":
             continue  # a table of a dataset, which is read through its metadata
         file_reading = _public_reading(collection, path, reading) if collection else reading
-        part = _with_files(input_format(path).read(path, file_reading, str(path)), path, file_reading)
+        part = _with_files(input_format(path).read(path, file_reading, str(path)), file_reading, path)
         if public_file and public_file.family and isinstance(part, WordList):
             part = part.with_origin(families=public_file.family.split(";"))
         data[_stem(path)] = part
     return data
 
 
-def _with_files(data: WordList | WordPairs, path: Path | None, reading: Reading) -> WordList | WordPairs:
-    """The data with its path and its profile among the files that no output may replace."""
+def _with_files(data: WordList | WordPairs, reading: Reading, *paths: Path | None) -> WordList | WordPairs:
+    """The data with its `paths` and its profile among the files that no output may replace."""
     if isinstance(data, WordPairs):
         return data
-    files = filter(None, [path, *data.origin.files, reading.profile])
+    files = filter(None, [*paths, *data.origin.files, reading.profile])
     return data.with_origin(files=[Path(file).expanduser().absolute() for file in files])
 
 

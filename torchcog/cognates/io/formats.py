@@ -6,11 +6,11 @@ A row names its functions as `module:function`, so that they are imported only w
 from collections.abc import Mapping
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
 from torchcog.cognates.io.options import Reading
 from torchcog.core.errors import UserError, check_choice
-from torchcog.core.outputs import check_output
+from torchcog.core.outputs import text_output
 
 if TYPE_CHECKING:
     from torchcog.cognates.data.cognate_sets import CognateSets
@@ -36,27 +36,35 @@ class Format(NamedTuple):
         name: What the code calls it.
         suffixes: The endings of its files in lower case, the usual one first. "" stands for a folder.
         flavours: The variants that can be written, with the default of `export` first.
+        writer: A function of the sets, an open text file and the `Writing`, or None if the format is only
+            read. That of CLDF gets the path of its folder.
         reader: A function like `read`, or None if the format is only written.
-        writer: A function like `write`, or None if the format is only read.
         needs_sounds: False if it is written from the sets alone, so that the forms need not be readable.
     """
 
     name: str
     suffixes: tuple[str, ...]
-    flavours: tuple[str, ...]
-    reader: str | None
-    writer: str | None
+    flavours: tuple[str, ...] = ()
+    writer: str | None = None
+    reader: str | None = None
     needs_sounds: bool = True
 
     def read(self, path: Path, reading: Reading, source: str) -> "WordList | WordPairs":
         """Read the file at `path`, which messages call `source`."""
         return resolve_name(str(self.reader))(path, reading, source)
 
-    def write(self, sets: "CognateSets", path: Path, writing: Writing) -> None:
-        """Write `sets` to `path`, unless that would replace the input or a user's work."""
-        if self is not CLDF:  # whose writer checks each of its files
-            check_output(path, sets.wordlist.origin.files, writing.overwrite)
-        resolve_name(str(self.writer))(sets, path, writing)
+    def write(self, sets: "CognateSets", target: str | Path | TextIO, writing: Writing) -> None:
+        """Write `sets` to an open file, or to a path unless that would replace the input or a user's work."""
+        writer = resolve_name(str(self.writer))
+        if not isinstance(target, str | Path):
+            writer(sets, target, writing)
+        elif self is CLDF:
+            writer(sets, Path(target).expanduser(), writing)
+        else:
+            with text_output(
+                Path(target).expanduser(), sets.wordlist.origin.files, writing.overwrite
+            ) as file:
+                writer(sets, file, writing)
 
     def checked_flavour(self, flavour: str | None) -> str:
         """The given flavour if the format has it, or the default for None."""
@@ -65,45 +73,46 @@ class Format(NamedTuple):
         return flavour
 
 
-_READING = "torchcog.cognates.io.reading:"
-_OUTPUT = "torchcog.cognates.io.output:"
-_TREES = "torchcog.cognates.io.exports.tree_output:"
-_EXPORT = "torchcog.report.export:"
+_READERS = "torchcog.cognates.io.reading:"
+_TABLES = "torchcog.cognates.io.output:"
+_CLDF = "torchcog.cognates.io.cldf.writing:"
+_TREES = "torchcog.cognates.io.exports.phylogeny:"
+_REPORTS = "torchcog.report.export:"
 
 TSV = Format(
     "table",
     (".tsv", ".qlc", ".tab", ".txt"),
     ("edictor", "typed"),
-    _READING + "read_text",
-    _OUTPUT + "write_tsv",
+    _TABLES + "write_tsv",
+    _READERS + "read_text",
 )
-CLDF = Format("cldf", ("",), ("cldf",), _READING + "read_dataset", _OUTPUT + "write_dataset")
+CLDF = Format("cldf", ("",), ("cldf",), _CLDF + "write_cldf", _READERS + "read_dataset")
 FORMATS = (
-    Format("nexus", (".nex", ".nexus", ".nxs"), ("mrbayes", "beast"), None, _TREES + "write_nexus", False),
+    Format(
+        "nexus", (".nex", ".nexus", ".nxs"), ("mrbayes", "beast"), _TREES + "write_nexus", needs_sounds=False
+    ),
     Format(
         "newick",
         (".nwk", ".newick", ".tre", ".tree"),
         ("names", "mrbayes", "beast"),
-        None,
         _TREES + "write_newick",
-        False,
+        needs_sounds=False,
     ),
     Format(
         "phylip",
         (".phy", ".phylip", ".dst", ".dist"),
         ("relaxed", "strict"),
-        None,
         _TREES + "write_phylip",
-        False,
+        needs_sounds=False,
     ),
-    Format("report", (".html", ".htm"), ("html",), None, _EXPORT + "write_report"),
-    Format("graph", (".graphml",), ("graphml",), None, _EXPORT + "write_graph"),
+    Format("report", (".html", ".htm"), ("html",), _REPORTS + "write_report"),
+    Format("graph", (".graphml",), ("graphml",), _REPORTS + "write_graph"),
     TSV,
-    Format("csv", (".csv",), ("typed",), _READING + "read_text", _OUTPUT + "write_csv"),
-    Format("workbook", (".xlsx",), ("typed",), _READING + "read_workbook", _OUTPUT + "write_xlsx"),
-    Format("other workbook", (".xlsm", ".xlsb", ".xls", ".ods"), (), _READING + "read_workbook", None),
+    Format("csv", (".csv",), ("typed",), _TABLES + "write_csv", _READERS + "read_text"),
+    Format("workbook", (".xlsx",), ("typed",), _TABLES + "write_xlsx", _READERS + "read_workbook"),
+    Format("other workbook", (".xlsm", ".xlsb", ".xls", ".ods"), reader=_READERS + "read_workbook"),
     CLDF,
-    Format("cldf metadata", (".json",), (), _READING + "read_dataset", None),
+    Format("cldf metadata", (".json",), reader=_READERS + "read_dataset"),
 )
 
 

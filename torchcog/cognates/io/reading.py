@@ -15,18 +15,13 @@ from torchcog.cognates.io.cldf.reading import read_cldf
 from torchcog.cognates.io.files.grid import Grid, text_grids
 from torchcog.cognates.io.files.workbook import read_sheets
 from torchcog.cognates.io.layouts import asjp
-from torchcog.cognates.io.layouts.frame_layout import as_result_table
+from torchcog.cognates.io.layouts.frame_layout import FRAME_TITLES, SET_TITLE, as_result_table
 from torchcog.cognates.io.layouts.long import read_table
 from torchcog.cognates.io.layouts.pair_file import pair_delimiter, read_pair_file
 from torchcog.cognates.io.layouts.wide import find_wide_header, read_wide_sheet
 from torchcog.cognates.io.options import LANGUAGES_AS_COLUMNS, LANGUAGES_AS_ROWS, Reading
 from torchcog.cognates.io.tables.header import Header, find_header, read_below_header
-from torchcog.cognates.io.tables.titles import (
-    check_named_columns,
-    find_columns,
-    missing_columns,
-    quote_titles,
-)
+from torchcog.cognates.io.tables.titles import check_named_columns, missing_columns, quote_titles
 from torchcog.core.errors import UserError
 from torchcog.core.text import read_lines
 
@@ -48,9 +43,7 @@ def read_text(path: Path, reading: Reading, source: str) -> WordList | WordPairs
     reading.check_no_sheet(source)
     lines = read_lines(path, reading.encoding)
     grids = text_grids(lines, source)
-    if asjp.is_native_asjp(lines) and missing_columns(
-        find_columns(find_header(grids, reading).titles, reading)
-    ):
+    if asjp.is_native_asjp(lines) and missing_columns(find_header(grids, reading).columns(reading)):
         _check_asjp_settings(source, reading)
         return asjp.read_native_asjp(lines, source)
     return read_grids(grids, lines, reading)
@@ -66,10 +59,7 @@ def read_grids(grids: Sequence[Grid], lines: Iterable[str], reading: Reading) ->
     if read is not None:
         return read().with_origin(named=list(reading.named))
     header = find_header(grids, reading)
-    has_known_title = header.row == 1 and find_columns(header.titles, reading).keys() & {
-        "doculect",
-        "concept",
-    }
+    has_known_title = header.row == 1 and header.columns(reading).keys() & {"doculect", "concept"}
     lines = list(lines)
     delimiter = None if has_known_title else pair_delimiter(lines)
     if delimiter is None:
@@ -77,25 +67,20 @@ def read_grids(grids: Sequence[Grid], lines: Iterable[str], reading: Reading) ->
     return read_pair_file(lines, delimiter, header.grid.source, reading.transcription)
 
 
-def read_workbook(path: Path, reading: Reading, source: str) -> WordList:
+def read_workbook(path: Path, reading: Reading, source: str) -> WordList | WordPairs:
     """Read the sheet that `reading` names, or else the only one that holds a word list."""
-    sheets = [replace(sheet, source=sheet.source.replace(str(path), source)) for sheet in read_sheets(path)]
-    wanted = [
-        sheet for sheet in sheets if reading.sheet is None or name_key(sheet.name) == name_key(reading.sheet)
-    ]
-    if not wanted:
-        names = quote_titles([sheet.name for sheet in sheets])
+    sheets = read_sheets(path, source)
+    names = quote_titles([sheet.name for sheet in sheets])
+    if reading.sheet is not None:
+        sheets = [sheet for sheet in sheets if name_key(sheet.name) == name_key(reading.sheet)]
+    if not sheets:
         raise UserError(f"{source}: has no sheet {reading.sheet}; choose among {names}")
-    reading = _for_titles(reading, _head_cells(wanted))
-    readers = {sheet.name: read for sheet in wanted if (read := _layout_reader([sheet], reading))}
-    if len(readers) > 1:
-        raise UserError(
-            f"{source}: {quote_titles(list(readers))} all look like word lists; choose one with sheet="
-        )
-    if not readers:
-        raise _unknown_layout(find_header(wanted, reading), reading)
-    [read] = readers.values()
-    return read().with_origin(named=list(reading.named))
+    reading = _for_titles(reading, _head_cells(sheets))
+    with_words = [sheet for sheet in sheets if _layout_reader([sheet], reading)]
+    if len(with_words) > 1:
+        names = quote_titles([sheet.name for sheet in with_words])
+        raise UserError(f"{source}: {names} all look like word lists; choose one with sheet=")
+    return read_grids(with_words or sheets, [], reading)  # without any, it names the titles that are missing
 
 
 def read_dataset(path: Path, reading: Reading, source: str) -> WordList:
@@ -111,9 +96,7 @@ def _for_titles(reading: Reading, titles: Iterable[str]) -> Reading:
     if not reading.is_shared:
         return reading
     keys = set(map(name_key, titles))
-    absent: dict[str, Any] = {
-        key: None for key, title in reading.named.items() if name_key(title) not in keys
-    }
+    absent: dict[str, Any] = {key: None for key, name in reading.named.items() if name_key(name) not in keys}
     return replace(reading, ignore=[title for title in reading.ignore if name_key(title) in keys], **absent)
 
 
@@ -129,7 +112,7 @@ def _layout_reader(grids: Sequence[Grid], reading: Reading) -> Callable[[], Word
         _check_asjp_settings(header.grid.source, reading)
         return partial(asjp.read_wide_asjp, header, reading)
     may_be_long = reading.layout in ("auto", "long") or reading.is_shared
-    if may_be_long and not missing_columns(find_columns(header.titles, reading)):
+    if may_be_long and not missing_columns(header.columns(reading)):
         check_named_columns(header.titles, reading, header.place)
         return partial(_read_long_table, header, reading)
     wide = None if reading.layout == "long" else find_wide_header(grids, reading)
@@ -139,9 +122,11 @@ def _layout_reader(grids: Sequence[Grid], reading: Reading) -> Callable[[], Word
 def _read_long_table(header: Header, reading: Reading) -> WordList:
     """Read the table below `header`, which has a row per word."""
     rows = read_below_header(header)
-    if "set" not in reading.named.values():  # which makes it a column of the user's
-        rows = rows._replace(table=as_result_table(rows.table))
-    return read_table(rows, reading)
+    is_frame_of_sets = set(FRAME_TITLES) <= set(rows.table.titles)
+    if not is_frame_of_sets or SET_TITLE in reading.named.values():  # a title that the user names must stay
+        return read_table(rows, reading)
+    wordlist = read_table(rows._replace(table=as_result_table(rows.table)), reading)
+    return wordlist.with_origin(former_sets_title=SET_TITLE)
 
 
 def _check_asjp_settings(source: str, reading: Reading) -> None:
@@ -156,10 +141,9 @@ def _unknown_layout(header: Header, reading: Reading) -> UserError:
     if not any(header.titles):
         return UserError(f"{header.grid.source}: holds no table; give a file that holds words")
     check_named_columns(header.titles, reading, header.place)
-    needed = "; ".join(missing_columns(find_columns(header.titles, reading)))
+    needed = "; ".join(missing_columns(header.columns(reading)))
     return UserError(
         f"{header.place}: no column titled {needed} among {quote_titles(header.titles)}; "
-        "name the columns with "
-        f"doculect=, concept= and form=, or for a word in each cell add layout={LANGUAGES_AS_ROWS} or "
-        f"layout={LANGUAGES_AS_COLUMNS}"
+        "name the columns with doculect=, concept= and form=, or for a word in each cell add "
+        f"layout={LANGUAGES_AS_ROWS} or layout={LANGUAGES_AS_COLUMNS}"
     )

@@ -10,7 +10,7 @@ import numpy as np
 from torchcog.cognates.data.codes import Codes
 from torchcog.cognates.data.names import name_key
 from torchcog.cognates.data.sounds.encoding import encode_forms
-from torchcog.cognates.data.wordlist import Table, WordList
+from torchcog.cognates.data.wordlist import WordList
 from torchcog.cognates.io.options import Reading
 from torchcog.core.errors import UserError
 from torchcog.core.numbering import number
@@ -30,9 +30,8 @@ def select_words(wordlists: dict[str, WordList], reading: Reading) -> dict[str, 
         if not wanted:
             continue
         names_of_list = {stem: number(getattr(wordlist, setting)) for stem, wordlist in wordlists.items()}
-        known = {
-            name_key(name): name for names, _ in names_of_list.values() for name in names if name.strip()
-        }
+        all_names = (name for names, _ in names_of_list.values() for name in names)
+        known = {name_key(name): name for name in all_names if name.strip()}
         unknown = [name for name in wanted if name_key(name) not in known]
         if unknown:
             similar = get_close_matches(name_key(unknown[0]), known) or known
@@ -63,7 +62,7 @@ def _subset(wordlist: WordList, is_selected: np.ndarray) -> WordList:
     frame_index = None if origin.frame_index is None else origin.frame_index[words]
     return WordList(
         wordlist.source,
-        Table(wordlist.table.titles, list(map(selected, wordlist.table.columns))),
+        wordlist.table.take(words),
         origin._replace(rows=rows, frame_index=frame_index, is_subset=True),
         selected(wordlist.doculects),
         selected(wordlist.concepts),
@@ -86,9 +85,7 @@ def _codes_of_subset(codes: Codes, is_selected: np.ndarray) -> Codes | None:
         return None
     new_index = is_selected.cumsum() - 1
     used_sets, sets = number(codes.sets.tolist())
-    labels = [codes.labels[set_] for set_ in used_sets]
     if codes.partly_coded is not None:
         codes = replace(codes, partly_coded=new_index[codes.partly_coded[is_selected[codes.partly_coded]]])
-    return replace(
-        codes, n_words=int(is_selected.sum()), labels=labels, words=new_index[codes.words], sets=sets
-    )
+    codes = replace(codes, words=new_index[codes.words], n_words=int(is_selected.sum()))
+    return replace(codes, sets=sets, labels=[codes.labels[set_] for set_ in used_sets])

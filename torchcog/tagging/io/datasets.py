@@ -10,15 +10,17 @@ from typing import IO, Any
 
 from torchcog.core.errors import UserError
 from torchcog.core.files import files_in
+from torchcog.core.frames import TableInMemory, records_as_columns
+from torchcog.core.open_files import copy_on_disk, path_of
+from torchcog.core.text import stream_lines
 from torchcog.data.registry import DATA_FOLDER, encoding_of, locate, registry_files
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.languages import iso_code
 from torchcog.tagging.io.document import Document
-from torchcog.tagging.io.open_files import name_and_lines
 from torchcog.tagging.io.settings import TextReading
-from torchcog.tagging.io.tokenised.token_table import ROW, TokenTable, read_token_table
+from torchcog.tagging.io.tokenised.token_table import ROW, TABLE, read_token_table
 
-TextSource = Corpus | str | Path | IO[str] | IO[bytes] | TokenTable | Iterable[Sequence[str]]
+TextSource = Corpus | str | Path | IO[str] | IO[bytes] | TableInMemory | Iterable[Sequence[str]]
 SAMPLE = DATA_FOLDER / "sample.txt"
 TREEBANK_FILE = re.compile(r"([a-z]{2,3})_(\w+-ud|masakhapos|masakhaner\d|multiner)-")
 
@@ -56,14 +58,13 @@ def read_parts(
     if isinstance(text, str | Path):
         reading = TextReading(format, encoding_of(text, encoding), letters)
         parts = [Corpus.from_document(Document(path, reading)) for path in _files_behind(text)]
-    else:
-        parts = [_from_memory(text, TextReading(format, encoding, letters))]
-    if not any(parts):
-        problem = (
-            f"{text}: is empty" if isinstance(text, str | Path) else f"{parts[0].source}: holds no words"
-        )
-        raise UserError(f"{problem}; give a text that has words")
-    return [part for part in parts if part]
+        if not any(parts):
+            raise UserError(f"{text}: is empty; give a text that has words")
+        return [part for part in parts if part]
+    corpus = _from_memory(text, TextReading(format, encoding, letters))
+    if not corpus:
+        raise UserError(f"{corpus.source}: holds no words; give a text that has words")
+    return [_with_letters(corpus, letters)]
 
 
 @cache
@@ -105,23 +106,22 @@ def _files_behind(name: str | Path) -> list[Path]:
 def _from_memory(text: Any, reading: TextReading) -> Corpus:
     """The corpus of anything in `TextSource` other than a name."""
     if isinstance(text, Corpus):
-        corpus = text
-    elif callable(getattr(text, "read", None)):
-        path, lines = name_and_lines(text, reading.encoding)
-        corpus = Corpus.from_document(Document(path, reading, lines))
-    elif isinstance(text, Mapping) or isinstance(getattr(text, "columns", None), Iterable):
-        corpus = Corpus.collect(read_token_table(text), ROW)
-    elif isinstance(text, Iterable):
-        items = iter(text)  # it may be a generator, which can be read only once
-        first = list(islice(items, 1))
-        if first and isinstance(first[0], Mapping):
-            corpus = Corpus.collect(read_token_table([*first, *items]), ROW)
-        else:
-            corpus = Corpus.from_sentences(chain(first, items))
-    else:
+        return text
+    if callable(getattr(text, "read", None)):
+        path = path_of(text) or Path("the open file")
+        with copy_on_disk(text, str(path)) as copy:
+            lines = list(stream_lines(copy, reading.encoding))
+        return Corpus.from_document(Document(path, reading, lines))
+    if isinstance(text, Mapping) or isinstance(getattr(text, "columns", None), Iterable):
+        return Corpus.collect(read_token_table(text), ROW)
+    if not isinstance(text, Iterable):
         kinds = "a path, an open file, a table of tokens or lists of words"
         raise UserError(f"the text: cannot be read from {type(text).__name__}; give {kinds}")
-    return _with_letters(corpus, reading.letters)
+    items = iter(text)  # it may be a generator, which can be read only once
+    first = list(islice(items, 1))
+    if first and isinstance(first[0], Mapping):
+        return _from_memory(records_as_columns([*first, *items], TABLE), reading)
+    return Corpus.from_sentences(chain(first, items))
 
 
 def _with_letters(corpus: Corpus, letters: str | None) -> Corpus:

@@ -22,15 +22,15 @@ _TEX_ESCAPES = str.maketrans(
 _REFERENCE = re.compile(r"([^\[\]]+?)\s*(\[[^\[\]]*\])?")  # key[pages]
 
 
-def write_sources(schema: "pycldf.Wordlist", cells: Sequence[str], bibliography: Path | None) -> list[str]:
+def write_sources(schema: "pycldf.Wordlist", cells: Sequence[str], bibliographies: list[Path]) -> list[str]:
     """Write sources.bib into the folder of `schema`, and return the cells as references to its entries.
 
-    A cell names any number of sources, separated by `;`. Their entries come from the BibTeX file
-    `bibliography`, and a source that is not in there gets an entry with just its text.
+    A cell names any number of sources, separated by `;`. Their entries come from the first of the
+    BibTeX files `bibliographies` that has them. A source that is in none gets an entry with just its text.
     """
     from pycldf import Source
 
-    if bibliography is not None:
+    for bibliography in bibliographies:
         bibtex = "\n".join(read_lines(bibliography, cure=SAVE_AS_UNICODE))
         try:
             schema.add_sources(bibtex)

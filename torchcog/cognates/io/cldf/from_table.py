@@ -21,7 +21,7 @@ from torchcog.cognates.io.cldf import terms
 from torchcog.cognates.io.cldf.bibliography import write_sources
 from torchcog.cognates.io.exports.safe_names import ascii_labels, distinct_titles
 from torchcog.cognates.io.sets.id_cells import LOAN_ID, as_one_id
-from torchcog.cognates.io.sets.result_titles import alignment_column
+from torchcog.cognates.io.sets.result_titles import companion_columns
 from torchcog.cognates.io.sets.stored_sets import expert_sets, parts_of
 from torchcog.core.progress import log
 
@@ -39,22 +39,22 @@ CONCEPT_COLUMNS = {"concepticonid": "Concepticon_ID", "concepticongloss": "Conce
 
 
 def build_dataset(
-    coding: CognateSets, folder: Path, bibliography: Path | None
+    sets: CognateSets, folder: Path, bibliographies: list[Path]
 ) -> tuple["pycldf.Wordlist", dict[str, Table], Sequence[str]]:
-    """Return the schema, the tables by component, and each word's form id for the word list of `coding`.
+    """Return the schema, the tables by component, and each word's form id for the word list of the `sets`.
 
     The CognateTable holds only the experts' sets. Of the files, only sources.bib is written to `folder`, with
-    the entries of the BibTeX file `bibliography`.
+    the entries of the BibTeX files `bibliographies`.
     """
     import pycldf  # slow to import
 
-    wordlist = coding.wordlist
+    wordlist = sets.wordlist
     schema = pycldf.Wordlist.in_dir(folder)
     schema.add_component(terms.LANGUAGES)
     concepticon = {"name": "Concepticon_ID", "propertyUrl": terms.TERMS_URL + "concepticonReference"}
     schema.add_component(terms.CONCEPTS, concepticon)
     placed = [*map(wordlist.origin.columns.get, ("doculect", "concept", "tokens", "single_form"))]
-    placed += coding.result_columns
+    placed += sets.result_columns
     titles = distinct_titles(wordlist.table.titles)
     unplaced = {title: wordlist.table.columns[i] for i, title in enumerate(titles) if i not in placed}
 
@@ -71,23 +71,23 @@ def build_dataset(
         "Form": _take_forms(wordlist, unplaced),
         "Segments": list(map(" ".join, wordlist.segments)),
         "Comment": _take(unplaced, "COMMENT") or blanks,
-        "Source": _take_sources(schema, unplaced, bibliography) or blanks,
+        "Source": _take_sources(schema, unplaced, bibliographies) or blanks,
     }
     if any(typed and typed != form_id for typed, form_id in zip(typed_ids, form_ids, strict=True)):
         unplaced["Local_ID"] = typed_ids
 
-    expert = expert_sets(coding) if coding.is_result else coding
+    expert = expert_sets(sets) if sets.is_result else sets
     if expert is not None:
         set_ids = _set_ids(expert.codes, concept_ids)
-        aligned_in = None if expert.column is None else alignment_column(wordlist.table, expert.column)
-        judgements = _expert_judgements(expert, form_ids, set_ids, expert is coding or aligned_in is not None)
+        aligned_in, _ = companion_columns(wordlist.table, expert.column)
+        judgements = _expert_judgements(expert, form_ids, set_ids, expert is sets or aligned_in is not None)
         schema.add_component(terms.COGNATES, terms.METHOD)
         if terms.DOUBT in judgements:
             schema.add_columns(terms.COGNATES, terms.DOUBT_COLUMN)
         tables[terms.COGNATES] = _fit_to_schema(schema, terms.COGNATES, judgements)
         if _can_restore_cells(expert, set_ids):
             _take(unplaced, expert.title)
-    _mark_loans(coding, unplaced)
+    _mark_loans(sets, unplaced)
 
     other_titles = distinct_titles([*forms, *unplaced])[len(forms) :]
     forms.update(zip(other_titles, unplaced.values(), strict=True))
@@ -186,23 +186,23 @@ def _build_entity_table(
     return _fit_to_schema(schema, component, columns), [ids[entity] for entity in entities]
 
 
-def _take_sources(schema: "pycldf.Wordlist", unplaced: Columns, bibliography: Path | None) -> list[str]:
+def _take_sources(schema: "pycldf.Wordlist", unplaced: Columns, bibliographies: list[Path]) -> list[str]:
     """Return the column SOURCE as references, or [] without one. It stays unplaced if they differ from it."""
     title = next((title for title in unplaced if title_key(title) in ("source", "sources")), "")
-    references = write_sources(schema, unplaced.get(title, []), bibliography)
+    references = write_sources(schema, unplaced.get(title, []), bibliographies)
     if title and references == list(unplaced[title]):
         del unplaced[title]
     return references
 
 
 def _expert_judgements(
-    coding: CognateSets, form_ids: list[str], set_ids: list[str], is_aligned: bool
+    sets: CognateSets, form_ids: list[str], set_ids: list[str], is_aligned: bool
 ) -> Columns:
     """Return the columns of the CognateTable, with a row for each set of each word or morpheme.
 
     `set_ids` has the id of each set of the codes. The alignments are left blank unless `is_aligned`.
     """
-    codes = coding.codes
+    codes = sets.codes
     words = codes.words.tolist()
     columns: Columns = {
         "ID": list(map(str, range(1, len(words) + 1))),
@@ -215,13 +215,13 @@ def _expert_judgements(
     if codes.morphemes is None:
         # A word is aligned only with its main set.
         rows = zip(words, (codes.sets == codes.main_sets[codes.words]) & is_aligned, strict=True)
-        columns["Alignment"] = [coding.alignments[word] if is_shown else "" for word, is_shown in rows]
-    elif (parts := parts_of(coding)) is not None:
+        columns["Alignment"] = [sets.alignments[word] if is_shown else "" for word, is_shown in rows]
+    elif (parts := parts_of(sets)) is not None:
         # A word's ids are matched to its morphemes only if it has as many of each. Else -1 picks a blank.
         first_morphemes = parts.owners.searchsorted(codes.words)
         ids_fit = np.bincount(parts.owners, parts.sets.ids)[codes.words] > 0
         morphemes = np.where(ids_fit, first_morphemes + codes.morphemes, -1).tolist()
-        slices = [*segment_slices(coding.wordlist), ""]
+        slices = [*segment_slices(sets.wordlist), ""]
         alignments = [*parts.sets.alignments, ""] if is_aligned else [""] * len(slices)
         columns[terms.SLICE] = [slices[morpheme] for morpheme in morphemes]
         columns["Alignment"] = [alignments[morpheme] for morpheme in morphemes]
@@ -237,22 +237,22 @@ def _set_ids(codes: Codes, concept_ids: list[str]) -> list[str]:
     return distinct_titles(map(as_one_id, ids), key=str)
 
 
-def _can_restore_cells(coding: CognateSets, set_ids: list[str]) -> bool:
+def _can_restore_cells(sets: CognateSets, set_ids: list[str]) -> bool:
     """Whether reading the CognateTable gives back the column of cognate ids exactly as it was typed."""
-    cells = [""] * len(coding.ids)
-    codes = coding.codes
+    cells = [""] * len(sets.ids)
+    codes = sets.codes
     for word, set_, doubt in zip(codes.words.tolist(), codes.sets.tolist(), codes.is_doubtful, strict=True):
         cells[word] = f"{cells[word]} {set_ids[set_]}{'?' if doubt else ''}".lstrip()
-    return cells == coding.labels
+    return cells == sets.labels
 
 
-def _mark_loans(coding: CognateSets, unplaced: Columns) -> None:
+def _mark_loans(sets: CognateSets, unplaced: Columns) -> None:
     """Fill the column LOAN where only a negative cognate id marks a loan, which in CLDF it does not."""
-    wordlist = coding.wordlist
+    wordlist = sets.wordlist
     is_loan = np.zeros(len(wordlist), bool)
     # A new result has no negative ids, but the list's codes may. In a benchmark they are plain labels.
     list_codes = None if wordlist.origin.as_published else wordlist.codes
-    for codes in (each.whole_words for each in (coding.codes, list_codes) if each is not None):
+    for codes in (each.whole_words for each in (sets.codes, list_codes) if each is not None):
         loan_sets = [set_ for set_, label in enumerate(codes.labels) if LOAN_ID.fullmatch(label)]
         is_loan[codes.words[np.isin(codes.sets, loan_sets)]] = True
     is_unmarked = is_loan & ~wordlist.loans

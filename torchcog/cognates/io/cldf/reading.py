@@ -33,11 +33,6 @@ CONCEPT_TITLES = {"concepticonReference": "CONCEPTICON_ID", "Concepticon_Gloss":
 DECLARED_TITLES = {"form": "FORM", "tokens": "TOKENS", "cognates": "COGNATESET_ID"}
 
 
-def is_cldf(path: Path) -> bool:
-    """Whether the path can only be meant as a CLDF dataset: a JSON file or a folder."""
-    return path.suffix.lower() == ".json" or path.is_dir()
-
-
 def read_cldf(path: Path, reading: Reading) -> WordList:
     """Return the words of the dataset whose metadata file or folder is `path`.
 
@@ -86,8 +81,7 @@ def read_cldf(path: Path, reading: Reading) -> WordList:
     check_named_columns(table.titles, reading, str(path))
     report_spreadsheet_errors(rows.source, rows.numbers, rows.table)
     wordlist = read_built_table(rows._replace(table=table), reading, DECLARED_TITLES)
-    files = [dataset.metadata, *dataset.files()]
-    return replace(wordlist, origin=wordlist.origin._replace(files=files, cldf=dataset.metadata.absolute()))
+    return wordlist.with_origin(files=[dataset.metadata, *dataset.files()], cldf=dataset.metadata.absolute())
 
 
 def _find_metadata(folder: Path) -> Path:

@@ -23,27 +23,27 @@ NO_SPLIT_ON_TONES = "#@split_on_tones=false"  # without this setting, EDICTOR en
 _TABS_AND_LINE_BREAKS = re.compile(r"[\t\n\v\f\x1c-\x1e\x85\u2028\u2029]+")
 
 
-def edictor_lines(coding: CognateSets) -> Iterator[str]:
+def edictor_lines(sets: CognateSets) -> Iterator[str]:
     """Yield the lines of the table, followed by the input's lines of settings.
 
     Word ids and cognate ids are whole numbers, each doculect and concept has one spelling, and nothing is
     quoted. Where the input's ids or titles had to change, its columns are kept under other titles.
     """
-    parts = parts_of(coding)
-    table = _with_numbered_sets(_word_table(coding, parts), coding, parts)
-    titles = (re.sub(r"\s+", "_", title.strip().upper()) for title in _titles_for_editing(table, coding))
+    parts = parts_of(sets)
+    table = _with_numbered_sets(_word_table(sets, parts), sets, parts)
+    titles = (re.sub(r"\s+", "_", title.strip().upper()) for title in _titles_for_editing(table, sets))
     yield "\t".join(distinct_titles(titles)) + "\n"
     yield from ("\t".join(row) + "\n" for row in zip(*map(_on_one_line, table.columns), strict=True))
-    comments = coding.wordlist.origin.comments
+    comments = sets.wordlist.origin.comments
     yield from (comment + "\n" for comment in comments)
     if parts is not None and NO_SPLIT_ON_TONES not in comments and _has_tone_inside_morpheme(parts):
         yield NO_SPLIT_ON_TONES + "\n"
 
 
-def _word_table(coding: CognateSets, parts: Parts | None) -> Table:
+def _word_table(sets: CognateSets, parts: Parts | None) -> Table:
     """Return ID, DOCULECT, CONCEPT and TOKENS as both programs need them, and then the other columns."""
-    wordlist = coding.wordlist
-    table = with_results(coding)
+    wordlist = sets.wordlist
+    table = with_results(sets)
     column_of = wordlist.origin.columns
     ids = [id_.strip() for id_ in wordlist.column("id")]
     has_valid_ids = len(set(ids)) == len(ids) and all(map(WHOLE_NUMBER.fullmatch, ids))
@@ -67,35 +67,28 @@ def _word_table(coding: CognateSets, parts: Parts | None) -> Table:
     return Table.of(columns)
 
 
-def _with_numbered_sets(table: Table, coding: CognateSets, parts: Parts | None) -> Table:
+def _with_numbered_sets(table: Table, sets: CognateSets, parts: Parts | None) -> Table:
     """Give each word's set, and each morpheme's, a whole number that names no other set."""
-    numbers = list(map(str, coding.ids.tolist()))
-    if not title_key(coding.title).endswith("cogid"):
+    numbers = list(map(str, sets.ids.tolist()))
+    if not title_key(sets.title).endswith("cogid"):
         if table.find(COGID) is None:
             table = table.with_column(COGID, numbers)
-    elif not _labels_are_unique_numbers(coding):
-        table = table.with_column(coding.title, numbers).with_column(
-            coding.title + IN_SOURCE_SUFFIX, coding.labels
-        )
-        if coding.by_hand is not None:  # the proposals must follow the new numbers
-            table = table.with_column(PROPOSED_SET, proposal_cells(numbers, coding.by_hand.tolist()))
+    elif not _labels_are_unique_numbers(sets):
+        table = table.with_column(sets.title, numbers)
+        table = table.with_column(sets.title + IN_SOURCE_SUFFIX, sets.labels)
+        if sets.by_hand is not None:  # the proposals must follow the new numbers
+            table = table.with_column(PROPOSED_SET, proposal_cells(numbers, sets.by_hand.tolist()))
     if parts is not None and table.find(PARTS, AUTO_PREFIX + PARTS) is None:
         table = table.with_column(PARTS, parts.labels)
     return table
 
 
-def _titles_for_editing(table: Table, coding: CognateSets) -> list[str]:
+def _titles_for_editing(table: Table, sets: CognateSets) -> list[str]:
     """Return the titles such that ALIGNMENT aligns the sets in COGID, since both programs assume that."""
-    if (
-        coding.title != COGID
-        or AUTO_PREFIX + ALIGNMENT not in table.titles
-        or AUTO_PREFIX + COGID in table.titles
-    ):
+    auto_alignment = AUTO_PREFIX + ALIGNMENT
+    if sets.title != COGID or auto_alignment not in table.titles or AUTO_PREFIX + COGID in table.titles:
         return table.titles
-    renamed = {
-        title_key(ALIGNMENT): ALIGNMENT + IN_SOURCE_SUFFIX,
-        title_key(AUTO_PREFIX + ALIGNMENT): ALIGNMENT,
-    }
+    renamed = {title_key(ALIGNMENT): ALIGNMENT + IN_SOURCE_SUFFIX, title_key(auto_alignment): ALIGNMENT}
     return [renamed.get(title_key(title), title) for title in table.titles]
 
 
@@ -104,9 +97,9 @@ def _look_up(names: list[str], ids: np.ndarray) -> list[str]:
     return np.array([*names, ""], object)[ids].tolist()
 
 
-def _labels_are_unique_numbers(coding: CognateSets) -> bool:
+def _labels_are_unique_numbers(sets: CognateSets) -> bool:
     """Whether each set's label is a whole number that no other set has, and uncoded words have 0 or none."""
-    pairs = set(zip(coding.labels, coding.ids.tolist(), strict=True))
+    pairs = set(zip(sets.labels, sets.ids.tolist(), strict=True))
     are_numbers = all(WHOLE_NUMBER.fullmatch(label) if id_ else label in ("", "0") for label, id_ in pairs)
     n_labels = len({label for label, id_ in pairs if id_})
     return are_numbers and n_labels == len({id_ for _, id_ in pairs if id_})

@@ -11,11 +11,12 @@ from torchcog.cognates.io.files.workbook_xml import CellRange, check_workbook_si
 from torchcog.core.errors import UserError
 from torchcog.core.text import check_file
 
-SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
+def read_sheets(path: Path, source: str) -> list[SheetGrid]:
+    """Return the visible sheets of the workbook that messages call `source`.
 
-def read_sheets(path: Path) -> list[SheetGrid]:
-    """Return the visible sheets. A formula gives its stored value, and a merged cell fills all it covers."""
+    A formula gives its stored value, and a merged cell fills all it covers.
+    """
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     check_file(path)
@@ -27,8 +28,8 @@ def read_sheets(path: Path) -> list[SheetGrid]:
             ods_merges = merged_cells_of_ods(path) if path.suffix.lower() == ".ods" else {}
             grids = []
             for name in names:
-                source = f"{path}, sheet {name}" if len(names) > 1 else str(path)
-                grids.append(SheetGrid(source, name, _read_rows(book, name, ods_merges.get(name))))
+                place = f"{source}, sheet {name}" if len(names) > 1 else source
+                grids.append(SheetGrid(place, name, _read_rows(book, name, ods_merges.get(name))))
             return grids
     except (CalamineError, zipfile.BadZipFile, OSError, ParseError) as error:
         raise UserError(f"{path}: cannot be read ({error}); save it again as .xlsx, or as text") from error

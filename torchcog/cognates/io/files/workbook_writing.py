@@ -12,8 +12,8 @@ MAX_ROWS = 1_048_576
 MAX_CELL_LENGTH = 32_767
 
 
-def workbook_bytes(table: Table, name: str) -> bytes:
-    """Return the content of an .xlsx file, which an error calls `name`.
+def workbook_bytes(table: Table, source: str) -> bytes:
+    """Return the content of an .xlsx file with the table, which an error calls `source`.
 
     Every cell is text, so that Excel makes no formula of -ka and no number of 007.
     """
@@ -22,7 +22,7 @@ def workbook_bytes(table: Table, name: str) -> bytes:
 
     longest = max(len(cell) for column in table.columns for cell in column)
     if len(table.columns[0]) >= MAX_ROWS or len(table.titles) > MAX_COLUMNS or longest > MAX_CELL_LENGTH:
-        raise UserError(f"{name}: the table or one of its cells is too large for Excel; write a .tsv file")
+        raise UserError(f"{source}: the table or one of its cells is too large for Excel; write a .tsv file")
     content = BytesIO()
     try:
         with Workbook(content, {"constant_memory": True}) as book:

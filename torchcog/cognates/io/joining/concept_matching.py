@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from itertools import count
 from typing import NamedTuple
 
-from torchcog.cognates.data.names import name_key
 from torchcog.cognates.data.wordlist import WordList
 from torchcog.cognates.io.sets.id_cells import label_of
+from torchcog.cognates.io.tables.cells import gloss_key
 
 
 class ConceptKeys(NamedTuple):
@@ -14,7 +14,7 @@ class ConceptKeys(NamedTuple):
 
     concepticon_id: str
     gloss: str  # as typed, which tells May from may
-    gloss_key: str  # as `name_key` gives it
+    gloss_key: str  # as the function of that name gives it
 
 
 class JoinedConcepts:
@@ -28,11 +28,11 @@ class JoinedConcepts:
         """Add the concepts of a list, and return [concept] the name that each has among the joined ones."""
         concepts = _concept_keys(wordlist)
         names = self._matches(concepts)
-        taken = set(map(name_key, self.concepticon_ids))
+        taken = set(map(gloss_key, self.concepticon_ids))
         for concept in concepts:
             if concept not in names:
-                names[concept] = _unused_name(concept, taken)
-                taken.add(name_key(names[concept]))
+                names[concept] = _unused_name(concept.gloss, taken)
+                taken.add(gloss_key(names[concept]))
             name = names[concept]
             self.concepticon_ids[name] = self.concepticon_ids.get(name) or concept.concepticon_id
             for key in concept._asdict().items():
@@ -71,14 +71,12 @@ def _concept_keys(wordlist: WordList) -> list[ConceptKeys]:
     cells = wordlist.table.cells("CONCEPTICON_ID", "CONCEPTICON")
     for concept, cell in set(zip(wordlist.concept_ids.tolist(), cells, strict=True)):
         ids_of_concept[concept] |= {label_of(cell.strip())} - {""}
-    concepticon_ids = {concept: min(ids) for concept, ids in ids_of_concept.items() if len(ids) == 1}
+    agreed = {concept: min(ids) for concept, ids in ids_of_concept.items() if len(ids) == 1}
     glosses = enumerate(wordlist.concept_names)
-    return [
-        ConceptKeys(concepticon_ids.get(concept, ""), gloss, name_key(gloss)) for concept, gloss in glosses
-    ]
+    return [ConceptKeys(agreed.get(concept, ""), gloss, gloss_key(gloss)) for concept, gloss in glosses]
 
 
-def _unused_name(concept: ConceptKeys, taken: set[str]) -> str:
-    """The concept's gloss, with a number in brackets if its `name_key` is `taken`."""
-    names = (concept.gloss if n == 1 else f"{concept.gloss} ({n})" for n in count(1))
-    return next(name for name in names if name_key(name) not in taken)
+def _unused_name(gloss: str, taken: set[str]) -> str:
+    """The gloss, with a number in brackets if its `gloss_key` is `taken`."""
+    names = (gloss if n == 1 else f"{gloss} ({n})" for n in count(1))
+    return next(name for name in names if gloss_key(name) not in taken)

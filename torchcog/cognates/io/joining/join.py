@@ -55,9 +55,12 @@ def join_wordlists(wordlists: Sequence[WordList], reading: Reading) -> WordList:
     )
     # What is wrong with any forms was said when their list was read.
     joined = read_built_table(rows, Reading(transcription, needs_sounds=False))
-    files = [file for wordlist in wordlists for file in wordlist.origin.files]
-    families = [family for wordlist in wordlists for family in wordlist.families_by_key.values()]
-    return joined.with_origin(files=files, families=families, is_joined=True)
+    return joined.with_origin(
+        files=[file for wordlist in wordlists for file in wordlist.origin.files],
+        families=[family for wordlist in wordlists for family in wordlist.families_by_key.values()],
+        is_joined=True,
+        former_sets_title=reading.cognates,
+    )
 
 
 def _check_joinable(wordlists: Sequence[WordList], reading: Reading) -> None:
@@ -89,25 +92,24 @@ def _word_ids(wordlists: Sequence[WordList]) -> list[str]:
 def _joined_concepts(wordlists: Sequence[WordList]) -> Iterator[list[str]]:
     """For each list, [word] the name of its concept in the joined list. Logs how well they match."""
     joined = JoinedConcepts()
-    concepts_of_doculect: dict[str, set[str]] = {}  # by `name_key`
+    earlier_entries: set[tuple[str, str]] = set()  # each is a doculect's `name_key` and one of its concepts
     for wordlist in wordlists:
         earlier_names = set(joined.concepticon_ids)
         names = joined.add(wordlist)
         concepts = np.array([*names, ""], object)[wordlist.concept_ids].tolist()
-        entries = {
-            (name_key(x), concept) for x, concept in set(zip(wordlist.doculects, concepts, strict=True))
-        }
-        shared = [name for name in wordlist.doculect_names if name_key(name) in concepts_of_doculect]
+        typed_entries = set(zip(wordlist.doculects, concepts, strict=True))
+        entries = {(name_key(doculect), concept) for doculect, concept in typed_entries}
+        earlier_doculects = {doculect for doculect, _ in earlier_entries}
+        shared = [name for name in wordlist.doculect_names if name_key(name) in earlier_doculects]
         if earlier_names:
             _report_matches(wordlist.source, names, earlier_names, may_match_none=bool(shared))
         if shared:
-            n_repeated = sum(concept in concepts_of_doculect.get(key, ()) for key, concept in entries)
             log.warning(
                 f"{wordlist.source}: {first_few(shared, 5)} also in an earlier list, and read as the same "
-                f"doculect(s), with synonyms for {n_repeated:,} concept(s); to compare the two, rename one"
+                f"doculect(s), with synonyms for {len(entries & earlier_entries):,} concept(s); "
+                "to compare the two, rename one"
             )
-        for key, concept in entries:
-            concepts_of_doculect.setdefault(key, set()).add(concept)
+        earlier_entries |= entries
         yield concepts
 
 

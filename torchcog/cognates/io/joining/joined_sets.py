@@ -6,9 +6,8 @@ from torchcog.cognates.data.codes import Codes
 from torchcog.cognates.data.morphemes import morpheme_spans
 from torchcog.cognates.data.wordlist import WordList
 from torchcog.cognates.io.sets.code_column import MORPHEME_TITLES, read_codes
-from torchcog.cognates.io.sets.corrections import corrected_words, proposals_for
-from torchcog.cognates.io.sets.result_titles import ALIGNMENT, AUTO_PREFIX, COGID, alignment_column
-from torchcog.cognates.io.sets.stored_sets import PARTS, latest_sets
+from torchcog.cognates.io.sets.result_titles import ALIGNMENT, COGID, companion_columns
+from torchcog.cognates.io.sets.stored_sets import PARTS, sets_to_keep
 from torchcog.core.progress import log
 
 
@@ -29,36 +28,14 @@ def set_columns(wordlists: Sequence[WordList]) -> dict[str, list[str]]:
             parts_column = table.find(*MORPHEME_TITLES)
             codes = None if parts_column is None else read_codes(wordlist, parts_column)
         morpheme_codes.append(codes)
-        aligned = None if column is None else alignment_column(table, column)
-        alignments += [""] * len(wordlist) if aligned is None else table.columns[aligned]
+        aligned, _ = companion_columns(table, column)
+        alignments += table.cells_at(aligned)
     columns = {
         COGID: _id_cells(wordlists, word_codes) if has_word_ids else [],
         PARTS: _id_cells(wordlists, morpheme_codes),
         ALIGNMENT: alignments,
     }
     return {title: cells for title, cells in columns.items() if any(cells)}
-
-
-def sets_to_keep(wordlist: WordList) -> tuple[int | None, Codes | None]:
-    """The index of the column of sets that a person has vouched for, and its codes.
-
-    That is the column that the user named, or else a result that was corrected, or else the list's own sets,
-    or else a result as it was written.
-    """
-    column = wordlist.origin.columns.get("cognates")
-    latest = latest_sets(wordlist)
-    if latest is None or latest == column or "cognates" in wordlist.origin.named:
-        return column, wordlist.codes
-    codes = read_codes(wordlist, latest)
-    proposals = proposals_for(wordlist.table, latest)
-    if proposals is None or codes is None:
-        # Without a record, COGID may hold corrections, whereas AUTOCOGID is there to be renewed.
-        is_preferred = codes is not None and latest != wordlist.table.find(AUTO_PREFIX + COGID)
-    else:
-        is_preferred = bool(
-            corrected_words(wordlist.table.columns[latest], codes.main_sets + 1, proposals).any()
-        )
-    return (latest, codes) if is_preferred or wordlist.codes is None else (column, wordlist.codes)
 
 
 def _id_cells(wordlists: Sequence[WordList], codes_of_lists: Sequence[Codes | None]) -> list[str]:

@@ -4,8 +4,7 @@ Its values become the text that a file would hold. As in a file, the titles are 
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from os import PathLike
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -15,19 +14,9 @@ from torchcog.cognates.data.wordlist import WordList
 from torchcog.cognates.io.files.grid import SheetGrid
 from torchcog.cognates.io.options import Reading
 from torchcog.cognates.io.reading import read_grids
-from torchcog.core.errors import UserError
+from torchcog.core.frames import MISSING_VALUES, has_items, records_as_columns, titled_columns
 
-_MISSING_VALUES = ("None", "nan", "NaN", "<NA>", "NaT")  # as they are printed
 _SEGMENT_TITLES = ("tokens", "segments", "alignment")
-
-
-class DataFrame(Protocol):
-    """What the data frames of pandas and polars have in common."""
-
-    @property
-    def columns(self) -> Any: ...
-
-    def __getitem__(self, title: Any, /) -> Any: ...
 
 
 def are_rows(items: Sequence[Any]) -> bool:
@@ -36,35 +25,26 @@ def are_rows(items: Sequence[Any]) -> bool:
     def is_row(item: Any) -> bool:
         values = item.values() if isinstance(item, Mapping) else item
         is_container = isinstance(item, Mapping | list | tuple | np.ndarray)
-        return is_container and (not len(item) or not all(map(_has_items, values)))
+        return is_container and (not len(item) or not all(map(has_items, values)))
 
     return all(map(is_row, items))
 
 
 def read_rows(rows: Sequence[Any], reading: Reading, source: str) -> WordList | WordPairs:
     """Read records, which are dicts from titles to values, or plain rows: a header and words, or pairs."""
-    if all(isinstance(row, Mapping) for row in rows):
-        titles = dict.fromkeys(title for record in rows for title in record)
-        return read_frame(
-            {title: [record.get(title) for record in rows] for title in titles}, reading, source
-        )
     if any(isinstance(row, Mapping) for row in rows):
-        raise UserError(f"{source}: mixes dicts and lists; give every row in the same way")
+        return read_frame(records_as_columns(rows, source), reading, source)
     cells = [[_cell_text(value) for value in row] for row in rows]
     return _read_cells(cells, map("\t".join, cells), reading, source)
 
 
 def read_frame(frame: Any, reading: Reading, source: str) -> WordList | WordPairs:
     """Read a data frame or a dict of columns. An index that does more than number the rows is read too."""
-    if (
-        isinstance(frame, Mapping)
-        and isinstance(frame.get(0), list)
-        and all(type(key) is int for key in frame)
-    ):
-        return read_rows(
-            [[key or "ID", *frame[key]] for key in sorted(frame)], reading, source
-        )  # as in LingPy
-    columns = _titled_columns(frame, source)
+    # LingPy's dict has the titles under 0, and each word's cells under its id.
+    has_header = isinstance(frame, Mapping) and isinstance(frame.get(0), list)
+    if has_header and all(type(key) is int for key in frame):
+        return read_rows([[key or "ID", *frame[key]] for key in sorted(frame)], reading, source)
+    columns = [(_cell_text(title), values) for title, values in titled_columns(frame, source)]
     titles = [title for title, _ in columns]
     rows = list(map(list, zip(*(_column_text(title, values) for title, values in columns), strict=True)))
     # Pairs have no header, so there the first line is blank.
@@ -84,38 +64,9 @@ def _read_cells(
     return read_grids([SheetGrid(source, "", filled_rows)], lines, reading)
 
 
-def _titled_columns(frame: Any, source: str) -> list[tuple[str, list[Any]]]:
-    """The title and the values of each column, after those of a pandas index that holds data."""
-    try:
-        # Only `items` gives both of two pandas columns that share a title.
-        items = list(frame.items() if hasattr(frame, "items") else ((x, frame[x]) for x in frame.columns))
-    except (TypeError, LookupError, ValueError) as error:
-        raise UserError(
-            f"{source}: a {type(frame).__name__} does not give its columns; give a pandas or polars DataFrame"
-        ) from error
-    titles = [title for title, _ in items]
-    if any(isinstance(title, tuple) for title in titles):
-        raise UserError(f"{source}: has several levels of titles; keep one, as with droplevel()")
-    if hasattr(frame, "index"):
-        levels = map(frame.index.get_level_values, range(frame.index.nlevels))
-        meaningful = [level for level in levels if level.name is not None or level.dtype.kind not in "iu"]
-        items = [(level.name, level) for level in meaningful if level.name not in titles] + items
-    columns = []
-    for title, values in items:
-        if isinstance(values, Mapping) or not _has_items(values):
-            raise UserError(f"{source}: {title!r} is no column; give a list of values for each title")
-        columns.append((_cell_text(title), values.to_list() if hasattr(values, "to_list") else list(values)))
-    if len({len(values) for _, values in columns}) > 1:
-        lengths = ", ".join(f"{title} {len(values):,}" for title, values in columns)
-        raise UserError(
-            f"{source}: its columns differ in length ({lengths}); give each a value for every row"
-        )
-    return columns
-
-
 def _column_text(title: str, values: list[Any]) -> list[str]:
     """The cells of a column. Its lists hold segments or ids, or else, if most items are words, synonyms."""
-    items = [item for value in values if type(value) is not str and _has_items(value) for item in value]
+    items = [item for value in values if type(value) is not str and has_items(value) for item in value]
     n_words = sum(isinstance(item, str) and len(item) > 1 for item in items)
     holds_synonyms = 2 * n_words > len(items) and not title_key(title).endswith(_SEGMENT_TITLES)
     separator = ", " if holds_synonyms else " "
@@ -128,16 +79,9 @@ def _cell_text(value: Any, separator: str = " ") -> str:
         return value.replace("\r\n", "\n").replace("\r", "\n")
     if isinstance(value, bytes):
         return value.decode(errors="replace")
-    if (
-        isinstance(value, float | np.floating) and value.is_integer()
-    ):  # pandas turns ids with gaps into floats
+    if isinstance(value, float | np.floating) and value.is_integer():  # pandas makes floats of ids with gaps
         return str(int(value))
-    if _has_items(value) and not isinstance(value, Mapping):
+    if has_items(value) and not isinstance(value, Mapping):
         return separator.join(filter(None, map(_cell_text, value)))
     text = str(value)
-    return "" if text in _MISSING_VALUES else text
-
-
-def _has_items(value: Any) -> bool:
-    """Whether the value is a list or the like, rather than one cell."""
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes | PathLike)
+    return "" if text in MISSING_VALUES else text

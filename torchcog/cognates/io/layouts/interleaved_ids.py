@@ -56,8 +56,9 @@ def split_id_rows(
             word_rows.append(row)
     if not id_cells:
         return rows, {}
-    table = Table(table.titles, [[cells[row] for row in word_rows] for cells in table.columns])
-    return rows._replace(numbers=[rows.numbers[row] for row in word_rows], table=table), id_cells
+    return rows._replace(
+        numbers=[rows.numbers[row] for row in word_rows], table=table.take(word_rows)
+    ), id_cells
 
 
 def ids_of_forms(id_cell: str, n_forms: int, place: str) -> list[str]:

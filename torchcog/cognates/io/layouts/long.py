@@ -23,7 +23,7 @@ from torchcog.cognates.io.sets.code_column import read_codes, read_published_cod
 from torchcog.cognates.io.tables import notices
 from torchcog.cognates.io.tables.cells import forms_in, is_missing, is_spreadsheet_error, parse_loan_mark
 from torchcog.cognates.io.tables.header import SourceTable
-from torchcog.cognates.io.tables.orthography_profile import read_profile
+from torchcog.cognates.io.tables.orthography_profile import read_profile, segment_by_profile
 from torchcog.cognates.io.tables.titles import all_columns, find_columns
 from torchcog.core.progress import first_few, log
 
@@ -51,7 +51,7 @@ def read_table(
         column_of.pop("tokens", None)  # the profile makes them anew
 
     def column(meaning: str) -> Sequence[str]:
-        return table.columns[column_of[meaning]] if meaning in column_of else [""] * len(row_numbers)
+        return table.cells_at(column_of.get(meaning))
 
     @cache
     def forms_of_row(tokens: str, single_form: str, form: str) -> Sequence[Form]:
@@ -71,15 +71,13 @@ def read_table(
     doculects = _without_errors(column("doculect"))
     texts = [form if isinstance(form, str) else "".join(form) for form in forms]
     if reading.profile is not None:
-        forms = read_profile(reading.profile).segment(texts, doculects, source, row_numbers)
+        forms = segment_by_profile(read_profile(reading.profile), texts, doculects, source, row_numbers)
     transcription = _transcription(texts, table, column_of, source, reading)
     is_marked = np.fromiter(map(_has_loan_mark, texts, column("single_form"), typed_forms), bool, len(texts))
     wordlist = WordList(
         source,
         table,
-        Origin(
-            row_numbers, column_of, comments, named=list(reading.named), as_published=reading.as_published
-        ),
+        Origin(row_numbers, column_of, comments, named=[*reading.named], as_published=reading.as_published),
         doculects,
         _without_errors(column("concept")),
         typed_forms,
@@ -92,7 +90,7 @@ def read_table(
         read = read_published_codes if reading.as_published else read_codes
         wordlist = replace(wordlist, codes=read(wordlist, column_of["cognates"]))
     if not reading.as_published:
-        notices.report_case_variants(wordlist)
+        notices.report_name_variants(wordlist)
     if reading.needs_sounds and not reading.as_published:
         not_in_ipa = other_spellings(forms, doculects) if transcription == "ipa" else {}
         notices.report_unusable_rows(wordlist, not_in_ipa)
@@ -136,8 +134,8 @@ def _typed_forms(rows: SourceTable, column_of: dict[str, int], reading: Reading)
         filled = [row for row, cell in enumerate(cells) if is_missing(cell) and not is_missing(others[row])]
         for row in filled:
             cells[row] = others[row]
-        tokens = table.columns[column_of["tokens"]] if "tokens" in column_of else None
-        unsegmented = [row for row in filled if tokens is None or not tokens[row]]
+        tokens = table.cells_at(column_of.get("tokens"))
+        unsegmented = [row for row in filled if not tokens[row]]
         if unsegmented:
             log.info(
                 f"{rows.source}: {len(unsegmented):,} row(s) have no {table.titles[columns[0]]}, so their "
@@ -185,9 +183,7 @@ def _flagged_loans(source: str, table: Table, column_of: dict[str, int], reading
         marks = {cell: parse_loan_mark(cell) for cell in counts}
         guesses = {cell: 2 * counts[cell] <= len(cells) for cell, mark in marks.items() if mark is None}
         if guesses:
-            readings = (
-                f"{cell[:30]!r} as {'a' if is_loan else 'no'} loan" for cell, is_loan in guesses.items()
-            )
+            readings = (f"{cell[:30]!r} as {'a' if guesses[cell] else 'no'} loan" for cell in guesses)
             log.warning(
                 f"{source}: {title} has values that are not understood, and reads {first_few(readings, 5)}; "
                 f"write 1 or 0, or add ignore={title}"
@@ -223,7 +219,7 @@ def _with_a_row_per_form(
     ids = table.columns[id_column]
     new_ids = count(1 + max((int(id_) for id_ in ids if id_.strip().isdecimal()), default=0))
     words = [(row, nth) for row, forms in enumerate(forms_by_row) for nth in range(len(forms))]
-    columns: list[Sequence[str]] = [[column[row] for row, _ in words] for column in table.columns]
+    columns = table.take([row for row, _ in words]).columns
     source_ids = columns[id_column]
     columns[id_column] = [str(next(new_ids)) if nth else ids[row] for row, nth in words]
     singles = [str(forms_by_row[row][nth]) if len(forms_by_row[row]) > 1 else "" for row, nth in words]

@@ -11,12 +11,8 @@ from statistics import median
 from torchcog.cognates.data.names import distinct_names, name_key, title_key
 from torchcog.cognates.data.wordlist import Table, WordList
 from torchcog.cognates.io.files.grid import Grid
-from torchcog.cognates.io.layouts.interleaved_ids import (
-    IdCells,
-    ids_of_forms,
-    split_id_columns,
-    split_id_rows,
-)
+from torchcog.cognates.io.layouts import interleaved_ids
+from torchcog.cognates.io.layouts.interleaved_ids import IdCells, ids_of_forms
 from torchcog.cognates.io.layouts.long import read_built_table
 from torchcog.cognates.io.options import LANGUAGES_AS_COLUMNS, LANGUAGES_AS_ROWS, Reading
 from torchcog.cognates.io.sets.result_titles import IN_SOURCE_SUFFIX
@@ -63,7 +59,7 @@ def find_wide_header(grids: Sequence[Grid], reading: Reading) -> tuple[Header, s
         return header, reading.layout
 
     layouts = _layouts_by_title(header.titles, reading)
-    has_long_titles = len(layouts) > 1 or find_columns(header.titles, reading).keys() & {"form", "tokens"}
+    has_long_titles = len(layouts) > 1 or header.columns(reading).keys() & {"form", "tokens"}
     if len(header.titles) < 3 or (has_long_titles and len(header.titles) < MANY_COLUMNS):
         return None
     if layouts:
@@ -90,10 +86,10 @@ def read_wide_sheet(header: Header, layout: str, reading: Reading) -> WordList:
     set_column = find_columns(titles, reading)["cognates"] if reading.cognates else table.find(*SET_TITLES)
     no_words = {label_column, set_column, *_metadata_columns(table, layout, reading)}
     word_columns = [column for column in range(len(titles)) if column not in no_words]
-    id_columns, id_cells = split_id_columns(table, word_columns)
+    id_columns, id_cells = interleaved_ids.split_id_columns(table, word_columns)
     word_columns = [column for column in word_columns if column not in id_columns]
     if not id_cells:
-        rows, id_cells = split_id_rows(rows, label_column, word_columns)
+        rows, id_cells = interleaved_ids.split_id_rows(rows, label_column, word_columns)
     labels_may_repeat = set_column is not None or reading.layout != "auto"
     _check_shape(header.place, rows.table, label_column, word_columns, labels_may_repeat)
     if layout == LANGUAGES_AS_COLUMNS:

@@ -6,7 +6,8 @@ from collections.abc import Collection
 from torchcog.cognates.io.tables.cells import is_missing
 
 NOT_AVAILABLE = ("NA", "NaN", "nan", "None", "NULL")  # a blank, as R, pandas and databases write it
-ID_SEPARATOR = re.compile(r"\s*[,;/|&+]\s*|\s+(?:or|and)\s+")
+# The + of a number such as 1E+05, as spreadsheets and R write 100000, separates nothing.
+ID_SEPARATOR = re.compile(r"\s*(?!(?<=\d[eE])\+\d\d)[,;/|&+]\s*|\s+(?:or|and)\s+")
 LOAN_ID = re.compile(r"[-−]\d+")  # a negative id marks a loan
 
 _SHORT_ID = r"[-−]?\d+(?:\.0|[a-z])?|[A-Za-z]{1,2}\d*"
@@ -14,6 +15,7 @@ _SHORT_ID = r"[-−]?\d+(?:\.0|[a-z])?|[A-Za-z]{1,2}\d*"
 _SHORT_ID_IN_DOUBT = re.compile(rf"[(\[?\s]*({_SHORT_ID})[()\]?\s]*")
 _QUESTION_MARKS = re.compile(r"^\?+\s*|\s*(?:\(\?\)|\?+)$")
 _SPACE_BETWEEN_IDS = re.compile(r"\s+(?!\(?\?\)?(?:\s|$))")  # a question mark belongs to the id before it
+_WITH_EXPONENT = re.compile(r"-?\d(?:\.\d+)?[eE]\+\d\d")
 _WHOLE_NUMBER = re.compile(r"(-?)0*(\d+?)(?:\.0)?")  # a spreadsheet turns 7 into 7.0, and 07 into 7
 
 
@@ -54,10 +56,12 @@ def is_doubtful(id_: str) -> bool:
 
 
 def label_of(id_: str) -> str:
-    """Return the id without a mark of doubt or leading zeros, or "" if it names no set."""
+    """Return the id without a mark of doubt, leading zeros or an exponent, or "" if it names no set."""
     if id_.isdecimal():
         return id_.lstrip("0")
     label = _without_doubt(id_)
+    if _WITH_EXPONENT.fullmatch(label):
+        label = f"{float(label):.15g}"
     if number := _WHOLE_NUMBER.fullmatch(label):
         label = number[1] + number[2]
     return "" if is_missing(label) or label in NOT_AVAILABLE else label

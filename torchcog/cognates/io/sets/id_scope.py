@@ -13,6 +13,7 @@ from torchcog.cognates.data.codes import Codes
 from torchcog.cognates.data.names import number_names
 from torchcog.cognates.data.wordlist import FAMILY_COLUMN, WordList
 from torchcog.cognates.io.sets.id_cells import LOAN_ID
+from torchcog.core.numbering import number
 
 FIRST_IDS = ("1", "A", "a", "I")  # with which a coder would restart
 MIN_USES = 6  # with fewer pairs of an id and a concept, a recurring id is no sign that the ids restart
@@ -42,11 +43,9 @@ def split_by_inferred_scope(codes: Codes, wordlist: WordList, presumed_unique: b
 
 def _split_sets(codes: Codes, groups: ndarray) -> Codes:
     """Split every set by `groups` [judgement], and number the new sets in the order of their first words."""
-    keys = codes.sets + len(codes.labels) * groups
-    _, first_judgements, new_sets = np.unique(keys, return_index=True, return_inverse=True)
-    labels = [codes.labels[set_] for set_ in codes.sets[np.sort(first_judgements)].tolist()]
-    rank_of_set = first_judgements.argsort().argsort()
-    return replace(codes, labels=labels, sets=rank_of_set[new_sets])
+    n_sets = len(codes.labels)
+    keys, new_sets = number((codes.sets + n_sets * groups).tolist())
+    return replace(codes, labels=[codes.labels[key % n_sets] for key in keys], sets=new_sets)
 
 
 def _ids_restart_in_families(codes: Codes, concepts: ndarray, families: ndarray) -> bool:

@@ -5,13 +5,7 @@ import numpy as np
 from torchcog.cognates.data.cognate_sets import CognateSets
 from torchcog.cognates.data.wordlist import Table
 from torchcog.cognates.io.sets.corrections import PROPOSED_SET, proposal_cells
-from torchcog.cognates.io.sets.result_titles import (
-    ALIGNMENT,
-    AUTO_PREFIX,
-    alignment_column,
-    confidence_column,
-    result_titles,
-)
+from torchcog.cognates.io.sets.result_titles import ALIGNMENT, AUTO_PREFIX, companion_columns, result_titles
 from torchcog.cognates.io.sets.stored_sets import PARTS, parts_of
 
 
@@ -20,10 +14,9 @@ def with_results(sets: CognateSets) -> Table:
     table = sets.wordlist.table
     if sets.column is None:
         return _with_new_sets(sets)
-    confidences = confidence_column(table, sets.column)
+    alignments, confidences = companion_columns(table, sets.column)
     if confidences is not None:
         table = table.with_column(table.titles[confidences], confidence_cells(sets))
-    alignments = alignment_column(table, sets.column)
     if alignments is None and table.find(ALIGNMENT) is None:
         return table.with_column(ALIGNMENT, _alignment_cells(sets))
     if alignments is not None and (sets.is_result or not any(table.columns[alignments])):

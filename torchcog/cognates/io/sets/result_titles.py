@@ -39,24 +39,21 @@ def result_titles(table: Table) -> list[str]:
     ]
 
 
-def alignment_column(table: Table, sets_column: int) -> int | None:
-    """Return the column that aligns the sets in `sets_column`, if there is one."""
-    if _result_starts_at(table, sets_column):
-        return sets_column + 1
-    preferred = (
-        AUTO_PREFIX + ALIGNMENT if is_result_column(table, sets_column) else ALIGNMENT + IN_SOURCE_SUFFIX
-    )
-    column = table.find(preferred, ALIGNMENT)
-    # The column may belong to another result.
-    return None if column is None or _result_starts_at(table, column - 1) else column
+def companion_columns(table: Table, sets_column: int | None) -> tuple[int | None, int | None]:
+    """Return the column that aligns the sets in `sets_column`, and that of torchcog's confidences in them.
 
+    Either is None if the table lacks it, and both are for sets that stand in no column.
+    """
 
-def confidence_column(table: Table, sets_column: int) -> int | None:
-    """Return the column with torchcog's confidences for the sets in `sets_column`, if there is one."""
+    def find(offset: int, *titles: str) -> int | None:
+        """The column with one of these titles, unless it stands `offset` after the sets of another result."""
+        column = table.find(*titles)
+        return None if column is None or _result_starts_at(table, column - offset) else column
+
+    if sets_column is None:
+        return None, None
     if _result_starts_at(table, sets_column):
-        return sets_column + 2
-    column = (
-        table.find(AUTO_PREFIX + CONFIDENCE, CONFIDENCE) if is_result_column(table, sets_column) else None
-    )
-    # The column may belong to another result.
-    return None if column is None or _result_starts_at(table, column - 2) else column
+        return sets_column + 1, sets_column + 2
+    if is_result_column(table, sets_column):
+        return find(1, AUTO_PREFIX + ALIGNMENT, ALIGNMENT), find(2, AUTO_PREFIX + CONFIDENCE, CONFIDENCE)
+    return find(1, ALIGNMENT + IN_SOURCE_SUFFIX, ALIGNMENT), None

@@ -1,5 +1,7 @@
 """The cognate sets that stand in a list's table: the user's, or an earlier result with its corrections."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from torchcog.cognates.data.codes import Codes
@@ -10,13 +12,7 @@ from torchcog.cognates.data.wordlist import WordList
 from torchcog.cognates.io.options import Reading
 from torchcog.cognates.io.sets import corrections
 from torchcog.cognates.io.sets.code_column import read_codes
-from torchcog.cognates.io.sets.result_titles import (
-    AUTO_PREFIX,
-    COGID,
-    alignment_column,
-    confidence_column,
-    is_result_column,
-)
+from torchcog.cognates.io.sets.result_titles import AUTO_PREFIX, COGID, companion_columns, is_result_column
 from torchcog.cognates.io.tables.cells import is_missing
 from torchcog.cognates.io.tables.notices import report_odd_codes
 from torchcog.cognates.io.tables.titles import TITLES, check_named_columns, find_columns
@@ -31,7 +27,7 @@ _DELETE_NON_SOUNDS = str.maketrans("", "", " -()" + "".join(BOUNDARIES))
 def read_stored_sets(wordlist: WordList, title: str | None = None) -> CognateSets:
     """The sets in the column with this title, or by default in that of `latest_sets`."""
     table = wordlist.table
-    if title is None:
+    if title is None or title == wordlist.origin.former_sets_title:
         column = latest_sets(wordlist)
     elif wordlist.origin.is_joined and title.upper() not in (COGID, PARTS):
         raise UserError(
@@ -65,6 +61,28 @@ def latest_sets(wordlist: WordList) -> int | None:
     return wordlist.origin.columns.get("cognates") if column is None else column
 
 
+def sets_to_keep(wordlist: WordList) -> tuple[int | None, Codes | None]:
+    """The index of the column of sets that a person has vouched for, and its codes.
+
+    That is the column that the user named, or else a result that was corrected, or else the list's own sets,
+    or else a result as it was written.
+    """
+    table = wordlist.table
+    column = wordlist.origin.columns.get("cognates")
+    latest = latest_sets(wordlist)
+    if latest is None or latest == column or "cognates" in wordlist.origin.named:
+        return column, wordlist.codes
+    codes = read_codes(wordlist, latest)
+    if codes is None:
+        return column, wordlist.codes
+    proposals = corrections.proposals_for(table, latest)
+    if proposals is None:  # then COGID may hold corrections, whereas AUTOCOGID is there to be renewed
+        is_preferred = latest != table.find(AUTO_PREFIX + COGID)
+    else:
+        is_preferred = any(corrections.corrected_words(table.columns[latest], codes.main_sets + 1, proposals))
+    return (latest, codes) if is_preferred or wordlist.codes is None else (column, wordlist.codes)
+
+
 def expert_sets(sets: CognateSets, title: str | None = None) -> CognateSets | None:
     """The sets in the column with this title, or by default any that the user has besides `sets`."""
     wordlist = sets.wordlist
@@ -93,9 +111,8 @@ def parts_of(sets: CognateSets) -> Parts | None:
         return None
     if column != sets.column and not (sets.is_result and column > sets.column):
         return None  # the user coded these apart from `sets`
-    aligned = alignment_column(table, sets.column)
-    alignments = None if aligned is None else table.columns[aligned]
-    morphemes, owners = morphemes_of(sets.wordlist, table.columns[column], alignments)
+    aligned, _ = companion_columns(table, sets.column)
+    morphemes, owners = morphemes_of(sets.wordlist, table.columns[column], table.cells_at(aligned))
     if morphemes.codes is None:
         return None
     return Parts(_sets_in_column(morphemes, morphemes.origin.columns["cognates"], morphemes.codes), owners)
@@ -106,7 +123,7 @@ def _sets_in_column(wordlist: WordList, column: int, codes: Codes) -> CognateSet
     table = wordlist.table
     ids = number_sets(codes.main_sets, codes.main_sets >= 0)
     confidences = np.full(len(ids), np.nan)
-    stated = confidence_column(table, column)
+    aligned, stated = companion_columns(table, column)
     if stated is not None:
         cells, cell_of_word = number(table.columns[stated])
         confidences[ids > 0] = np.array(list(map(_confidence_in, cells)))[cell_of_word[ids > 0]]
@@ -114,7 +131,7 @@ def _sets_in_column(wordlist: WordList, column: int, codes: Codes) -> CognateSet
     if proposals is None:
         return CognateSets(wordlist, ids, confidences, column, codes)
     is_moved = corrections.corrected_words(table.columns[column], ids, proposals)
-    is_corrected = is_moved | _retyped_words(wordlist, column)
+    is_corrected = is_moved | _retyped_words(wordlist, table.cells_at(aligned))
     confidences[is_corrected] = np.nan  # it was about another set or form
     by_hand = is_corrected | corrections.kept_words(proposals)
     return CognateSets(wordlist, ids, confidences, column, codes, by_hand)
@@ -138,10 +155,8 @@ def _warn_of_recoding(wordlist: WordList, result_column: int) -> None:
         )
 
 
-def _retyped_words(wordlist: WordList, column: int) -> np.ndarray:
-    """[word] Whether its form is no longer the one that was aligned for the sets in `column`."""
-    aligned = alignment_column(wordlist.table, column)
-    alignments = [""] * len(wordlist) if aligned is None else wordlist.table.columns[aligned]
+def _retyped_words(wordlist: WordList, alignments: Sequence[str]) -> np.ndarray:
+    """[word] Whether its form is no longer the one in its cell of `alignments` [word]."""
 
     def differs(segments: tuple[str, ...], alignment: str) -> bool:
         if " ".join(segments) == alignment.replace("- ", "").replace(" -", ""):  # the usual case, and quick

@@ -40,6 +40,10 @@ class Header(NamedTuple):
         """Return the column with the first of these titles that the header has, or None."""
         return Table(self.titles, []).find(*titles)
 
+    def columns(self, reading: Reading) -> dict[str, int]:
+        """Return the column of each meaning, such as "doculect", that the titles have."""
+        return find_columns(self.titles, reading)
+
     def is_wide_asjp(self) -> bool:
         """Whether this is the header of the ASJP database's table with a row per doculect."""
         return self.find("names") is not None and self.find("wlsfam") is not None
@@ -54,7 +58,7 @@ def find_header(grids: Sequence[Grid], reading: Reading) -> Header:
     """Return the first row that has the titles of a word list, or else the one that lacks the fewest."""
 
     def rank(header: Header) -> tuple[int, bool, int, int]:
-        n_missing = 0 if header.is_wide_asjp() else len(missing_columns(find_columns(header.titles, reading)))
+        n_missing = 0 if header.is_wide_asjp() else len(missing_columns(header.columns(reading)))
         is_comment = header.titles[0].startswith(COMMENT_MARKS)  # a comment may list the titles too
         return n_missing, is_comment, header.row, -len(header.titles)
 
@@ -92,10 +96,9 @@ def read_below_header(header: Header) -> SourceTable:
     if grid.delimiter != "\t":
         table = unguard_formulas(table)
     report_spreadsheet_errors(grid.source, numbers, table)
-    lines = (grid.delimiter.join(cells).rstrip(grid.delimiter) for cells in comments)
-    return SourceTable(
-        grid.source, numbers, table, [line for line in lines if line.startswith(SETTING_MARKS)]
-    )
+    lines = [grid.delimiter.join(cells).rstrip(grid.delimiter) for cells in comments]
+    settings = [line for line in lines if line.startswith(SETTING_MARKS)]
+    return SourceTable(grid.source, numbers, table, settings)
 
 
 def _holds_a_word(cells: list[str], header: Header) -> bool:

@@ -1,16 +1,17 @@
 """Logging, in a few lines each, what in a word list was not read as it was typed."""
 
-from collections import Counter
+import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
 from torchcog.cognates.data.codes import Codes
-from torchcog.cognates.data.names import case_variants
+from torchcog.cognates.data.names import concept_keys, name_key
 from torchcog.cognates.data.sounds.non_ipa import describe_other_spellings
 from torchcog.cognates.data.wordlist import Table, WordList
 from torchcog.cognates.io.sets.id_cells import is_short_id
-from torchcog.cognates.io.tables.cells import is_spreadsheet_error
+from torchcog.cognates.io.tables.cells import gloss_key, is_spreadsheet_error
 from torchcog.core.errors import UserError
 from torchcog.core.progress import first_few, log
 
@@ -33,20 +34,23 @@ def report_spreadsheet_errors(source: str, rows: Sequence[int], table: Table) ->
         )
 
 
-def report_case_variants(wordlist: WordList) -> None:
-    """Report the doculects and concepts whose names differ only in letter case, and how they were read."""
-    for kind, names in (("doculect", wordlist.doculects), ("concept", wordlist.concepts)):
-        # Only concepts can stay apart, as May and may do.
-        n_read = Counter(map(str.casefold, wordlist.concept_names if kind == "concept" else ()))
-        groups = [sorted(spellings) for spellings in case_variants(names).values()]
-        merged = [" = ".join(group) for group in groups if n_read[group[0].casefold()] < 2]
-        apart = [" and ".join(group) for group in groups if n_read[group[0].casefold()] >= 2]
-        if merged:
+def report_name_variants(wordlist: WordList) -> None:
+    """Report the names that differ only in letter case or a concept's full stop, and how they were read."""
+    doculects = {name: name_key(name) for name in dict.fromkeys(wordlist.doculects)}
+    concepts = concept_keys(wordlist.concepts, wordlist.doculects)
+    for kind, key_of_name in (("doculect", doculects), ("concept", concepts)):
+        if merged := _variants(key_of_name, " = "):
             log.warning(f"{wordlist.source}: these are read as one {kind} each: {first_few(merged, 5)}")
-        if apart:
-            log.info(
-                f"{wordlist.source}: most doculects have both {first_few(apart, 5)}, so these stay apart"
-            )
+    if apart := _variants({name: gloss_key(name) for name in wordlist.concept_names}, " and "):
+        log.info(f"{wordlist.source}: most doculects have both {first_few(apart, 5)}, so these stay apart")
+
+
+def _variants(key_of_name: dict[str, str], separator: str) -> list[str]:
+    """Return, joined by `separator`, each group of names that share a key and can be seen to differ."""
+    spellings = defaultdict(set)
+    for name, key in key_of_name.items():
+        spellings[key].add(" ".join(unicodedata.normalize("NFKC", name).split()))
+    return [separator.join(sorted(group)) for group in spellings.values() if len(group) > 1]
 
 
 def report_odd_codes(wordlist: WordList, codes: Codes, title: str) -> None:
@@ -109,6 +113,5 @@ def _describe_rows(wordlist: WordList, words: np.ndarray) -> str:
     places = (f"{rows[word]} (ID {ids[word]})" if ids[word] else rows[word] for word in words.tolist())
     counts = Counter(filter(None, (wordlist.doculects[word].strip() for word in words.tolist())))
     doculects = first_few((f"{name} {count:,}" for name, count in counts.most_common()), 5)
-    return f"{len(words):,} row(s): {first_few(places, 8)}" + (
-        f"; by doculect: {doculects}" if counts else ""
-    )
+    by_doculect = f"; by doculect: {doculects}" if counts else ""
+    return f"{len(words):,} row(s): {first_few(places, 8)}{by_doculect}"

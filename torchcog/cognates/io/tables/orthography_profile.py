@@ -25,41 +25,33 @@ WORD_START = "^"
 WORD_END = "$"
 
 Rules = dict[str, list[str]]  # the IPA segments of each grapheme
+Profile = dict[str, Rules]  # by a doculect's `name_key`; the rules under "" hold for all, unless overruled
 
 
-class OrthographyProfile:
-    """The spelling rules for the doculects of a word list."""
+def segment_by_profile(
+    profile: Profile, forms: Sequence[str], doculects: Sequence[str], source: str, rows: Sequence[int]
+) -> list[tuple[str, ...]]:
+    """Return the IPA segments of each form, by the rules for its doculect.
 
-    def __init__(self, rules_by_doculect: dict[str, Rules]) -> None:
-        """The keys are the doculects' `name_key`s. The rules under "" hold for all, unless overruled."""
-        shared: Rules = {WORD_START: [], WORD_END: []} | rules_by_doculect.get("", {})
-        self._segmenters = {key: _Segmenter(shared | rules) for key, rules in rules_by_doculect.items()}
-        self._default_segmenter = _Segmenter(shared)
+    Letters that no rule covers are read as IPA, with a warning that names the file `source` and the `rows` of
+    their forms.
+    """
+    shared: Rules = {WORD_START: [], WORD_END: []} | profile[""]
+    segmenters = {key: _Segmenter(shared | rules) for key, rules in profile.items()}
 
-    def segment(
-        self, forms: Sequence[str], doculects: Sequence[str], source: str, rows: Sequence[int]
-    ) -> list[tuple[str, ...]]:
-        """Return the IPA segments of each form, by the rules for its doculect.
+    @cache
+    def segment_form(form: str, doculect: str) -> tuple[tuple[str, ...], list[str]]:
+        return segmenters.get(name_key(doculect), segmenters[""])(form)
 
-        Letters that no rule covers are read as IPA, with a warning that names the file `source` and the
-        `rows` of their forms.
-        """
-
-        @cache
-        def segment_form(form: str, doculect: str) -> tuple[tuple[str, ...], list[str]]:
-            return self._segmenters.get(name_key(doculect), self._default_segmenter)(form)
-
-        results = list(map(segment_form, forms, doculects))
-        rows_of_letter: dict[str, list[int]] = defaultdict(list)
-        for row, (_, unlisted_letters) in zip(rows, results, strict=True):
-            for letter in unlisted_letters:
-                rows_of_letter[letter].append(row)
-        if rows_of_letter:
-            log.warning(
-                f"{source}: letters that the profile lacks are read as IPA: "
-                f"{describe_symbols(rows_of_letter)}"
-            )
-        return [segments for segments, _ in results]
+    results = list(map(segment_form, forms, doculects))
+    rows_of_letter: dict[str, list[int]] = defaultdict(list)
+    for row, (_, unlisted_letters) in zip(rows, results, strict=True):
+        for letter in unlisted_letters:
+            rows_of_letter[letter].append(row)
+    if rows_of_letter:
+        letters = describe_symbols(rows_of_letter)
+        log.warning(f"{source}: letters that the profile lacks are read as IPA: {letters}")
+    return [segments for segments, _ in results]
 
 
 class _Segmenter:
@@ -94,7 +86,7 @@ class _Segmenter:
         return tuple(segments), unlisted
 
 
-def read_profile(name: str | Path) -> OrthographyProfile:
+def read_profile(name: str | Path) -> Profile:
     """Read a table with the columns Grapheme and IPA, and optionally one that limits a rule to a doculect."""
     path = Path(name).expanduser()
     lines = read_lines(path, cure=SAVE_AS_UNICODE)  # no other encoding can write IPA
@@ -105,14 +97,14 @@ def read_profile(name: str | Path) -> OrthographyProfile:
         raise UserError(f"{path}: not an orthography profile; give it the columns Grapheme and IPA")
     _, rows, table, _ = read_below_header(header)
     columns = (table.cells(*titles) for titles in (TITLES["doculect"], GRAPHEME_TITLES, SOUND_TITLES))
-    rules_by_doculect: dict[str, Rules] = defaultdict(dict)
+    profile: Profile = {"": {}}
     for row, doculect, grapheme, ipa_cell in zip(rows, *columns, strict=True):
         grapheme = unicodedata.normalize("NFC", grapheme.strip() or grapheme)  # a space may be a grapheme
         if not grapheme or not ipa_cell.strip():
             raise UserError(f"{path}, row {row}: a cell is empty; write {SILENT} for a silent grapheme")
         sounds = [sound for sound in unicodedata.normalize("NFC", ipa_cell).split() if sound != SILENT]
-        if rules_by_doculect[name_key(doculect)].setdefault(grapheme, sounds) != sounds:
+        if profile.setdefault(name_key(doculect), {}).setdefault(grapheme, sounds) != sounds:
             raise UserError(
                 f"{path}, row {row}: '{grapheme}' already has another sound; keep one of the rows"
             )
-    return OrthographyProfile(rules_by_doculect)
+    return profile
