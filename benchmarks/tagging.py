@@ -74,7 +74,7 @@ def _time_clusterer(name: str, corpus: torchcog.Corpus) -> None:
     except torchcog.UserError as error:
         print(f"\n{error}")
         return
-    bits = mutual_information(model.word_clusters.between)
+    bits = mutual_information(model.word_clusters.cluster_bigrams)
     print(
         f"\n{name}, 500 clusters of {len(corpus.tokens):,} tokens: {taken:.2f} s, MI {bits:.3f} bits",
         flush=True,

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from torchcog.cli.config.command import Command
+from torchcog.cli.config.job import keys_of
 from torchcog.cli.main import HELP, VERBS
+from torchcog.core.catalogue import CONF
 from torchcog.core.model import TASKS
 from torchcog.core.settings import Setting, declared_settings
 
@@ -51,7 +53,7 @@ def command_sections(command: Command) -> dict[str, Section]:
 
 def model_sections(command: Command, task: str) -> dict[tuple[str, ...], Section]:
     """The settings of a task's models, by the names of the models that have them alike."""
-    shared = {key for section in command_sections(command).values() for key in section}
+    shared = keys_of(*command.settings_for(task))
     owners = defaultdict(list)
     declarations = {}
     for model in command.models(task):
@@ -113,6 +115,10 @@ def command_help(module: Any) -> str:
         can_train = command.name == "train" or task == "tagging"  # a tagger learns from the text it is given
         for owners, section in model_sections(command, task).items():
             sections.append(help_section(f"With model={' or '.join(owners)}", section, can_train))
+    if command.run is None:
+        experiments = sorted(path.stem for path in CONF.glob("experiment/*.yaml"))
+        experiment = Setting(None, "A prepared run or sweep", choices=experiments)
+        sections.append(help_section("Experiments", {"experiment": experiment}))
     flags = "".join(help_entry(*flag) for flag in FLAGS.items())
     return "\n".join([module.__doc__, *sections, f"Hydra's options:\n{flags}"])
 

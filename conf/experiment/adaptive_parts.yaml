@@ -1,5 +1,5 @@
 # @package _global_
-# What each part of the evidence adds to `adaptive`, with each family left out.
+# What each group of features adds to `adaptive`, with each family left out.
 defaults:
   - override /model: adaptive
 

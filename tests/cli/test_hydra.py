@@ -12,6 +12,7 @@ import yaml
 import torchcog
 from torchcog.cli.main import VERBS
 from torchcog.core.catalogue import model_class, model_names
+from torchcog.core.settings import declared_settings
 
 ROOT = Path(__file__).parents[2]
 OWN_MODEL = """
@@ -70,6 +71,14 @@ def test_help_lists_every_setting_that_cfg_shows(run, verb):
     assert len(settings) > 5
     assert [key for key in settings if f" {key}=" not in help] == []
     assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize("name", model_names())
+def test_the_help_of_train_explains_every_setting_of_a_model(run, name):
+    help = " ".join(run("train --help").out.split())
+    declarations = declared_settings(model_class(name))
+    assert declarations.keys() == model_class(name)().settings.keys()
+    assert [key for key, declaration in declarations.items() if declaration.help not in help] == []
 
 
 def test_a_verb_takes_the_settings_of_its_default_model(run):

@@ -43,7 +43,9 @@ def as_sets(groups):
 @pytest.mark.parametrize("seed", range(3))
 def test_brown_makes_the_best_merge_at_every_step(zipf, seed, scale):
     small = Bigrams.of(zipf(400, seed=seed))
-    bigrams = Bigrams(small.corpus, small.words, small.entries, small.counts * scale, small.table * scale)
+    bigrams = Bigrams(
+        small.corpus, small.words, small.word_indices, small.counts * scale, small.table * scale
+    )
     table, groups = bigrams.table.toarray(), []
     for word in range(len(bigrams.words)):
         groups = [*groups, [word]] if word < 6 else best_merge(table, [*groups, [word]])
@@ -167,4 +169,4 @@ def test_english_clusters_are_as_good_as_the_peers(real_data, name):
     corpus = read_corpus("ud/en")
     model = Clusters(clusterer=name).fit(corpus)
     assert model.score(corpus)["many_to_one"] >= 0.805
-    assert metrics.mutual_information(model.word_clusters.between) >= 2.685
+    assert metrics.mutual_information(model.word_clusters.cluster_bigrams) >= 2.685

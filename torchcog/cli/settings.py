@@ -52,7 +52,9 @@ class Run(Settings):
     )
     out: str | Path = setting("runs/${now:%Y-%m-%d-%H%M%S-%f}", "The run's folder", commas_sweep="never")
     report: str | None = setting(
-        None, "Also write a table or figure like one in the papers; the manual's page on runs lists them"
+        None,
+        "Also write a table like one in the papers: sizes, lengths, models, settings or sources for word "
+        "lists; purity, accuracy, parents, nouns or correlations for tags; names; or trees",
     )
 
 

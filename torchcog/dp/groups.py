@@ -10,8 +10,9 @@ from torch import Tensor
 from torchcog.dp import backend
 from torchcog.dp.checks import check_symmetric, check_tensor, checked_number
 from torchcog.dp.pairwise import Alignments, align, aligned_counts
+from torchcog.dp.ragged import spans
 from torchcog.dp.scoring import Scoring, checked_scoring
-from torchcog.dp.triangles import Triangles, spans
+from torchcog.dp.triangles import Triangles
 from torchcog.dp.words import Words, check_words
 
 PAIRS_PER_TRACEBACK = 2**20

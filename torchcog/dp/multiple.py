@@ -8,7 +8,7 @@ from torch import Tensor
 from torchcog.core.threads import run_in_shares
 from torchcog.dp.checks import check_symmetric, checked_table
 from torchcog.dp.cpu.multiple import align_groups
-from torchcog.dp.triangles import running_total
+from torchcog.dp.ragged import running_total
 from torchcog.dp.words import Words, check_words, checked_groups, group_keys
 
 CELLS_PER_WORD = 200  # a typical word's work, for sharing the groups out among threads

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from torchcog.dp.checks import all_below, check_integers, check_padded, flattened
-from torchcog.dp.triangles import running_total
+from torchcog.dp.ragged import running_total
 from torchcog.dp.words import Words
 
 

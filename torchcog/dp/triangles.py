@@ -5,14 +5,13 @@ rank `column <= row` of its group, so a group is a lower triangle with its diago
 range of rows is then one slice of the scores, which is what lets a huge group go through in pieces.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
-import numpy as np
 import torch
 from torch import Tensor
 
+from torchcog.dp.ragged import enumerate_repeats, running_total
 from torchcog.dp.words import Words, checked_groups, group_keys
 
 SORTED_PREFIX = 4  # sounds of 15 bits that fit one sort key
@@ -76,26 +75,3 @@ class Triangles:
         strip, piece = enumerate_repeats((bottoms - tops + n_rows - 1) // n_rows)
         tops = tops[strip] + piece * n_rows
         return torch.stack([columns[strip], tops, bottoms[strip].minimum(tops + n_rows)], 1)
-
-
-def running_total(sizes: Tensor) -> Tensor:
-    """Return where consecutive runs of these sizes [run] start, and where the last one ends [run + 1]."""
-    return torch.cat([sizes.new_zeros(1), sizes.cumsum(0)])
-
-
-def enumerate_repeats(counts: Tensor) -> tuple[Tensor, Tensor]:
-    """Return every (i, k) with k < counts[i] in order, as a vector of the i and a vector of the k."""
-    owner = torch.repeat_interleave(counts)
-    return owner, torch.arange(len(owner), device=counts.device) - running_total(counts)[owner]
-
-
-def spans(totals: np.ndarray, budget: int) -> Iterator[range]:
-    """Split items into consecutive ranges that cost at most `budget` or hold one item.
-
-    `totals` [item + 1] is the running total of the items' costs.
-    """
-    start = 0
-    while start < len(totals) - 1:
-        stop = max(start + 1, int(np.searchsorted(totals, totals[start] + budget, side="right")) - 1)
-        yield range(start, stop)
-        start = stop

@@ -15,6 +15,8 @@ OVERRIDE = re.compile(r"\+*[\w./@]+=|~\w+$")
 
 
 class CommandLine(NamedTuple):
+    """The sorted arguments. `hydra_flags` go to Hydra as they are."""
+
     overrides: list[str]  # key=value
     inputs: Sequence[str] = ()
     output: str | None = None

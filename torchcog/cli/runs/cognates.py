@@ -164,6 +164,7 @@ def _score_all(trials: list[Trial], folder: RunFolder) -> list[Scores]:
 
 
 def _score(trial: Trial) -> Scores:
+    """B-cubed scores for each of the trial's lists; with `partial`, those of the morphemes."""
     clustering = trial.job.settings(ScoredClustering)
     options: dict[str, Any] = asdict(clustering) | {"partial": bool(clustering.partial)}
     device = trial.job.settings(General).device
@@ -176,6 +177,7 @@ def _score(trial: Trial) -> Scores:
 
 
 def _warn_of_seen_data(trials: list[Trial]) -> None:
+    """Warn if a model is scored on cognate sets that it was fitted on."""
     seen = dict.fromkeys(
         name
         for trial in trials
@@ -190,6 +192,7 @@ def _warn_of_seen_data(trials: list[Trial]) -> None:
 
 
 def _result(trial: Trial, scores: Scores) -> Result:
+    """The result, whose settings name the partition and the threshold that were really used."""
     clustering = trial.job.settings(ScoredClustering)
     partitioner = trial.model.make_partitioner(clustering.partition, clustering.threshold, clustering.seed)
     resolved = {"partition": partitioner.method, "threshold": partitioner.threshold}

@@ -29,7 +29,7 @@ class Development(Settings):
     """Training the name tagger"""
 
     dev: str | Path | None = setting(
-        None, "Labelled text that chooses among the weights; by default a file of data with dev in its name"
+        None, "Labelled text on which the best step is chosen; by default a file of data with dev in its name"
     )
 
 
@@ -102,6 +102,7 @@ class Preparer:
         return Preparation(job.settings(TextLearning).lang, files)
 
     def _for_new_name_tagger(self, model: NameTagger, job: Job) -> Preparation:
+        """Split the labelled data. The tagger and the vectors learn from all the words."""
         splits = splits_for_training(job, self.loader)
         text = self._joined(*splits.files, *self.loader.files(job.names("corpus"), job))
         lang = job.settings(TextLearning).lang or language_of(splits.files[0].documents[0])
@@ -114,6 +115,7 @@ class Preparer:
         return Preparation(lang, splits.scored, fit)
 
     def _for_parser(self, model: Parser, job: Job) -> Preparation:
+        """Find the files whose trees are scored. An untrained parser learns from the words of all files."""
         if job.names("dev"):
             raise UserError("dev: the parser sees no tree of the text's language; leave it out")
         data = self.loader.texts("data", job, has_trees)

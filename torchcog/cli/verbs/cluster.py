@@ -24,6 +24,7 @@ from torchcog.core.progress import log
 
 
 def run(job: Job, inputs: list[str], output: str | None) -> None:
+    """Cluster the joined `inputs`. All that can be refused is checked before the work starts."""
     general = job.settings(General)
     clustering = job.settings(ClusterSettings)
     writing = job.settings(SetsOutput)

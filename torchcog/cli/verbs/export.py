@@ -46,6 +46,7 @@ class Export(Settings):
 
 
 def run(job: Job, inputs: list[str], output: str | None) -> None:
+    """Write the sets of the joined `inputs`, or a report on them if they are tagged text."""
     if output is None:
         raise UserError("required: -o/--output, the file to write; see torchcog export --help")
     general = job.settings(General)

@@ -21,6 +21,7 @@ from torchcog.tagging.io.settings import TextReading
 
 
 def run(job: Job, inputs: list[str], output_name: str | None) -> None:
+    """Label the names in the `inputs`, taken as one text."""
     general = job.settings(General)
     output_format = job.settings(TextOutput).output
     model: NameTagger = trained_text_model(job)

@@ -30,6 +30,7 @@ class Parsing(Settings):
 
 
 def run(job: Job, inputs: list[str], output_name: str | None) -> None:
+    """Parse the `inputs` as one text, and write CoNLL-U."""
     general = job.settings(General)
     keep_tags = job.settings(Parsing).keep_tags
     model: Parser = trained_text_model(job)

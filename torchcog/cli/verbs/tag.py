@@ -45,6 +45,7 @@ class Tagging(Settings):
 
 
 def run(job: Job, inputs: list[str], output_name: str | None) -> None:
+    """Tag the `inputs` as one text, from which an untrained tagger first learns."""
     general = job.settings(General)
     tagging = job.settings(Tagging)
     lang = job.settings(TextLearning).lang

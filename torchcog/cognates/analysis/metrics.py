@@ -52,7 +52,7 @@ def b_cubed_against(codes: Codes, predicted: np.ndarray, concepts: np.ndarray) -
     """
     codes = codes.whole_words
     coded, word_of_judgement = np.unique(codes.words, return_inverse=True)
-    if not codes.overlap:
+    if not codes.has_overlap:
         return b_cubed(codes.sets, predicted[coded], concepts[coded])
     from scipy.sparse import csr_array  # slow to import
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from torchcog.dp import SimilarPairs
-from torchcog.dp.triangles import spans
+from torchcog.dp.ragged import spans
 
 LINKS_PER_TASK = 20_000
 

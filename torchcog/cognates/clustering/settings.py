@@ -42,7 +42,7 @@ class ClusterSettings(LinkSettings):
     )
     keep: bool = setting(False, "Whether to keep the list's own sets, and place only the other words")
     partial: bool | None = setting(
-        None, "Whether to find, or to score, the sets of morphemes; cluster does so if they are marked"
+        None, "Whether to work on the sets of morphemes; by default cluster does so if boundaries are marked"
     )
     seed: int = seed_setting()
 

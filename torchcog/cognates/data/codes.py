@@ -37,7 +37,7 @@ class Codes:
         return cls(len(ids), list(map(str, numbers.tolist())), words, sets, np.zeros(len(words), bool))
 
     @property
-    def overlap(self) -> bool:
+    def has_overlap(self) -> bool:
         """Whether any word has several judgements."""
         return bool((np.diff(self.words) == 0).any())
 
@@ -101,7 +101,7 @@ class Codes:
         """
         codes = self.whole_words
         order = np.arange(len(codes.words))
-        if codes.overlap:
+        if codes.has_overlap:
             sizes = np.bincount(codes.sets)[codes.sets]
             # Labels break ties, so that the result does not depend on the order of the rows.
             label_ranks = np.argsort(np.argsort(codes.labels))[codes.sets]

@@ -69,7 +69,7 @@ class CognateSets:
         if self.column is not None:
             return [cell.strip() for cell in self.wordlist.table.columns[self.column]]
         labels = list(map(str, self.ids.tolist()))
-        if self.given_codes is not None and self.codes.overlap:
+        if self.given_codes is not None and self.codes.has_overlap:
             for word, sets in self.codes.sets_by_word().items():
                 labels[word] = " ".join(self.codes.labels[set_] for set_ in sets)
         return labels

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
@@ -19,7 +19,7 @@ def title_key(title: str) -> str:
 
 def name_key(name: str) -> str:
     """A key that is the same for names which differ only in spacing, letter case or Unicode form."""
-    return _normalised(name).casefold()
+    return normalised_name(name).casefold()
 
 
 def number_names(names: Sequence[str]) -> np.ndarray:
@@ -51,12 +51,9 @@ def rank_names(names: Sequence[str]) -> np.ndarray:
     return np.unique(keys, return_inverse=True)[1][spelling_ids]
 
 
-def case_variants(names: Sequence[str]) -> dict[str, set[str]]:
-    """By `name_key`, the spellings of each name that is typed in more than one letter case."""
-    spellings = defaultdict(set)
-    for name in dict.fromkeys(names):
-        spellings[name_key(name)].add(_normalised(name))
-    return {key: variants for key, variants in spellings.items() if len(variants) > 1}
+def gloss_key(gloss: str) -> str:
+    """A key that is the same for glosses which differ only in spacing, letter case or a final full stop."""
+    return _without_full_stop(normalised_name(gloss)).casefold()
 
 
 def concept_keys(concepts: Sequence[str], doculects: Sequence[str]) -> dict[str, str]:
@@ -79,7 +76,7 @@ def concept_keys(concepts: Sequence[str], doculects: Sequence[str]) -> dict[str,
         n_with_several = Counter(key for (key, _), count in n_spellings.items() if count > 1)
         return {key for key, count in n_with_several.items() if 2 * count >= n_doculects[key]}
 
-    names = {concept: _normalised(concept) for concept in dict.fromkeys(concepts)}
+    names = {concept: normalised_name(concept) for concept in dict.fromkeys(concepts)}
     stop_matters = in_contrast(names, _without_full_stop)
     for concept, name in names.items():
         if _without_full_stop(name) not in stop_matters:
@@ -91,7 +88,7 @@ def concept_keys(concepts: Sequence[str], doculects: Sequence[str]) -> dict[str,
     }
 
 
-def _normalised(name: str) -> str:
+def normalised_name(name: str) -> str:
     """The name with single spaces and in one Unicode form."""
     return " ".join(unicodedata.normalize("NFKC", name).split())
 

@@ -12,7 +12,7 @@ from torchcog.cognates.data.selection import Selection
 from torchcog.cognates.data.wordlist import WordList
 from torchcog.core.errors import UserError
 from torchcog.dp import Pairs, Words
-from torchcog.dp.triangles import enumerate_repeats, running_total, spans
+from torchcog.dp.ragged import enumerate_repeats, running_total, spans
 
 WORD_PAIRS_PER_STEP = 2**22  # bounds the memory that listing them takes
 

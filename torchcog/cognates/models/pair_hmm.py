@@ -34,12 +34,14 @@ class PHMM(EMModel):
     # The default is the share of probable cognates among the synonyms within ASJP 17's families.
     prior: float = setting(
         0.13,
-        "The share of synonyms taken to be cognate; the paper has 0.5",
+        "The prior probability that two words for a concept are cognate; the paper has 0.5",
         low=1e-6,
         high=1 - 1e-6,
         needs_training=False,
     )
-    smoothing: float = setting(0.01, "The share of imagined data in the emissions", low=1e-4, high=0.5)
+    smoothing: float = setting(
+        0.01, "The weight of a prior in the emissions, for sounds that training lacks", low=1e-4, high=0.5
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -21,7 +21,9 @@ class SCA(CognateModel):
     default_partitioner = Partitioner("average", 0.45)
 
     gap: float = setting(-2.0, "The score of a gap, before its prosodic weight", low=-100, high=0)
-    context_bonus: float = setting(0.3, "The share added to a match in like prosody", low=0, high=10)
+    context_bonus: float = setting(
+        0.3, "The share added to a match in the same prosodic context", low=0, high=10
+    )
 
     def symbol_scores(self) -> Tensor:
         """Return the scores [symbol + 1, symbol + 1] of classes in their contexts. The gap comes last."""

@@ -21,7 +21,7 @@ def english_vectors(text: Corpus, word_width: int, cluster_width: int) -> WordVe
     """The vectors of a text's words and of their clusters, each learned from its neighbours."""
     bigrams = keyed_bigrams(text)
     clusters = cluster_words(bigrams, "brown", N_CLUSTERS, 0)
-    cluster_vectors = clusters.membership @ ppmi_vectors(csr_array(clusters.between), cluster_width)
+    cluster_vectors = clusters.membership @ ppmi_vectors(csr_array(clusters.cluster_bigrams), cluster_width)
     return WordVectors(bigrams.words, np.hstack([ppmi_vectors(bigrams.table, word_width), cluster_vectors]))
 
 

@@ -44,7 +44,7 @@ def monolingual_vectors(text: Corpus, word_width: int, cluster_width: int) -> Mo
     """Train fastText on the text, and again with each word replaced by the number of its cluster."""
     bigrams = keyed_bigrams(text)
     cluster_of = cluster_words(bigrams, "brown", N_CLUSTERS, 0).membership.indices
-    cluster_bigrams = Bigrams.of(replace(text, words=list(map(str, cluster_of[bigrams.entries]))))
+    cluster_bigrams = Bigrams.of(replace(text, words=list(map(str, cluster_of[bigrams.word_indices]))))
     cluster_rows = np.argsort(list(map(int, cluster_bigrams.words)))[cluster_of]
     word_vectors = _centred(fasttext_vectors(bigrams, word_width))
     cluster_vectors = _centred(fasttext_vectors(cluster_bigrams, cluster_width, letters=False))

@@ -13,8 +13,9 @@ import triton.language as tl
 from torch import Tensor
 
 from torchcog.dp.cuda.pairwise import IMPOSSIBLE, align_pairs, gap_score
+from torchcog.dp.ragged import enumerate_repeats
 from torchcog.dp.scoring import Scoring
-from torchcog.dp.triangles import Triangles, enumerate_repeats
+from torchcog.dp.triangles import Triangles
 from torchcog.dp.words import Words
 
 TILE_COLUMNS = 128

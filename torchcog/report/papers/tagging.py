@@ -44,7 +44,9 @@ def purity_table(jobs: list[TaggingRun], _figure: Path) -> tuple[Rows, str]:
         text = Corpus.join([part for part in job.parts if part.has_tags] or [job.scored_text])
         for measure, score in metrics.purity(text.gold(), job.model.assign(text)).items():
             cells[measure, label][job.language] = 100 * score
-        cells["mi_bits", label][job.language] = metrics.mutual_information(job.model.word_clusters.between)
+        cells["mi_bits", label][job.language] = metrics.mutual_information(
+            job.model.word_clusters.cluster_bigrams
+        )
     measures = [measure for measure, _ in cells]
     by_measure = dict(sorted(cells.items(), key=lambda item: measures.index(item[0][0])))
     note = "In percent of all tagged tokens, not only the scored file's."

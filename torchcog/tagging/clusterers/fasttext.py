@@ -41,7 +41,7 @@ class _Sentences:
 
     def __init__(self, bigrams: Bigrams) -> None:
         self.corpus = bigrams.corpus
-        self.words = np.array(bigrams.words, object)[bigrams.entries]
+        self.words = np.array(bigrams.words, object)[bigrams.word_indices]
 
     def __iter__(self) -> Iterator[list[str]]:
         for start, stop in pairwise(self.corpus.starts.tolist()):

@@ -31,7 +31,7 @@ class Bigrams:
 
     corpus: Corpus
     words: list[str]  # the vocabulary, commonest word first
-    entries: np.ndarray  # [word of the corpus] its index in `words`
+    word_indices: np.ndarray  # [word of the corpus] its index in `words`
     counts: np.ndarray  # [word] its tokens
     table: csr_array  # [word + 1, next word + 1] bigram counts
 
@@ -39,17 +39,17 @@ class Bigrams:
     def of(cls, corpus: Corpus, rare: int = 0) -> Self:
         """Count a corpus. A word seen up to `rare` times becomes its shape, unless it is all letters."""
         corpus_counts = corpus.word_counts()
-        words, entries = number(list(map(normalised, corpus.words)))
-        for index in np.flatnonzero(np.bincount(entries, corpus_counts) <= rare).tolist():
+        words, indices = number(list(map(normalised, corpus.words)))
+        for index in np.flatnonzero(np.bincount(indices, corpus_counts) <= rare).tolist():
             shape = shape_of(words[index], corpus.letters)
             if shape not in (PLAIN, CAPITALISED):
                 words[index] = shape
         words, merged = number(words)
-        counts = np.bincount(merged[entries], corpus_counts).astype(np.int64)
+        counts = np.bincount(merged[indices], corpus_counts).astype(np.int64)
         order = np.argsort(-counts, kind="stable")
-        entries = np.argsort(order).astype(np.int32)[merged[entries]]
-        table = count_bigrams(corpus.blocks(entries[corpus.tokens]), len(words)).astype(np.int32)
-        return cls(corpus, [words[index] for index in order], entries, counts[order], table)
+        indices = np.argsort(order).astype(np.int32)[merged[indices]]
+        table = count_bigrams(corpus.blocks(indices[corpus.tokens]), len(words)).astype(np.int32)
+        return cls(corpus, [words[index] for index in order], indices, counts[order], table)
 
     def neighbour_lists(self) -> NeighbourLists:
         """`table` and its transpose, in a form that compiled loops can read."""

@@ -32,7 +32,7 @@ class WordClusters:
     words: list[str]  # the commonest first
     counts: np.ndarray  # [word] its tokens in the text that was clustered
     membership: csr_array  # [word, cluster] P(cluster | word); most clusterers give each word one cluster
-    between: np.ndarray  # [cluster + 1, next cluster + 1] bigram counts, with the sentence boundary last
+    cluster_bigrams: np.ndarray  # [cluster + 1, next cluster + 1] counts, with the sentence boundary last
 
     def __len__(self) -> int:
         return self.membership.shape[1]
@@ -56,7 +56,7 @@ class WordClusters:
             weights = entries.data / sizes[entries.col]  # P(word | cluster) / P(word)
             coordinates = torch.tensor(np.array(entries.coords))
             emissions = torch.sparse_coo_tensor(coordinates, weights, entries.shape, check_invariants=True)
-            model = bigram_hmm(torch.from_numpy(self.between), SMOOTHING, emissions.coalesce())
+            model = bigram_hmm(torch.from_numpy(self.cluster_bigrams), SMOOTHING, emissions.coalesce())
             return hmm.viterbi(model, sentences).short()
 
         return np.concatenate(list(map(decoded, corpus.blocks(corpus.tokens))))

@@ -46,11 +46,6 @@ def read_corpus(
     return Corpus.join(read_parts(text, format, encoding, letters))
 
 
-def as_corpus(text: TextSource, letters: str | None = None, encoding: str | None = None) -> Corpus:
-    """`read_corpus` for a model's input. A `Corpus` is returned as it is, unless it gains `letters`."""
-    return read_corpus(text, encoding=encoding, letters=letters)
-
-
 def read_parts(
     text: TextSource, format: str = "auto", encoding: str | None = None, letters: str | None = None
 ) -> list[Corpus]:

@@ -41,7 +41,7 @@ class Clusters(DataSizedModel):
     clusterer: str = setting("brown", "The method that finds word clusters", choices=CLUSTERERS)
     clusters: int = setting(500, "The number of word clusters", low=2, high=MAX_CLUSTERS)
     rare: int = setting(
-        0, "Words seen this often or less are merged by shape, unless they consist of letters"
+        0, "Numbers, symbols and the like that occur at most this often count as one word of each kind"
     )
     seed: int = seed_setting()
 
@@ -77,7 +77,7 @@ class Clusters(DataSizedModel):
         clusters = cluster_words(Bigrams.of(corpus, self.rare), self.clusterer, self.clusters, self.seed)
         self._keep_clusters(clusters)
         sizes = f"{len(clusters):,} clusters of {len(clusters.words):,} words"
-        log.info(f"{self.clusterer}: {sizes}, MI {mutual_information(clusters.between):.4f} bits")
+        log.info(f"{self.clusterer}: {sizes}, MI {mutual_information(clusters.cluster_bigrams):.4f} bits")
 
     def _keep_clusters(self, clusters: WordClusters) -> None:
         """Put the vocabulary and its clusters into buffers."""
@@ -136,7 +136,7 @@ class Clusters(DataSizedModel):
         clusters = self.word_clusters
         labels: Sequence[str | int] = range(len(clusters))
         if self.clusterer == "brown":
-            labels = bit_strings(clusters.between)
+            labels = bit_strings(clusters.cluster_bigrams)
         word_labels = [labels[cluster] for cluster in clusters.likeliest()]
         rows = sorted(zip(word_labels, clusters.words, clusters.counts, strict=True), key=lambda row: row[0])
         with text_output(Path(path).expanduser(), overwrite=overwrite) as file:
@@ -160,5 +160,5 @@ def register_membership(module: nn.Module, clusters: WordClusters) -> nn.Module:
     entries = clusters.membership.tocoo()
     module.register_buffer("member_places", torch.from_numpy(np.array(entries.coords, np.int32)))
     module.register_buffer("member_weights", torch.tensor(entries.data))
-    module.register_buffer("cluster_bigrams", torch.tensor(clusters.between))
+    module.register_buffer("cluster_bigrams", torch.tensor(clusters.cluster_bigrams))
     return module

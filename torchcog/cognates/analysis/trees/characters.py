@@ -1,9 +1,7 @@
 """Cognate sets as binary characters."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
-from typing import Self
 
 import numpy as np
 from numpy import ndarray
@@ -13,26 +11,24 @@ from torchcog.cognates.data.cognate_sets import CognateSets
 from torchcog.core.errors import UserError
 
 
-@dataclass(frozen=True, eq=False)
 class Characters:
     """A matrix with a character for each cognate set, which a doculect has if one of its words is in the set.
 
     Characters are in order of concept. A set that spans concepts is filed under the one in which it has most
     words. So the axis `concept` has only those under which a set is filed, and `list concept` has all.
+
+    Attributes:
+        doculects: [doculect] Its name.
+        concepts: [concept] Its name.
+        concept_ids: [concept] Its index as a list concept.
+        starts: [concept + 1] Each concept's first character, and then the number of characters.
+        labels: [character] The id of its set.
+        members: [entry, (doculect, character)] The characters that the doculects have, sorted.
+        attested: [doculect, list concept] Whether it has a coded word.
+        further_concepts: [entry, (character, list concept)] Where a set has words but is not filed.
     """
 
-    doculects: list[str]  # [doculect] its name
-    concepts: list[str]  # [concept] its name
-    starts: ndarray  # [concept + 1] each concept's first character, and then the number of characters
-    labels: list[str]  # [character] the id of its set
-    members: ndarray  # [entry, (doculect, character)] the characters that the doculects have, sorted
-    attested: ndarray  # [doculect, list concept] whether it has a coded word
-    concept_ids: ndarray  # [concept] its index as a list concept
-    further_concepts: ndarray  # [entry, (character, list concept)] where a set has words but is not filed
-
-    @classmethod
-    def of(cls, sets: CognateSets) -> Self:
-        """The characters of a list's cognate sets."""
+    def __init__(self, sets: CognateSets) -> None:
         wordlist = sets.wordlist
         codes = codes_of_doculects(sets)
         doculects = wordlist.doculect_ids[codes.words]
@@ -49,20 +45,17 @@ class Characters:
         main_uses = main_uses[concept_of_use[main_uses].argsort(kind="stable")]  # [character]
         character_of_set = np.zeros(len(codes.labels), np.int64)
         character_of_set[set_of_use[main_uses]] = np.arange(len(main_uses))
-        concept_ids, starts = np.unique(concept_of_use[main_uses], return_index=True)
+        self.concept_ids, starts = np.unique(concept_of_use[main_uses], return_index=True)
         all_uses = np.stack([character_of_set[set_of_use], concept_of_use], 1)
 
         members = np.unique(doculects * len(main_uses) + character_of_set[codes.sets])
-        return cls(
-            doculects=wordlist.doculect_names,
-            concepts=[wordlist.concept_names[concept] for concept in concept_ids],
-            starts=np.append(starts, len(main_uses)),
-            labels=[codes.labels[set_] for set_ in set_of_use[main_uses]],
-            members=np.stack(np.divmod(members, len(main_uses)), 1),
-            attested=attested_concepts(sets, codes),
-            concept_ids=concept_ids,
-            further_concepts=np.delete(all_uses, main_uses, axis=0),
-        )
+        self.doculects = wordlist.doculect_names
+        self.concepts = [wordlist.concept_names[concept] for concept in self.concept_ids]
+        self.starts = np.append(starts, len(main_uses))
+        self.labels = [codes.labels[set_] for set_ in set_of_use[main_uses]]
+        self.members = np.stack(np.divmod(members, len(main_uses)), 1)
+        self.attested = attested_concepts(sets, codes)
+        self.further_concepts = np.delete(all_uses, main_uses, axis=0)
 
     def concept_spans(self) -> list[range]:
         """The characters of each concept."""

@@ -23,7 +23,7 @@ def write_nexus(sets: CognateSets, file: TextIO, writing: Writing) -> None:
     For the flavour "beast", each charset starts with an ascertainment column. That is 0 for the doculects in
     which the concept is attested, and ? for the others.
     """
-    characters = Characters.of(sets)
+    characters = Characters(sets)
     taxa = _taxon_labels(characters.doculects)
     charsets = ascii_labels(characters.concepts, taken=RESERVED_WORDS)
     extra_columns = ["ascertainment"] if writing.flavour == "beast" else []

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from itertools import count
 from typing import NamedTuple
 
+from torchcog.cognates.data.names import gloss_key
 from torchcog.cognates.data.wordlist import WordList
 from torchcog.cognates.io.sets.id_cells import label_of
-from torchcog.cognates.io.tables.cells import gloss_key
 
 
 class ConceptKeys(NamedTuple):

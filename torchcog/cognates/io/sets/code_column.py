@@ -132,7 +132,7 @@ def _has_id_per_morpheme(n_ids_of_word: ndarray, wordlist: WordList) -> bool:
 
 def _without_repeats(codes: Codes) -> Codes:
     """Drop each judgement that puts a word into a set again. Two of its morphemes may share a set."""
-    if codes.morphemes is not None or not codes.overlap:
+    if codes.morphemes is not None or not codes.has_overlap:
         return codes
     _, first_judgements = np.unique(codes.words * len(codes.labels) + codes.sets, return_index=True)
     return codes.select(np.isin(np.arange(len(codes.sets)), first_judgements))

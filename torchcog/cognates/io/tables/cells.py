@@ -3,7 +3,6 @@
 import re
 import unicodedata
 
-from torchcog.cognates.data.names import concept_keys
 from torchcog.cognates.data.sounds.ipa import ASCII_CLICK
 
 _MISSING = re.compile(r"[\s?\-–—_.…∅Ø0]*|XXX|[nN]/[aA]|[nN]\.[adAD]\.|(?i:no data|missing|unknown)")
@@ -56,11 +55,6 @@ def forms_in(cell: str) -> list[str]:
         cell = _BRACKETS.sub(_sounds_in_brackets, cell, count=1)
     cell = _QUOTED_GLOSS.sub("", cell)
     return [form.strip() for form in _split_variants(cell) if not is_missing(form)]
-
-
-def gloss_key(gloss: str) -> str:
-    """A key that is the same for glosses which differ only in spacing, letter case or a final full stop."""
-    return concept_keys([gloss], doculects=[""])[gloss]
 
 
 def parse_loan_mark(cell: str) -> bool | None:

@@ -1,17 +1,16 @@
 """Logging, in a few lines each, what in a word list was not read as it was typed."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
 from torchcog.cognates.data.codes import Codes
-from torchcog.cognates.data.names import concept_keys, name_key
+from torchcog.cognates.data.names import concept_keys, gloss_key, name_key, normalised_name
 from torchcog.cognates.data.sounds.non_ipa import describe_other_spellings
 from torchcog.cognates.data.wordlist import Table, WordList
 from torchcog.cognates.io.sets.id_cells import is_short_id
-from torchcog.cognates.io.tables.cells import gloss_key, is_spreadsheet_error
+from torchcog.cognates.io.tables.cells import is_spreadsheet_error
 from torchcog.core.errors import UserError
 from torchcog.core.progress import first_few, log
 
@@ -49,7 +48,7 @@ def _variants(key_of_name: dict[str, str], separator: str) -> list[str]:
     """Return, joined by `separator`, each group of names that share a key and can be seen to differ."""
     spellings = defaultdict(set)
     for name, key in key_of_name.items():
-        spellings[key].add(" ".join(unicodedata.normalize("NFKC", name).split()))
+        spellings[key].add(normalised_name(name))
     return [separator.join(sorted(group)) for group in spellings.values() if len(group) > 1]
 
 

@@ -17,7 +17,7 @@ from torchcog.cognates.models.sca import SCA
 from torchcog.core.errors import UserError
 from torchcog.core.settings import seed_setting, setting
 from torchcog.dp import SimilarPairs, Words
-from torchcog.dp.triangles import running_total
+from torchcog.dp.ragged import running_total
 
 MAX_SYNONYM_PAIRS = 5_000_000  # of two doculects, which are scored at once
 

@@ -11,7 +11,7 @@ from numpy import float32, ndarray
 from torchcog.cognates.data.doculect_words import DoculectWords
 from torchcog.core.jit import compiled
 from torchcog.dp import Scoring, Words, all_pair_scores, backend
-from torchcog.dp.triangles import enumerate_repeats
+from torchcog.dp.ragged import enumerate_repeats
 
 
 def derc_distances(

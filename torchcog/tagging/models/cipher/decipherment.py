@@ -17,7 +17,7 @@ from torchcog.core.device import choose_device
 from torchcog.core.progress import progress_bar
 from torchcog.core.threads import threaded_map
 from torchcog.dp import HMM, Sequences, hmm
-from torchcog.dp.triangles import enumerate_repeats, running_total
+from torchcog.dp.ragged import enumerate_repeats, running_total
 from torchcog.tagging.data.bigrams import bigram_hmm
 from torchcog.tagging.data.tags import TAGS
 

@@ -85,7 +85,7 @@ class Hints:
         has_unhinted_token = np.zeros(len(corpus.words), bool)
         has_unhinted_token[corpus.tokens[~holds]] = True
         recased = np.fromiter(map(self._spelled_without_capitals, bigrams.words), int, len(hints))
-        recased[bigrams.entries[has_unhinted_token]] = NO_HINT
+        recased[bigrams.word_indices[has_unhinted_token]] = NO_HINT
         return np.where(hints != NO_HINT, hints, recased)
 
     def missing_from(self, corpus: Corpus) -> list[str]:

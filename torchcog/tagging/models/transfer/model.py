@@ -140,7 +140,7 @@ class Transfer(Tagger):
     def predict(self, corpus: Corpus, clusters: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Viterbi over each word's probabilities and the order of tags, raised to the power `context`."""
         word_tags = self.word_tags
-        pairs = word_tags.between + 1
+        pairs = word_tags.cluster_bigrams + 1
         ratios = pairs * pairs.sum() / np.outer(pairs.sum(1), pairs.sum(0))
         moves = torch.from_numpy(ratios**self.context).float()
 

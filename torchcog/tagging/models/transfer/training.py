@@ -58,7 +58,7 @@ class TrainingText(NamedTuple):
 
 def count_word_tags(statistics: TextStatistics, corpus: Corpus) -> ndarray:
     """Count the gold tags [word, tag] of the corpus that `statistics` were measured on."""
-    words = statistics.bigrams.entries[corpus.tokens]
+    words = statistics.bigrams.word_indices[corpus.tokens]
     return contingency(corpus.tags, words, len(statistics)).T.astype(np.float32, order="C")
 
 

@@ -61,7 +61,7 @@ def _frequency(bigrams: Bigrams, standardise: Standardise) -> ndarray:
     below, up_to = (cumulative[ascending.searchsorted(counts, side)] for side in ("left", "right"))
     raw = [np.log(counts / total).clip(-10) / 2 + 4, (below + up_to) / total * 2 - 2, 2 / counts**0.5 - 1]
 
-    tokens = bigrams.entries[bigrams.corpus.tokens[:1_000_000]]
+    tokens = bigrams.word_indices[bigrams.corpus.tokens[:1_000_000]]
     order = tokens.argsort(kind="stable")
     recurs = (np.diff(tokens[order]) == 0) & (np.diff(order) <= BURST)
     recurrences = np.bincount(tokens[order[1:]], recurs, len(counts))
