@@ -18,7 +18,7 @@ from torchcog.core.errors import UserError
 HELP = Path(__file__).with_name("help")
 VERBS = sorted(path.stem for path in Path(__file__).with_name("verbs").glob("[a-z]*.py"))
 LOGGERS = ("torchcog", "hydra_plugins.hydra_optuna_sweeper")  # the second names the best trial
-OBJECTS_PER_COLLECTION = 200_000
+OBJECTS_PER_COLLECTION = 1_000_000  # more than importing PyTorch, Numba and SciPy makes
 OUT_OF_MEMORY = re.compile("out of memory|can't allocate memory")  # PyTorch's words for the GPU and the CPU
 
 
