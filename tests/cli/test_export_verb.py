@@ -36,6 +36,7 @@ def test_cldf_in_and_out(run, tmp_path):
         ("export sample -o a.pdf", "choose one of .nex, .nwk"),
         ("export sample -o a.nex flavour=paup", "flavour=paup: choose one of mrbayes, beast"),
         ("export sample -o a.nwk tree=ml", "tree=ml: choose one of nj, upgma"),
+        ("export sample -o a.html doculects=Klingon", "Klingon"),
         ("export sample -o a.nex cognates=X", "cognates=X is no column"),
         ("export gone.tsv -o a.nex", "gone.tsv: no such file"),
         ("export words.tsv -o words.tsv", "is the input"),

@@ -58,7 +58,7 @@ def run(job: Job, inputs: list[str], output: str | None) -> None:
     try:
         sets = read_cognates(inputs, **asdict(reading))
     except UserError as error:
-        if reading.cognates is not None:  # which a text cannot have
+        if job.settings(Reading) != Reading(encoding=reading.encoding):  # so a word list is meant
             raise
         text = Corpus.join([_tagged_text(name, reading.encoding, error) for name in inputs])
         export(text, output, overwrite=general.overwrite)
