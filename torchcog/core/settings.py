@@ -8,8 +8,9 @@ Its annotation matters too. `Path` marks the name of a file, `Sequence[str]` a l
 may be left open.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
@@ -112,7 +113,7 @@ class Settings:
             object.__setattr__(self, key, declaration.checked(key, getattr(self, key)))  # it may be frozen
 
 
-def declared_settings(owner: Any) -> dict[str, Setting]:
+def _declared_settings(owner: Any) -> dict[str, Setting]:
     """The settings of a dataclass by their keys, with its own defaults in place of any inherited ones."""
     declarations = {}
     for base in reversed(owner.__mro__):
@@ -124,6 +125,10 @@ def declared_settings(owner: Any) -> dict[str, Setting]:
         for member in fields(owner)
         if member.name in declarations and member.init
     }
+
+
+# A sweep asks thousands of times. The annotation is for mypy, which takes a class for unhashable.
+declared_settings: Callable[[Any], dict[str, Setting]] = cache(_declared_settings)
 
 
 def as_list(names: str | Path | Sequence[str | Path] | None) -> list[str]:
