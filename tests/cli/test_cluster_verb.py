@@ -57,7 +57,7 @@ def test_a_failure_while_writing_keeps_the_earlier_output(run, write, tmp_path, 
 def test_help_does_not_wait_for_pytorch():
     command = [sys.executable, "-X", "importtime", "-m", "torchcog", "cluster", "--help"]
     result = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert "threshold=" in result.stdout
+    assert "threshold=null" in result.stdout and "by default 0.5" in result.stdout
     assert "torch\n" not in result.stderr
 
 

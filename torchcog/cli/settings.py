@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 
-from torchcog.core.device import check_device
+from torchcog.core.device import DEVICES, check_device
 from torchcog.core.settings import Settings, seed_setting, setting
 
 
@@ -19,9 +19,7 @@ class General(Settings):
     )
     seed: int = seed_setting()
     device: str = setting(
-        "auto",
-        "Where to compute; auto takes a GPU for work of over 3 s on the CPU",
-        choices=("auto", "cpu", "cuda"),
+        "auto", "Where to compute; auto takes a GPU for work of over 3 s on the CPU", choices=DEVICES
     )
     threads: int | None = setting(None, "CPU threads; by default one for each core", low=1, high=4096)
 

@@ -15,6 +15,7 @@ import torch
 from torchcog.core.errors import UserError, check_choice
 from torchcog.core.progress import log
 
+DEVICES = ("auto", "cpu", "cuda")
 # Starting CUDA and loading Triton takes about this long, so shorter jobs are faster on the CPU.
 GPU_START_SECONDS = 3.0
 
@@ -23,7 +24,7 @@ _compiler_lock = Lock()  # so that only one thread warns
 
 def check_device(setting: str) -> None:
     """Refuse a value of `device=` that is unknown, or that names a GPU which is not there."""
-    check_choice("device", setting, ("auto", "cpu", "cuda"))
+    check_choice("device", setting, DEVICES)
     if setting == "cuda" and not torch.cuda.is_available():
         raise UserError("device=cuda: PyTorch finds no CUDA GPU here; use device=cpu or device=auto")
 

@@ -16,6 +16,7 @@ from torchcog.core.files import written_whole
 from torchcog.core.progress import log
 
 DATA_FOLDER = Path(__file__).parent
+SHIPPED_WEIGHTS = DATA_FOLDER / "weights"
 UPSTREAM_URL = "https://raw.githubusercontent.com/"
 
 

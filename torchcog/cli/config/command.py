@@ -18,11 +18,8 @@ from torchcog.core.model import TASKS, Model
 from torchcog.core.settings import Setting, Settings, declared_settings
 
 Groups = tuple[type[Settings], ...]
-EXAMPLES = {
-    "cognates": "adaptive",
-    "tagging": "transfer",
-    "downstream": "name_tagger",
-}  # a model of each task
+# A model of each task, for messages.
+EXAMPLES = {"cognates": "adaptive", "tagging": "transfer", "downstream": "name_tagger"}
 
 
 @dataclass(frozen=True)

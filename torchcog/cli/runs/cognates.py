@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -55,9 +55,8 @@ class Trial:
     job: Job
     model: CognateModel
     wordlists: dict[str, WordList]
-    held_out_models: Mapping[WordList, CognateModel] = field(
-        default_factory=dict
-    )  # fitted without its family
+    # For a list, the model that was fitted without its family.
+    held_out_models: Mapping[WordList, CognateModel] = field(default_factory=dict)
 
 
 def run(plan: Plan) -> float | None:
@@ -155,8 +154,8 @@ def _score_all(trials: list[Trial], folder: RunFolder) -> list[Scores]:
 
     all_scores = []
     with progress_bar("scoring", len(trials), "jobs") as bar:
-        for general, alike in groupby(trials, lambda trial: replace(trial.job.settings(General), seed=0)):
-            general.use_threads()
+        for threads, alike in groupby(trials, lambda trial: trial.job.settings(General).threads):
+            General(threads=threads).use_threads()
             for scores in threaded_map(scores_of, alike):
                 all_scores.append(scores)
                 bar.update()

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from importlib.resources import files
 from inspect import getattr_static
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -23,12 +22,12 @@ from torchcog.core.catalogue import model_class, model_names
 from torchcog.core.checkpoint import load_checkpoint, save_checkpoint
 from torchcog.core.errors import UserError, check_choice
 from torchcog.core.model import Model
+from torchcog.data.registry import SHIPPED_WEIGHTS
 from torchcog.dp import SimilarPairs, Words, close_pairs
 
 UNCERTAIN_MARGIN = 0.15  # how far from the threshold a distance still leaves cognacy uncertain
 N_SAMPLED_PAIRS = 50_000  # of a large group, to estimate how many of its pairs are close
 DEFAULT_MODEL = "adaptive"
-SHIPPED_WEIGHTS = Path(str(files("torchcog.data") / "weights"))
 
 
 class CognateModel(Model, ABC):

@@ -10,12 +10,12 @@ from torch import Tensor
 
 from torchcog.core.checkpoint import load_checkpoint
 from torchcog.core.errors import UserError
-from torchcog.data.registry import DATA_FOLDER, Source, registry_files
+from torchcog.data.registry import SHIPPED_WEIGHTS, Source, registry_files
 from torchcog.tagging.data.corpus import Corpus
 from torchcog.tagging.data.languages import family_of, same_language
 from torchcog.tagging.io.datasets import only_language, public_corpus, read_corpus
 
-SHIPPED_COUNTS = DATA_FOLDER / "weights" / "parents.safetensors"
+SHIPPED_COUNTS = SHIPPED_WEIGHTS / "parents.safetensors"
 FREE_LICENCE = re.compile(r"CC0|CC BY(-SA)? \d")
 
 

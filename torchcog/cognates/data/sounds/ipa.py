@@ -53,11 +53,18 @@ SPELLINGS = {
     "u": "u ɯ ʊ ɷ",
     "o": "o ɤ ʌ ɔ ɒ",
 }
-_CLASS_OF = {
-    unicodedata.normalize("NFD", spelling): sound
-    for sound, spellings in SPELLINGS.items()
-    for spelling in spellings.split()
-}
+
+
+def _by_spelling(spellings_of: dict[str, str]) -> dict[str, str]:
+    """Turn a table of spellings, separated by spaces, around. The spellings become keys, in NFD."""
+    return {
+        unicodedata.normalize("NFD", spelling): sound
+        for sound, spellings in spellings_of.items()
+        for spelling in spellings.split()
+    }
+
+
+_CLASS_OF = _by_spelling(SPELLINGS)
 
 # Affricates and double articulations that the table lacks, each with the letter that stands for it.
 _COMPLEX_SPELLINGS = {
@@ -76,11 +83,7 @@ _COMPLEX_SPELLINGS = {
     "g": "gɣ ɡɣ",
     "q": "qχ",
 }
-_LETTER_OF_COMPLEX = {
-    unicodedata.normalize("NFD", spelling): letter
-    for letter, spellings in _COMPLEX_SPELLINGS.items()
-    for spelling in spellings.split()
-}
+_LETTER_OF_COMPLEX = _by_spelling(_COMPLEX_SPELLINGS)
 
 
 def _any_of(spellings: Iterable[str]) -> str:

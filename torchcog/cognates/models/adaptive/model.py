@@ -25,12 +25,13 @@ from torchcog.cognates.models.adaptive.pair_features import FEATURE_GROUPS, pair
 from torchcog.cognates.models.adaptive.samples import ListSample, draw_samples
 from torchcog.cognates.models.adaptive.seen_lists import SKETCH_SIZE, is_in_sketch, sketch_of
 from torchcog.cognates.models.adaptive.vocabulary import Vocabulary
-from torchcog.cognates.models.base import SHIPPED_WEIGHTS, CognateModel, describe_examples, untrained_buffer
+from torchcog.cognates.models.base import CognateModel, describe_examples, untrained_buffer
 from torchcog.cognates.models.pmi_lang.model import PMILang
 from torchcog.core.errors import UserError
 from torchcog.core.progress import progress_bar
 from torchcog.core.settings import seed_setting, setting
 from torchcog.core.threads import threaded_map
+from torchcog.data.registry import SHIPPED_WEIGHTS
 from torchcog.dp import Scoring, SimilarPairs, Words
 
 # PMI scores from ASJP 17 without any family that the model is fitted or scored on.

@@ -12,10 +12,10 @@ from torch.nn.functional import normalize
 from torchcog.core.checkpoint import load_checkpoint
 from torchcog.core.errors import UserError
 from torchcog.core.numbering import number
-from torchcog.data.registry import DATA_FOLDER
+from torchcog.data.registry import SHIPPED_WEIGHTS
 from torchcog.tagging.data.languages import iso_code
 
-SHIPPED_VECTORS = DATA_FOLDER / "weights" / "typology.safetensors"
+SHIPPED_VECTORS = SHIPPED_WEIGHTS / "typology.safetensors"
 # The paper does not list its 102 features. These areas have as many.
 AREAS = ("Word Order", "Simple Clauses", "Nominal Syntax", "Morphology")
 DIMENSIONS = 50

@@ -11,15 +11,15 @@ from torch import Tensor, nn
 
 from torchcog.core.checkpoint import load_checkpoint, part_of
 from torchcog.core.errors import UserError
-from torchcog.data.registry import DATA_FOLDER
+from torchcog.data.registry import SHIPPED_WEIGHTS
 from torchcog.tagging.data.languages import iso_code
 from torchcog.tagging.models.transfer.neighbour_graphs import MAX_CACHED_WORDS, word_blocks
 from torchcog.tagging.models.transfer.network import TagNetworks
 from torchcog.tagging.models.transfer.network_inputs import static_features, tag_features
 from torchcog.tagging.models.transfer.text_statistics import ClusteringSettings, TextStatistics
 
-SHIPPED_ORDINARY = DATA_FOLDER / "weights" / "transfer.safetensors"
-SHIPPED_SHORT = DATA_FOLDER / "weights" / "transfer_short.safetensors"
+SHIPPED_ORDINARY = SHIPPED_WEIGHTS / "transfer.safetensors"
+SHIPPED_SHORT = SHIPPED_WEIGHTS / "transfer_short.safetensors"
 # Below this many tokens, the networks for short texts do better: most words then occur once and have a
 # cluster each, so the features mean something else.
 SHORT_TEXT = 750
