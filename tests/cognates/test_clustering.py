@@ -139,3 +139,9 @@ def test_doculects_and_concepts_select_from_a_word_list_or_from_records(table):
         sets = cluster(source, "ldn", doculects=["Aka", "Cia"], concepts="eye")
         assert list(sets.wordlist.doculects) == ["Aka", "Cia"]
         assert sets.ids.tolist() == [1, 1]
+
+
+@pytest.mark.parametrize("wanted", ["stone", "stone.", "Stone"])
+def test_a_selected_concept_keeps_the_rows_that_end_it_with_a_full_stop(table, wanted):
+    rows = "DOCULECT|CONCEPT|IPA", "Aka|stone|batu", "Beo|stone.|watu", "Aka|eye|mata"
+    assert table(*rows, concepts=wanted).spellings == ["batu", "watu"]

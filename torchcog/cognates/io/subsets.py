@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from torchcog.cognates.data.codes import Codes
-from torchcog.cognates.data.names import name_key
+from torchcog.cognates.data.names import gloss_key, name_key
 from torchcog.cognates.data.sounds.encoding import encode_forms
 from torchcog.cognates.data.wordlist import WordList
 from torchcog.cognates.io.options import Reading
@@ -26,22 +26,23 @@ def select_words(wordlists: dict[str, WordList], reading: Reading) -> dict[str, 
     """
     source = first_few((wordlist.source for wordlist in wordlists.values()), 2)
     is_selected = {stem: np.ones(len(wordlist), bool) for stem, wordlist in wordlists.items()}
-    for setting, wanted in (("doculects", reading.doculects), ("concepts", reading.concepts)):
+    for setting, key_of in (("doculects", name_key), ("concepts", gloss_key)):
+        wanted = getattr(reading, setting)
         if not wanted:
             continue
         names_of_list = {stem: number(getattr(wordlist, setting)) for stem, wordlist in wordlists.items()}
         all_names = (name for names, _ in names_of_list.values() for name in names)
-        known = {name_key(name): name for name in all_names if name.strip()}
-        unknown = [name for name in wanted if name_key(name) not in known]
+        known = {key_of(name): name for name in all_names if name.strip()}
+        unknown = [name for name in wanted if key_of(name) not in known]
         if unknown:
-            similar = get_close_matches(name_key(unknown[0]), known) or known
+            similar = get_close_matches(key_of(unknown[0]), known) or known
             raise UserError(
                 f"{setting}: {source} has no {first_few(map(repr, unknown))}; "
                 f"name one such as {first_few((known[key] for key in similar), 5)}"
             )
-        wanted_keys = set(map(name_key, wanted))
+        wanted_keys = set(map(key_of, wanted))
         for stem, (names, name_of_word) in names_of_list.items():
-            is_selected[stem] &= np.array([name_key(name) in wanted_keys for name in names])[name_of_word]
+            is_selected[stem] &= np.array([key_of(name) in wanted_keys for name in names])[name_of_word]
     subsets = {stem: _subset(wordlists[stem], mask) for stem, mask in is_selected.items() if mask.any()}
     if not subsets:
         raise UserError(f"{source}: none of these doculects has a word for these concepts; select more")
